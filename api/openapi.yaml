@@ -1,0 +1,892 @@
+openapi: 3.0.3
+info:
+  title: Leaderboard service
+  version: "1"
+  description: |
+    Events go in at `POST /events`; every board is computed from them.
+
+    **Access.** Each operation's `x-access` is `public`, `user` (any valid token) or a role: `read`, `ingest` or
+    `admin`, each of which includes those before it. A token is a JWT with `exp` and `sub`, and a role in `role` or
+    `roles`. `leaderboard token --sub ID --role admin` prints one. No token or a bad one is 401; too low a role is 403.
+
+    **Freshness.** A write is answered after its commit, and the next read on that instance shows it. Replies carry
+    `X-Log-Position`; send it as `X-Min-Position` to read your write on another instance. An instance cut off from
+    the database keeps serving and adds `X-Stale-Seconds`.
+
+    **Masking.** Public and user routes mask another member's id or nickname where it is a phone number or an e-mail
+    address (`138****5678`). Use an entry's `ref` to name that member.
+
+    **Scores** are exact, with up to 4 decimals, and can have more digits than a float holds.
+servers:
+  - url: /
+tags:
+  - {name: Events, description: What the boards are computed from}
+  - {name: Rankings, description: Reads for the app}
+  - {name: Likes}
+  - {name: Look-ups, description: Unmasked reads for other services}
+  - {name: Config}
+  - {name: Boards}
+  - {name: Virtual accounts, description: Marked placeholders that never hold a rank}
+  - {name: Moderation}
+  - {name: Operations}
+security:
+  - bearer: []
+
+paths:
+  /events:
+    post:
+      tags: [Events]
+      summary: Send one event or up to 10,000
+      description: Arrival order does not matter, and an event sent again with the same content is counted once.
+      x-access: ingest
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - $ref: "#/components/schemas/Event"
+                - {type: array, maxItems: 10000, items: {$ref: "#/components/schemas/Event"}}
+            example:
+              - {id: r1, type: referral, userId: bob, referrerId: alice}
+              - {id: p1, type: score, userId: bob, amount: 3}
+      responses:
+        "200":
+          description: Every event is stored or was a duplicate.
+          headers: {X-Log-Position: {$ref: "#/components/headers/LogPosition"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}
+        "422":
+          description: Some events were refused. The others are stored.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Receipt"}, {$ref: "#/components/schemas/Error"}]
+        default: {$ref: "#/components/responses/Error"}
+  /events/totals:
+    get:
+      tags: [Look-ups]
+      summary: Count and sum by metric and day, for reconciling
+      x-access: read
+      responses:
+        "200": {description: The totals., content: {application/json: {schema: {$ref: "#/components/schemas/Totals"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /events/{id}:
+    get:
+      tags: [Look-ups]
+      summary: One event, and whether it still counts
+      x-access: read
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {description: The event., content: {application/json: {schema: {$ref: "#/components/schemas/LoggedEvent"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /rejected-events:
+    get:
+      tags: [Events]
+      summary: What Kafka and the other pulled sources sent that was refused
+      x-access: admin
+      responses:
+        "200": {description: A page of refusals., content: {application/json: {schema: {$ref: "#/components/schemas/RejectedEvents"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /rejected-events/retry:
+    post:
+      tags: [Events]
+      summary: Send refused events through the checks again
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                ids: {type: array, items: {type: string}}
+                code: {type: string}
+            example: {code: referrer_conflict}
+      responses:
+        "200": {description: What became of them., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /published-events:
+    get:
+      tags: [Events]
+      summary: The events that the service publishes, for installs without Kafka
+      x-access: read
+      parameters:
+        - {name: after, in: query, description: The last position already read., schema: {type: integer, minimum: 0, default: 0}}
+      responses:
+        "200":
+          description: A page, oldest first; empty at the end.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events]
+                properties:
+                  events: {type: array, items: {$ref: "#/components/schemas/PublishedEvent"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /leaderboard:
+    get:
+      tags: [Rankings]
+      summary: The enabled boards and their current periods
+      x-access: public
+      security: []
+      responses:
+        "200": {description: The boards., content: {application/json: {schema: {$ref: "#/components/schemas/Index"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/my-rank:
+    get:
+      tags: [Rankings]
+      summary: The caller's standing on each enabled board
+      x-access: user
+      parameters:
+        - {name: board, in: query, description: This board alone., schema: {type: string}}
+        - {name: scope, in: query, description: Rank within the caller's own region., schema: {type: string, enum: [province, city]}}
+        - $ref: "#/components/parameters/Period"
+        - $ref: "#/components/parameters/MinPosition"
+      responses:
+        "200":
+          description: The standings.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userId, boards]
+                properties:
+                  userId: {type: string}
+                  boards: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}:
+    parameters: &read
+      - $ref: "#/components/parameters/Board"
+      - $ref: "#/components/parameters/Period"
+      - $ref: "#/components/parameters/MinPosition"
+    get:
+      tags: [Rankings]
+      summary: The top of a board
+      description: The list stops at the configured `displayLimit`. A disabled board is 403 `board_disabled`.
+      x-access: public
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Offset"
+        - $ref: "#/components/parameters/IncludeVirtual"
+        - $ref: "#/components/parameters/Province"
+        - $ref: "#/components/parameters/City"
+        - {name: If-None-Match, in: header, schema: {type: string}}
+      responses:
+        "200":
+          description: The list, gzipped if the client accepts that.
+          headers:
+            ETag: {required: true, schema: {type: string}}
+            X-Log-Position: {$ref: "#/components/headers/LogPosition"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/List"}}}
+        "304": {description: The list has not changed.}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/periods:
+    get:
+      tags: [Rankings]
+      summary: Stored periods, newest first
+      x-access: public
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/Board"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Offset"
+      responses:
+        "200": {description: A page of periods., content: {application/json: {schema: {$ref: "#/components/schemas/Periods"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/stream:
+    parameters: *read
+    get:
+      tags: [Rankings]
+      summary: The list, whenever it changes
+      description: The stream ends when the board is disabled or the service stops. A client that falls behind is dropped.
+      x-access: public
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Offset"
+        - $ref: "#/components/parameters/IncludeVirtual"
+        - $ref: "#/components/parameters/Province"
+        - $ref: "#/components/parameters/City"
+      responses:
+        "200":
+          description: Server-sent events. Each `data` line is a whole list; the first comes at once.
+          content: {text/event-stream: {}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/around-me:
+    parameters: *read
+    get:
+      tags: [Rankings]
+      summary: The caller and their neighbours
+      description: At either end of the board the window shifts and stays full. It is empty when the caller is unranked.
+      x-access: user
+      parameters:
+        - {name: radius, in: query, description: Entries on each side., schema: {type: integer, minimum: 1, maximum: 50, default: 10}}
+      responses:
+        "200": {$ref: "#/components/responses/List"}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/friends:
+    parameters: *read
+    get:
+      tags: [Rankings]
+      summary: The caller and their ranked friends
+      description: "`rank` is the rank among them, and `globalRank` the rank on the board."
+      x-access: user
+      responses:
+        "200": {$ref: "#/components/responses/List"}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/my-team:
+    parameters: *read
+    get:
+      tags: [Rankings]
+      summary: The caller's direct teams, largest first
+      x-access: user
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Offset"
+      responses:
+        "200": {description: A page of teams., content: {application/json: {schema: {$ref: "#/components/schemas/Teams"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/likes/{ref}:
+    parameters:
+      - $ref: "#/components/parameters/Board"
+      - {name: ref, in: path, required: true, description: The `ref` of an entry., schema: {type: string}}
+      - $ref: "#/components/parameters/Period"
+    put:
+      tags: [Likes]
+      summary: Like a member, once in the open period
+      description: A repeat succeeds and changes nothing.
+      x-access: user
+      responses:
+        "200": {$ref: "#/components/responses/Like"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Likes]
+      summary: Take a like back
+      x-access: user
+      responses:
+        "200": {$ref: "#/components/responses/Like"}
+        default: {$ref: "#/components/responses/Error"}
+    get:
+      tags: [Likes]
+      summary: Who liked a member, in order
+      x-access: user
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Offset"
+      responses:
+        "200": {description: A page of likers., content: {application/json: {schema: {$ref: "#/components/schemas/Likers"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/users:
+    parameters: *read
+    post:
+      tags: [Look-ups]
+      summary: Standings of up to 1,000 members
+      x-access: read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [userIds]
+              properties:
+                userIds: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/MemberId"}}
+            example: {userIds: [alice, bob]}
+      responses:
+        "200":
+          description: One standing for each id, in the order asked.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [standings]
+                properties:
+                  standings: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/users/{userId}:
+    parameters: *read
+    get:
+      tags: [Look-ups]
+      summary: One member's standing
+      x-access: read
+      parameters:
+        - $ref: "#/components/parameters/UserId"
+      responses:
+        "200": {description: "The standing; `rank` is null when unranked.", content: {application/json: {schema: {$ref: "#/components/schemas/Standing"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/export:
+    parameters: *read
+    get:
+      tags: [Look-ups]
+      summary: Every real entry, from one state
+      x-access: read
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [ndjson, csv], default: ndjson}}
+        - {name: revision, in: query, description: An earlier revision of a finalized period., schema: {type: integer, minimum: 1}}
+      responses:
+        "200":
+          description: One entry on each line.
+          headers:
+            X-Total-Count: {required: true, schema: {type: integer}}
+            X-Revision: {description: Finalized periods only., schema: {type: integer}}
+            X-Digest: {description: "SHA-256 over ranks, ids and scores. Finalized periods only.", schema: {type: string}}
+          content: {application/x-ndjson: {}, text/csv: {}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /leaderboard/config:
+    get:
+      tags: [Config]
+      summary: The current settings
+      x-access: admin
+      responses: &config
+        "200": {description: The settings., content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/config/switch:
+    post:
+      tags: [Config]
+      summary: Turn a board on or off
+      description: A board that is off goes on counting and finalizing.
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [type, enabled]
+              properties:
+                type: {type: string, description: The board in any letter case.}
+                enabled: {type: boolean}
+            example: {type: daily, enabled: true}
+      responses: *config
+  /leaderboard/config/virtual-ranking:
+    post:
+      tags: [Config]
+      summary: Show or withdraw virtual accounts
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [enabled, accountCount]
+              properties:
+                enabled: {type: boolean}
+                accountCount: {type: integer, minimum: 0, maximum: 100}
+            example: {enabled: true, accountCount: 10}
+      responses: *config
+  /leaderboard/config/display-limit:
+    post:
+      tags: [Config]
+      summary: Set where public lists stop
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [limit]
+              properties:
+                limit: {type: integer, minimum: 1, maximum: 1000}
+            example: {limit: 100}
+      responses: *config
+  /leaderboard/config/refresh-interval:
+    post:
+      tags: [Config]
+      summary: Set how often rankings are stored and published
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [minutes]
+              properties:
+                minutes: {type: integer, minimum: 1, maximum: 1440}
+            example: {minutes: 5}
+      responses: *config
+  /leaderboard/config/refresh:
+    post:
+      tags: [Config]
+      summary: Refresh now
+      description: Returns when every changed period, past ones included, is stored and published.
+      x-access: admin
+      responses:
+        "200": {description: The refresh is done., content: {application/json: {schema: {$ref: "#/components/schemas/Refreshed"}}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /boards:
+    get:
+      tags: [Boards]
+      summary: Every board's definition
+      x-access: admin
+      responses:
+        "200":
+          description: The boards.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [boards]
+                properties:
+                  boards: {type: array, items: {$ref: "#/components/schemas/Board"}}
+        default: {$ref: "#/components/responses/Error"}
+  /boards/{slug}:
+    parameters:
+      - $ref: "#/components/parameters/Slug"
+    put:
+      tags: [Boards]
+      summary: Create or redefine a board
+      description: The board counts every past event and is readable on return. Finalized periods stay as they are.
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Board"}
+            example: {metric: recharge, formula: sum, window: rolling, days: 7, timeZone: Asia/Shanghai}
+      responses: &board
+        "200": {description: The definition., content: {application/json: {schema: {$ref: "#/components/schemas/Board"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    get:
+      tags: [Boards]
+      summary: One board's definition
+      x-access: admin
+      responses: *board
+    delete:
+      tags: [Boards]
+      summary: Delete a board with its history and likes
+      description: A built-in board cannot be deleted (409).
+      x-access: admin
+      responses: &done
+        "204": {description: Done.}
+        default: {$ref: "#/components/responses/Error"}
+  /boards/{slug}/periods/{key}/revise:
+    post:
+      tags: [Boards]
+      summary: Recompute a finalized period as a new revision
+      description: Earlier revisions stay exportable, unchanged.
+      x-access: admin
+      parameters:
+        - $ref: "#/components/parameters/Slug"
+        - {name: key, in: path, required: true, schema: {type: string}, example: 2024-01-15}
+      responses:
+        "200": {description: The new revision., content: {application/json: {schema: {$ref: "#/components/schemas/StoredPeriod"}}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /virtual-accounts:
+    get:
+      tags: [Virtual accounts]
+      summary: Every virtual account, oldest first
+      x-access: admin
+      responses:
+        "200": {$ref: "#/components/responses/Accounts"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      tags: [Virtual accounts]
+      summary: Create an account
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AccountFields"}
+            example: {accountType: RANKING_VIRTUAL, displayName: Pace setter, minScore: 10, maxScore: 50}
+      responses:
+        "201": {$ref: "#/components/responses/Account"}
+        default: {$ref: "#/components/responses/Error"}
+  /virtual-accounts/generate:
+    post:
+      tags: [Virtual accounts]
+      summary: Create ranking accounts with system names and drawn scores
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [count, minScore, maxScore]
+              properties:
+                count: {type: integer, minimum: 1}
+                minScore: {$ref: "#/components/schemas/Amount"}
+                maxScore: {$ref: "#/components/schemas/Amount"}
+            example: {count: 10, minScore: 10, maxScore: 50}
+      responses:
+        "201": {$ref: "#/components/responses/Accounts"}
+        default: {$ref: "#/components/responses/Error"}
+  /virtual-accounts/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+    get:
+      tags: [Virtual accounts]
+      summary: One account
+      x-access: admin
+      responses: &account
+        "200": {$ref: "#/components/responses/Account"}
+        default: {$ref: "#/components/responses/Error"}
+    patch:
+      tags: [Virtual accounts]
+      summary: Change the fields sent
+      x-access: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AccountFields"}
+            example: {isActive: false}
+      responses: *account
+    delete:
+      tags: [Virtual accounts]
+      summary: Delete an account
+      x-access: admin
+      responses: *done
+
+  /members/{userId}:
+    parameters:
+      - $ref: "#/components/parameters/UserId"
+    get:
+      tags: [Look-ups]
+      summary: A member's referrer and profile
+      x-access: read
+      responses:
+        "200": {description: The member., content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Moderation]
+      summary: Hide a member and erase their profile
+      description: The profile leaves the log, snapshots and caches. Profiles sent later are dropped as duplicates.
+      x-access: admin
+      responses: *done
+  /members/{userId}/hidden:
+    parameters:
+      - $ref: "#/components/parameters/UserId"
+    put:
+      tags: [Moderation]
+      summary: Take a member off every board
+      description: Their plantings still count for their referrers.
+      x-access: admin
+      responses: *done
+    delete:
+      tags: [Moderation]
+      summary: Put a member back
+      x-access: admin
+      responses: *done
+  /audit:
+    get:
+      tags: [Moderation]
+      summary: Who changed what, and when
+      x-access: admin
+      responses:
+        "200": {description: A page of changes., content: {application/json: {schema: {$ref: "#/components/schemas/Audit"}}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /health:
+    get:
+      tags: [Operations]
+      summary: Whether the process is alive
+      x-access: public
+      security: []
+      responses:
+        "200":
+          description: It is.
+          content: {application/json: {schema: {type: object, required: [status], properties: {status: {type: string, enum: [ok]}}}}}
+  /health/ready:
+    get:
+      tags: [Operations]
+      summary: Whether the instance can give right answers
+      x-access: public
+      security: []
+      responses:
+        "200": {description: It can., content: {application/json: {schema: {$ref: "#/components/schemas/Readiness"}}}}
+        "503": {description: It cannot., content: {application/json: {schema: {$ref: "#/components/schemas/Readiness"}}}}
+  /metrics:
+    get:
+      tags: [Operations]
+      summary: Prometheus metrics
+      x-access: read
+      responses:
+        "200": {description: The text exposition format., content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /openapi.yaml:
+    get:
+      tags: [Operations]
+      summary: This document
+      x-access: public
+      security: []
+      responses:
+        "200": {description: OpenAPI 3.0., content: {application/yaml: {}}}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, bearerFormat: JWT}
+
+  headers:
+    LogPosition: {description: The log position that the reply reflects., required: true, schema: {type: integer}}
+
+  parameters:
+    Board: {name: board, in: path, required: true, description: "`daily`, `weekly`, `monthly` or a custom slug.", schema: {type: string}, example: daily}
+    Slug: {name: slug, in: path, required: true, schema: {type: string}, example: recharge}
+    UserId: {name: userId, in: path, required: true, schema: {type: string}}
+    Period:
+      name: period
+      in: query
+      description: "`2024-01-15`, `2024-W03`, `2024-01`, `all`, `season` or `previous`. The current period by default."
+      schema: {type: string}
+    MinPosition: {name: X-Min-Position, in: header, description: "Wait briefly for this log position, or answer 503.", schema: {type: integer}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 30}}
+    Offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+    IncludeVirtual: {name: includeVirtual, in: query, schema: {type: boolean, default: true}}
+    Province: {name: province, in: query, description: Rank within this province. Not with `city`., schema: {type: string}}
+    City: {name: city, in: query, description: Rank within this city., schema: {type: string}}
+
+  responses:
+    Error:
+      description: |
+        400 bad input, 401 no valid token, 403 too low a role or a disabled board, 404 not found, 409 conflict,
+        413 body too large, 421 not served by a reader, 429 rate limited, 503 not ready.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    List: {description: The list., content: {application/json: {schema: {$ref: "#/components/schemas/List"}}}}
+    Like:
+      description: The member's likes after the change.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              likeCount: {type: integer}
+              likedByMe: {type: boolean}
+    Account: {description: The account., content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+    Accounts:
+      description: The accounts.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [accounts]
+            properties:
+              accounts: {type: array, items: {$ref: "#/components/schemas/Account"}}
+
+  schemas:
+    Error:
+      type: object
+      required: [statusCode, error, message, code]
+      properties:
+        statusCode: {type: integer}
+        error: {type: string, description: The status text.}
+        message: {type: string, description: Names the field and the cause.}
+        code: {type: string, description: Stable; match on this.}
+    MemberId:
+      description: 1–64 bytes without control characters. An integer is taken as its digits, at any size.
+      oneOf: [{type: string, minLength: 1, maxLength: 64}, {type: integer}]
+    Amount:
+      description: A number or numeric string with up to 4 decimals.
+      oneOf: [{type: number}, {type: string}]
+    Event:
+      type: object
+      description: |
+        | `type` | Fields |
+        |---|---|
+        | `referral` | `userId`, `referrerId`, optional `replaces` |
+        | `score` | `userId`, `amount`, optional `metric` and `replaces` |
+        | `profile` | `userId`, `nickname`, `avatar`, `provinceCode`, `cityCode`; the latest wins, whole |
+        | `friendship` | `userId`, `friendId`, optional `linked`; mutual, and the latest wins |
+        | `retraction` | `targetId` |
+      required: [id, type]
+      properties:
+        id: {type: string, maxLength: 128, description: Unique across types.}
+        type: {type: string, enum: [referral, score, profile, friendship, retraction]}
+        occurredAt: {type: string, format: date-time, description: The time of receipt by default. At most 10 minutes ahead.}
+        userId: {$ref: "#/components/schemas/MemberId"}
+        referrerId: {$ref: "#/components/schemas/MemberId"}
+        amount: {$ref: "#/components/schemas/Amount"}
+        metric: {type: string, default: planting, description: Plantings are positive whole numbers; other metrics may be negative or decimal.}
+        replaces: {type: string, description: An event to retract in the same step. It stays retracted even if this one is retracted later.}
+        nickname: {type: string}
+        avatar: {type: string, description: An http or https URL.}
+        provinceCode: {type: string}
+        cityCode: {type: string}
+        friendId: {$ref: "#/components/schemas/MemberId"}
+        linked: {type: boolean, default: true}
+        targetId: {type: string, description: The score or referral to cancel. It may arrive later.}
+    Receipt:
+      type: object
+      required: [position, accepted, duplicates, rejected]
+      properties:
+        position: {type: integer}
+        accepted: {type: integer}
+        duplicates: {type: integer}
+        rejected:
+          type: array
+          items:
+            type: object
+            required: [index, code, message]
+            properties:
+              index: {type: integer}
+              id: {type: string}
+              code: {type: string, example: referrer_conflict}
+              message: {type: string}
+    LoggedEvent: {type: object}
+    Totals: {type: object}
+    RejectedEvents: {type: object}
+    PublishedEvent:
+      type: object
+      required: [position, id, type, occurredAt, data]
+      properties:
+        position: {type: integer}
+        id: {type: string, description: Stable; delivery is at least once.}
+        type:
+          type: string
+          enum: [leaderboard.refreshed, leaderboard.config.updated, leaderboard.ranking.changed, leaderboard.period.finalized, leaderboard.period.revised]
+        occurredAt: {type: string, format: date-time}
+        data:
+          type: object
+          description: |
+            | Event | Fields |
+            |---|---|
+            | `refreshed` | `type`, `period`, `totalCount`, the top 100 `rankings` without profiles |
+            | `config.updated` | `configKey`, `changes` |
+            | `ranking.changed` | `type`, `period`, `userId`, `oldRank`, `newRank` |
+            | `period.finalized`, `period.revised` | `type`, `period`, `revision`, `totalCount`, `logPosition`, `digest` |
+    Period:
+      type: object
+      required: [key, startAt, endAt, status, revision, outdated]
+      properties:
+        key: {type: string, example: 2024-W03}
+        startAt: {type: string, format: date-time, nullable: true}
+        endAt: {type: string, format: date-time, nullable: true, description: The period's last millisecond.}
+        status:
+          type: string
+          enum: [OPEN, CLOSED, FINALIZED]
+          description: A closed period still takes late changes, at each refresh. A finalized one is frozen.
+        revision: {type: integer}
+        outdated: {type: boolean, description: A finalized period that later events would change.}
+    StoredPeriod: {type: object}
+    Periods: {type: object}
+    Index: {type: object}
+    Entry:
+      type: object
+      required: [displayPosition, rank, previousRank, rankChange, ref, userId, nickname, avatar, isVirtual, effectiveScore, likeCount]
+      properties:
+        displayPosition: {type: integer, nullable: true, description: "1, 2, 3… through the list as shown, virtual accounts included."}
+        rank: {type: integer, nullable: true, description: Among real members. Null for a virtual account or an unranked member.}
+        previousRank: {type: integer, nullable: true, description: The rank before the latest move that a refresh has seen; top 1000 only.}
+        rankChange: {type: integer, nullable: true, description: "`previousRank` − `rank`."}
+        ref: {type: string, description: "The entry's key: `userId`, or an opaque token where that is masked or null."}
+        userId: {type: string, nullable: true}
+        nickname: {type: string, nullable: true}
+        avatar: {type: string, nullable: true}
+        isVirtual: {type: boolean}
+        effectiveScore: {type: number}
+        totalTeamPlanting: {type: number, description: Team boards only.}
+        maxDirectTeamPlanting: {type: number, description: Team boards only.}
+        likeCount: {type: integer}
+        globalRank: {type: integer, nullable: true, description: Friends lists only.}
+        likedByMe: {type: boolean, description: Friends lists only.}
+    Standing:
+      allOf:
+        - $ref: "#/components/schemas/Entry"
+        - type: object
+          required: [type, period, totalCount, topPercent, toNextRank]
+          properties:
+            type: {type: string}
+            period: {$ref: "#/components/schemas/Period"}
+            totalCount: {type: integer}
+            topPercent: {type: integer, nullable: true, description: "100 × rank ÷ totalCount, rounded up."}
+            toNextRank: {type: number, nullable: true, description: The gap to the nearest better score.}
+    List:
+      type: object
+      required: [type, period, rankings, totalCount, lastRefreshedAt]
+      properties:
+        type: {type: string, description: The slug in upper case., example: DAILY}
+        period: {$ref: "#/components/schemas/Period"}
+        rankings: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+        totalCount: {type: integer, description: Real ranked members.}
+        lastRefreshedAt: {type: string, format: date-time, nullable: true}
+    Teams: {type: object}
+    Likers: {type: object}
+    Member: {type: object}
+    Audit: {type: object}
+    Refreshed: {type: object}
+    Config:
+      type: object
+      required: [dailyEnabled, weeklyEnabled, monthlyEnabled, virtualRankingEnabled, virtualAccountCount, displayLimit, refreshIntervalMinutes]
+      properties:
+        dailyEnabled: {type: boolean}
+        weeklyEnabled: {type: boolean}
+        monthlyEnabled: {type: boolean}
+        virtualRankingEnabled: {type: boolean}
+        virtualAccountCount: {type: integer}
+        displayLimit: {type: integer}
+        refreshIntervalMinutes: {type: integer}
+    Board:
+      type: object
+      required: [formula, window]
+      properties:
+        slug: {type: string, readOnly: true}
+        metric: {type: string, default: planting}
+        formula:
+          type: string
+          enum: [team, sum, best, latest]
+          description: "`team` is the plantings of all direct teams less the largest. `best` is the lowest amount on an `asc` board."
+        countOwn: {type: boolean, default: false, description: "`team` only: add the member's own plantings."}
+        window: {type: string, enum: [day, week, month, all, season, rolling]}
+        startAt: {type: string, format: date-time, description: "`season` only."}
+        endAt: {type: string, format: date-time, description: "`season` only; exclusive."}
+        days: {type: integer, minimum: 1, maximum: 90, description: "`rolling` only; today included."}
+        aggregate: {type: string, enum: [sum, min, max], description: How a rolling `sum` board combines the days on which a member scored.}
+        weights:
+          type: array
+          items: {type: integer, minimum: 0, maximum: 100}
+          description: A percentage for each day of a rolling `sum` board, newest first. Each product is cut at 4 decimals.
+        everyDay: {type: boolean, default: false, description: Keep only members who scored on each day.}
+        order: {type: string, enum: [desc, asc], default: desc}
+        ties:
+          type: string
+          enum: [shared, dense, earliest]
+          default: shared
+          description: "`shared` is 1, 2, 2, 4; `dense` is 1, 2, 2, 3; `earliest` puts first whoever got there first, and is not for `team`."
+        timeZone: {type: string, example: Asia/Shanghai}
+        enabled: {type: boolean, default: true}
+        hold: {type: boolean, default: false, description: Keep ended periods from being finalized.}
+    AccountFields:
+      type: object
+      properties:
+        accountType: {type: string, enum: [RANKING_VIRTUAL, SYSTEM_PROVINCE, SYSTEM_CITY, HEADQUARTERS], description: Only `RANKING_VIRTUAL` is shown on boards.}
+        displayName: {type: string}
+        avatar: {type: string, nullable: true}
+        provinceCode: {type: string, nullable: true}
+        cityCode: {type: string, nullable: true}
+        minScore: {type: number}
+        maxScore: {type: number}
+        currentScore: {type: number, description: Drawn from the range when omitted.}
+        usdtBalance: {type: string, example: "12.50"}
+        hashpowerBalance: {type: string, example: "0"}
+        isActive: {type: boolean, default: true}
+        boards: {type: array, items: {type: string, enum: [daily, weekly, monthly]}, description: All three by default.}
+    Account:
+      allOf:
+        - type: object
+          required: [id]
+          properties:
+            id: {type: integer}
+        - $ref: "#/components/schemas/AccountFields"
+    Readiness:
+      type: object
+      required: [status, details]
+      properties:
+        status: {type: string}
+        details:
+          type: object
+          required: [database, redis, kafka, projection]
+          properties:
+            database: &part {type: string, enum: [up, down, disabled]}
+            redis: *part
+            kafka: *part
+            projection: *part
