@@ -1,0 +1,231 @@
+package event
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/bits"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/go-faster/jx"
+
+	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/pack"
+)
+
+const (
+	// MaxBatch is the most events that one request may hold.
+	MaxBatch = 10_000
+	// MaxAhead is how far in the future an event may lie.
+	MaxAhead = 10 * time.Minute
+	// FirstYear is the earliest year that an event or a period may lie in.
+	FirstYear = 1700
+	// MaxCodeBytes limits a province or city code.
+	MaxCodeBytes = 32
+	// MaxNicknameBytes limits a nickname.
+	MaxNicknameBytes = 256
+
+	maxIDBytes     = 128
+	maxAvatarBytes = 2048
+)
+
+// Candidate is an event as a source offers it. When Refusal is set, only ID,
+// Kind and User are worth reading.
+type Candidate struct {
+	Event
+	Refusal *fault.Error
+}
+
+// Decode validates one JSON event from outside, received at now.
+func Decode(raw []byte, now time.Time) (Event, error) {
+	c := decodeOne(raw, now, false)
+	if c.Refusal != nil {
+		return c.Event, c.Refusal
+	}
+	return c.Event, nil
+}
+
+// DecodeOwn validates one JSON event that a source inside the service made,
+// whose id may start with OwnPrefix.
+func DecodeOwn(raw []byte, now time.Time) Candidate { return decodeOne(raw, now, true) }
+
+func decodeOne(raw []byte, now time.Time, own bool) Candidate {
+	d := jx.DecodeBytes(raw)
+	var f form
+	if err := finish(d, f.read(d)); err != nil {
+		return Candidate{Refusal: err}
+	}
+	return f.candidate(now, own)
+}
+
+// DecodeBatch validates a body that holds one event or an array of them. It
+// fails only when the body is not JSON or holds more than MaxBatch.
+func DecodeBatch(body []byte, now time.Time) ([]Candidate, error) {
+	d := jx.DecodeBytes(body)
+	batch := make([]Candidate, 0, min(len(body)/80+1, MaxBatch))
+	next := func(d *jx.Decoder) error {
+		if len(batch) == MaxBatch {
+			return fault.New(fault.TooLarge, "too_many_events", fmt.Sprintf("a batch holds at most %d events", MaxBatch))
+		}
+		var f form
+		err := f.read(d)
+		batch = append(batch, f.candidate(now, false))
+		return err
+	}
+	read := next
+	if d.Next() == jx.Array {
+		read = func(d *jx.Decoder) error { return d.Arr(next) }
+	}
+	if err := finish(d, read(d)); err != nil {
+		return nil, err
+	}
+	return batch, nil
+}
+
+// Split returns the JSON of each event in a body that DecodeBatch accepts.
+func Split(body []byte) [][]byte {
+	var parts [][]byte
+	err := jx.DecodeBytes(body).Arr(func(d *jx.Decoder) error {
+		raw, err := d.Raw()
+		parts = append(parts, raw)
+		return err
+	})
+	if err != nil {
+		return [][]byte{body}
+	}
+	return parts
+}
+
+func finish(d *jx.Decoder, err error) *fault.Error {
+	if err == nil && !errors.Is(d.Skip(), io.EOF) {
+		err = errors.New("more follows the first value")
+	}
+	if err == nil {
+		return nil
+	}
+	if known := fault.From(err); known != nil {
+		return known
+	}
+	return fault.New(fault.Malformed, "invalid_json", "the body is not valid JSON: "+err.Error())
+}
+
+func (f *form) candidate(now time.Time, own bool) Candidate {
+	e := Event{ID: f.name(fieldID, maxIDBytes), Kind: f.kind(), At: f.time(now)}
+	switch e.Kind {
+	case Referral:
+		e.User, e.Other = f.member(fieldUser), f.member(fieldReferrer)
+		e.Target = f.optionalName(fieldReplaces, maxIDBytes)
+	case Score:
+		f.score(&e)
+	case Profile:
+		e.User = f.member(fieldUser)
+		e.Card = &Card{
+			Nickname: f.text(fieldNickname, MaxNicknameBytes), Avatar: f.text(fieldAvatar, maxAvatarBytes),
+			Province: f.optionalName(fieldProvince, MaxCodeBytes), City: f.optionalName(fieldCity, MaxCodeBytes),
+		}
+		f.check(fieldAvatar, CheckAvatar(e.Card.Avatar))
+	case Friendship:
+		f.friendship(&e)
+	default:
+		e.Target = f.name(fieldTarget, maxIDBytes)
+	}
+	if e.Target == e.ID {
+		f.refuse(fieldID, "an event cannot retract or replace itself")
+	}
+	if !own && strings.HasPrefix(e.ID, OwnPrefix) {
+		f.refuse(fieldID, "the prefix "+OwnPrefix+" is reserved")
+	}
+	e.Digest = f.digest(&e)
+	return Candidate{Event: e, Refusal: f.wrong}
+}
+
+func (f *form) kind() Kind {
+	name := f.name(fieldType, 64)
+	found := slices.Index(kindNames[:], name)
+	if found < int(Referral) {
+		if f.wrong == nil {
+			f.wrong = fault.New(fault.Malformed, "unknown_type", "type: "+quoted(name)+" is not one of "+strings.Join(kindNames[Referral:], ", "))
+		}
+		return 0
+	}
+	if stray := f.present &^ kindFields[found]; stray != 0 && f.wrong == nil {
+		f.wrong = fault.New(fault.Malformed, "unknown_field", fieldNames[bits.TrailingZeros16(uint16(stray))]+": is not a field of a "+name+" event")
+	}
+	return Kind(found)
+}
+
+func (f *form) time(now time.Time) Instant {
+	if !f.has(fieldOccurredAt) {
+		return InstantOf(now)
+	}
+	at, err := time.Parse(time.RFC3339, strings.ToUpper(f.text(fieldOccurredAt, 64)))
+	switch {
+	case err != nil:
+		f.refuse(fieldOccurredAt, "must be an RFC 3339 time such as 2024-01-15T09:30:00Z")
+	case at.After(now.Add(MaxAhead)):
+		f.refuse(fieldOccurredAt, "is more than 10 minutes in the future")
+	case at.Year() < FirstYear:
+		f.refuse(fieldOccurredAt, fmt.Sprintf("is before the year %d", FirstYear))
+	}
+	return InstantOf(at)
+}
+
+func (f *form) score(e *Event) {
+	e.User, e.Metric = f.member(fieldUser), Planting
+	e.Target = f.optionalName(fieldReplaces, maxIDBytes)
+	if f.has(fieldMetric) {
+		e.Metric = f.text(fieldMetric, 64)
+		f.check(fieldMetric, CheckMetric(e.Metric))
+	}
+	if !f.has(fieldAmount) {
+		f.refuse(fieldAmount, "is required")
+	}
+	var err error
+	e.Amount, err = ParseAmount(f.values[fieldAmount])
+	f.check(fieldAmount, err)
+	if e.Metric == Planting && (e.Amount <= 0 || e.Amount%One != 0) {
+		f.refuse(fieldAmount, "a planting must be a positive whole number")
+	}
+}
+
+func (f *form) friendship(e *Event) {
+	e.User, e.Other = f.member(fieldUser), f.member(fieldFriend)
+	e.On = f.values[fieldLinked] != "false"
+	if f.has(fieldLinked) && f.types[fieldLinked] != jx.Bool {
+		f.refuse(fieldLinked, "must be true or false")
+	}
+	if e.User == e.Other {
+		f.refuse(fieldFriend, "a member cannot be their own friend")
+	}
+}
+
+// digest covers which fields were sent and what they mean, so that spelling
+// does not matter and a defaulted time does not either. Digests are stored.
+func (f *form) digest(e *Event) uint64 {
+	w := pack.Writer{Bytes: make([]byte, 0, 128)}
+	w.Uint(uint64(f.present))
+	sent := *e
+	if !f.has(fieldOccurredAt) {
+		sent.At = 0
+	}
+	sent.write(&w, 0)
+	return xxhash.Sum64(w.Bytes)
+}
+
+// CheckMetric accepts a metric's name.
+func CheckMetric(name string) error { return CheckName(name, 64) }
+
+// CheckAvatar accepts nothing, or an http(s) URL.
+func CheckAvatar(avatar string) error {
+	if avatar == "" {
+		return nil
+	}
+	if u, err := url.Parse(avatar); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return errors.New("must be an http or https URL")
+	}
+	return CheckText(avatar, maxAvatarBytes)
+}

@@ -1,0 +1,148 @@
+// Package event defines what the log holds: the events that backends send, the
+// entries that the service adds itself, and the values they are made of.
+package event
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Kind is an entry's type. The numbers are stored.
+type Kind uint8
+
+// What backends send.
+const (
+	Referral Kind = iota + 1
+	Score
+	Profile
+	Friendship
+	Retraction
+)
+
+// What the service logs itself. These have no id.
+const (
+	// BoardDefined carries Board and its definition in Data.
+	BoardDefined Kind = iota + 16
+	// BoardDeleted carries Board.
+	BoardDeleted
+	// Hidden takes User off the boards, or puts them back when On is false.
+	Hidden
+	// Erased hides User and drops their profile for good.
+	Erased
+	// Liked has User like Other on Board in the period whose key is Data.
+	Liked
+	// Pulled states User's team figures, Amount and Largest, as another
+	// service reported them for the period around At.
+	Pulled
+	// TablesChanged tells instances to read the config, the virtual accounts
+	// and the latest refresh again.
+	TablesChanged
+	// RebuildAsked tells instances to replay the log.
+	RebuildAsked
+)
+
+var kindNames = [...]string{Referral: "referral", Score: "score", Profile: "profile", Friendship: "friendship", Retraction: "retraction"}
+
+func (k Kind) String() string {
+	if int(k) < len(kindNames) {
+		return kindNames[k]
+	}
+	return "internal"
+}
+
+// Planting is the default metric, and the only one that team boards count.
+const Planting = "planting"
+
+// OwnPrefix starts the id of every event that the service's own sources make.
+const OwnPrefix = "leaderboard:"
+
+// Position numbers the log's entries from 1, in commit order.
+type Position int64
+
+// Instant is a time in nanoseconds since 1970.
+type Instant int64
+
+// InstantOf converts t, which must lie between the years 1678 and 2261.
+func InstantOf(t time.Time) Instant { return Instant(t.UnixNano()) }
+
+// Time converts i, in UTC.
+func (i Instant) Time() time.Time { return time.Unix(0, int64(i)).UTC() }
+
+// MemberID is a member's id in the backend.
+type MemberID string
+
+// ParseMemberID accepts 1 to 64 bytes without control characters.
+func ParseMemberID(text string) (MemberID, error) {
+	return MemberID(text), CheckName(text, 64)
+}
+
+// CheckName accepts 1 to limit bytes of UTF-8 without control characters.
+func CheckName(text string, limit int) error {
+	switch {
+	case text == "":
+		return errors.New("must not be empty")
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return errors.New("must not contain control characters")
+	}
+	return CheckText(text, limit)
+}
+
+// CheckText accepts up to limit bytes of UTF-8 without NUL.
+func CheckText(text string, limit int) error {
+	switch {
+	case len(text) > limit:
+		return fmt.Errorf("is longer than %d bytes", limit)
+	case !utf8.ValidString(text):
+		return errors.New("is not valid UTF-8")
+	case strings.Contains(text, "\x00"):
+		return errors.New("must not contain NUL")
+	}
+	return nil
+}
+
+// Card is how a member appears on a board.
+type Card struct {
+	Nickname, Avatar, Province, City string
+}
+
+// Event is one entry of the log. Which fields are set depends on Kind.
+type Event struct {
+	ID   string
+	Kind Kind
+	// On is false for an entry that unlinks, unhides or unlikes.
+	On bool
+	// Void marks an event whose retraction was logged before it.
+	Void bool
+	At   Instant
+	// Digest identifies the content as it was sent. The log's index keeps it;
+	// the record does not.
+	Digest uint64
+
+	User MemberID
+	// Other is the referrer, the friend or the member liked.
+	Other   MemberID
+	Metric  string
+	Amount  Amount
+	Largest Amount
+	// Card is nil in a profile that has been erased.
+	Card *Card
+
+	// Target is the id of the event that this one retracts or replaces.
+	Target string
+	// Undoes is a copy of Target, when that was live. It lets a replay cancel
+	// an event without looking anything up.
+	Undoes *Event
+
+	Board string
+	Data  string
+}
+
+// Retractable reports whether a retraction can cancel e.
+func (e *Event) Retractable() bool { return e.Kind == Score || e.Kind == Referral }
+
+// Scoring reports whether e moves a score at e.At.
+func (e *Event) Scoring() bool { return e.Kind == Score && !e.Void || e.Kind == Pulled }

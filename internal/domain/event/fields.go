@@ -1,0 +1,159 @@
+package event
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/go-faster/jx"
+
+	"leaderboard/internal/domain/fault"
+)
+
+// field is one of the names that an event may have in JSON.
+type field uint8
+
+const (
+	fieldID field = iota
+	fieldType
+	fieldUser
+	fieldAmount
+	fieldOccurredAt
+	fieldMetric
+	fieldReferrer
+	fieldReplaces
+	fieldNickname
+	fieldAvatar
+	fieldProvince
+	fieldCity
+	fieldFriend
+	fieldLinked
+	fieldTarget
+	fieldCount
+)
+
+var fieldNames = [fieldCount]string{
+	"id", "type", "userId", "amount", "occurredAt", "metric", "referrerId", "replaces",
+	"nickname", "avatar", "provinceCode", "cityCode", "friendId", "linked", "targetId",
+}
+
+type fieldSet uint16
+
+const commonFields fieldSet = 1<<fieldID | 1<<fieldType | 1<<fieldOccurredAt
+
+var kindFields = [...]fieldSet{
+	Referral:   commonFields | 1<<fieldUser | 1<<fieldReferrer | 1<<fieldReplaces,
+	Score:      commonFields | 1<<fieldUser | 1<<fieldAmount | 1<<fieldMetric | 1<<fieldReplaces,
+	Profile:    commonFields | 1<<fieldUser | 1<<fieldNickname | 1<<fieldAvatar | 1<<fieldProvince | 1<<fieldCity,
+	Friendship: commonFields | 1<<fieldUser | 1<<fieldFriend | 1<<fieldLinked,
+	Retraction: commonFields | 1<<fieldTarget,
+}
+
+// form is an event's JSON object, read but not yet understood. It keeps the
+// first thing found wrong. A null counts as absent.
+type form struct {
+	values  [fieldCount]string
+	types   [fieldCount]jx.Type
+	present fieldSet
+	wrong   *fault.Error
+}
+
+func (f *form) refuse(name field, cause string) {
+	if f.wrong == nil {
+		f.wrong = fault.Invalid(fieldNames[name], cause)
+	}
+}
+
+func (f *form) check(name field, err error) {
+	if err != nil {
+		f.refuse(name, err.Error())
+	}
+}
+
+func (f *form) has(name field) bool { return f.present&(1<<name) != 0 }
+
+// read consumes one JSON value. Only broken syntax is an error.
+func (f *form) read(d *jx.Decoder) error {
+	if d.Next() != jx.Object {
+		f.wrong = fault.New(fault.Malformed, "invalid_event", "an event must be a JSON object")
+		return d.Skip()
+	}
+	return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
+		for name := range fieldCount {
+			if fieldNames[name] == string(key) {
+				return f.readValue(d, name)
+			}
+		}
+		if f.wrong == nil {
+			f.wrong = fault.New(fault.Malformed, "unknown_field", quoted(string(key))+": is not a field of any event")
+		}
+		return d.Skip()
+	})
+}
+
+func (f *form) readValue(d *jx.Decoder, name field) (err error) {
+	if f.has(name) {
+		f.refuse(name, "is given twice")
+	}
+	f.types[name] = d.Next()
+	switch f.types[name] {
+	case jx.Null:
+		return d.Null()
+	case jx.String:
+		f.values[name], err = d.Str()
+	default:
+		var raw jx.Raw
+		raw, err = d.Raw()
+		f.values[name] = strings.TrimSpace(string(raw))
+	}
+	f.present |= 1 << name
+	return err
+}
+
+// text returns an optional string.
+func (f *form) text(name field, limit int) string {
+	if f.has(name) && f.types[name] != jx.String {
+		f.refuse(name, "must be a string")
+	}
+	f.check(name, CheckText(f.values[name], limit))
+	return f.values[name]
+}
+
+// name returns a required identifier, which may be written as an integer.
+func (f *form) name(name field, limit int) string {
+	if !f.has(name) {
+		f.refuse(name, "is required")
+	}
+	f.check(name, checkIdentifier(f.types[name], f.values[name], limit))
+	return f.values[name]
+}
+
+// optionalName takes an empty string as absent.
+func (f *form) optionalName(name field, limit int) string {
+	if f.values[name] == "" {
+		return ""
+	}
+	return f.name(name, limit)
+}
+
+func (f *form) member(name field) MemberID { return MemberID(f.name(name, 64)) }
+
+func checkIdentifier(kind jx.Type, text string, limit int) error {
+	if kind != jx.String && (kind != jx.Number || !isDigits(strings.TrimPrefix(text, "-"))) {
+		return errors.New("must be a string or an integer")
+	}
+	return CheckName(text, limit)
+}
+
+// UnmarshalJSON reads a string, or an integer as its digits.
+func (m *MemberID) UnmarshalJSON(raw []byte) error {
+	var f form
+	if err := f.readValue(jx.DecodeBytes(raw), fieldUser); err != nil {
+		return err
+	}
+	*m = MemberID(f.values[fieldUser])
+	return checkIdentifier(f.types[fieldUser], string(*m), 64)
+}
+
+// quoted shows a sender's text in a message, cut to a readable length.
+func quoted(text string) string { return strconv.Quote(text[:min(len(text), 64)]) }

@@ -1,0 +1,104 @@
+// Package pack writes and reads the varint records that the log, checkpoints
+// and stored rankings are made of.
+package pack
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// ErrDamaged reports bytes that are not what a Writer produced.
+var ErrDamaged = errors.New("stored data is damaged")
+
+// Writer accumulates values in Bytes.
+type Writer struct{ Bytes []byte }
+
+// Uint appends v.
+func (w *Writer) Uint(v uint64) { w.Bytes = binary.AppendUvarint(w.Bytes, v) }
+
+// Int appends v.
+func (w *Writer) Int(v int64) { w.Bytes = binary.AppendVarint(w.Bytes, v) }
+
+// Count appends the length of a list whose items each take a byte or more.
+func (w *Writer) Count(n int) { w.Uint(uint64(n)) }
+
+// Bool appends v.
+func (w *Writer) Bool(v bool) {
+	var bit uint64
+	if v {
+		bit = 1
+	}
+	w.Uint(bit)
+}
+
+// Text appends s.
+func (w *Writer) Text(s string) {
+	w.Count(len(s))
+	w.Bytes = append(w.Bytes, s...)
+}
+
+// Reader takes values off its input. After a failure every read gives zero, so
+// one check of Err at the end is enough.
+type Reader struct {
+	rest   string
+	failed bool
+}
+
+// NewReader reads from data. Texts that it returns share data's memory.
+func NewReader(data string) *Reader { return &Reader{rest: data} }
+
+// Uint reads what Writer.Uint wrote.
+func (r *Reader) Uint() uint64 {
+	var v uint64
+	for i := 0; i < len(r.rest) && i < binary.MaxVarintLen64; i++ {
+		b := r.rest[i]
+		v |= uint64(b&0x7f) << (7 * i)
+		if b < 0x80 {
+			r.rest = r.rest[i+1:]
+			return v
+		}
+	}
+	r.Fail()
+	return 0
+}
+
+// Int reads what Writer.Int wrote.
+func (r *Reader) Int() int64 {
+	v := r.Uint()
+	return int64(v>>1) ^ -int64(v&1)
+}
+
+// Count reads a length, which cannot exceed the bytes that are left.
+func (r *Reader) Count() int {
+	n := r.Uint()
+	if n > uint64(len(r.rest)) {
+		r.Fail()
+		return 0
+	}
+	return int(n)
+}
+
+// Bool reads what Writer.Bool wrote.
+func (r *Reader) Bool() bool { return r.Uint() != 0 }
+
+// Text reads what Writer.Text wrote.
+func (r *Reader) Text() string {
+	n := r.Count()
+	s := r.rest[:n]
+	r.rest = r.rest[n:]
+	return s
+}
+
+// More reports whether any input is left.
+func (r *Reader) More() bool { return r.rest != "" }
+
+// Fail marks the input as damaged.
+func (r *Reader) Fail() { r.rest, r.failed = "", true }
+
+// Err is ErrDamaged once a read has failed.
+func (r *Reader) Err() error {
+	if r.failed {
+		return ErrDamaged
+	}
+	return nil
+}
