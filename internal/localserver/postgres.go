@@ -1,0 +1,132 @@
+package localserver
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Postgres is a throwaway Postgres server.
+type Postgres struct {
+	*Process
+	addr     string
+	password string
+}
+
+// StartPostgres starts an empty server with stock settings, changed by any
+// given as "name=value". The caller must Close it. The error is a
+// *MissingError when Postgres is not installed.
+func StartPostgres(ctx context.Context, settings ...string) (*Postgres, error) {
+	server, err := Find("postgres")
+	if err != nil {
+		return nil, err
+	}
+	addr, err := FreeAddr()
+	if err != nil {
+		return nil, err
+	}
+	owner, err := unprivilegedUser()
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"-D", "data", "-h", addr.IP.String(), "-p", strconv.Itoa(addr.Port), "-k", ""}
+	for _, setting := range settings {
+		args = append(args, "-c", setting)
+	}
+	pg := &Postgres{addr: addr.String(), password: rand.Text()}
+	pg.Process, err = NewProcess(Spec{
+		Path: server, Args: args, Env: []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH")},
+		Ready: func(ctx context.Context) error { return pg.exec(ctx, "SELECT 1") },
+		// SIGQUIT skips the checkpoint, so the next start recovers as after a
+		// crash; unlike SIGKILL it also ends the backends and frees shared memory.
+		user: owner, stop: syscall.SIGINT, abort: syscall.SIGQUIT,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err = pg.initialize(); err == nil {
+		err = pg.Start(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, pg.Close())
+	}
+	return pg, nil
+}
+
+func (pg *Postgres) initialize() error {
+	initdb, err := Find("initdb")
+	if err != nil {
+		return err
+	}
+	passwordFile := filepath.Join(pg.dir, "password")
+	if err := os.WriteFile(passwordFile, []byte(pg.password), 0o600); err != nil {
+		return err
+	}
+	if owner := pg.spec.user; owner != nil {
+		uid, gid := int(owner.Uid), int(owner.Gid)
+		if err := errors.Join(os.Chown(pg.dir, uid, gid), os.Chown(passwordFile, uid, gid)); err != nil {
+			return err
+		}
+	}
+	output, err := pg.command(initdb, "--pgdata=data", "--username=postgres", "--auth=password",
+		"--pwfile=password", "--encoding=UTF8", "--no-locale", "--no-sync").CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("initdb: %w\n%s", err, output)
+	}
+	return nil
+}
+
+// unprivilegedUser names the user to run as, because Postgres refuses root.
+// It is nil when the current user will do.
+func unprivilegedUser() (*syscall.Credential, error) {
+	var credential *syscall.Credential
+	if os.Geteuid() != 0 {
+		return credential, nil
+	}
+	nobody, err := user.Lookup("nobody")
+	if err != nil {
+		return nil, err
+	}
+	credential = new(syscall.Credential)
+	_, err = fmt.Sscan(nobody.Uid+" "+nobody.Gid, &credential.Uid, &credential.Gid)
+	return credential, err
+}
+
+// CreateDatabase makes an empty database and returns its URL. It is safe for
+// concurrent use.
+func (pg *Postgres) CreateDatabase(ctx context.Context) (string, error) {
+	name := "db_" + strings.ToLower(rand.Text())
+	return pg.url(name), pg.exec(ctx, "CREATE DATABASE "+name)
+}
+
+// DropDatabase removes a database that CreateDatabase made, and ends its
+// sessions. It is safe for concurrent use.
+func (pg *Postgres) DropDatabase(ctx context.Context, url string) error {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		return err
+	}
+	return pg.exec(ctx, "DROP DATABASE "+pgx.Identifier{config.Database}.Sanitize()+" WITH (FORCE)")
+}
+
+func (pg *Postgres) url(database string) string {
+	return fmt.Sprintf("postgres://postgres:%s@%s/%s?sslmode=disable", pg.password, pg.addr, database)
+}
+
+func (pg *Postgres) exec(ctx context.Context, statement string) error {
+	conn, err := pgx.Connect(ctx, pg.url("postgres"))
+	if err != nil {
+		return err
+	}
+	_, err = conn.Exec(ctx, statement)
+	return errors.Join(err, conn.Close(ctx))
+}
