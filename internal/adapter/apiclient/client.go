@@ -1,0 +1,161 @@
+// Package apiclient calls a running leaderboard service over HTTP.
+package apiclient
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+const (
+	// patience is how long a call goes on retrying.
+	patience = 2 * time.Minute
+	// attemptTimeout gives up on a connection that has gone silent.
+	attemptTimeout = time.Minute
+	maxErrorBytes  = 64 << 10
+)
+
+// Client talks to one service with one token.
+type Client struct {
+	// OnRetry, when set, hears of each failed attempt before the wait.
+	OnRetry func(cause error, wait time.Duration)
+
+	baseURL, token string
+	http           *http.Client
+}
+
+// New returns a client of the service at baseURL.
+func New(baseURL, token string) *Client {
+	return &Client{baseURL: strings.TrimRight(baseURL, "/"), token: token, http: &http.Client{}}
+}
+
+// Error is a reply in which the service declined a request.
+type Error struct {
+	Status  int    `json:"-"`
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string {
+	text := fmt.Sprintf("the server answered %d %s", e.Status, http.StatusText(e.Status))
+	if e.Message != "" {
+		text += ": " + e.Message
+	}
+	return text
+}
+
+type request struct {
+	method, path string
+	body         []byte
+	// resend allows another attempt after one whose outcome is unknown.
+	resend bool
+	// timeout bounds each attempt; zero waits for as long as it takes.
+	timeout time.Duration
+	// partial is a status besides 200 whose body is a result.
+	partial int
+}
+
+// call returns the JSON reply to req.
+func call[T any](ctx context.Context, c *Client, req request) (T, error) {
+	var reply T
+	err := c.exchange(ctx, req, func(res *http.Response) error {
+		body, err := io.ReadAll(res.Body)
+		if err != nil {
+			return req.lost(fmt.Errorf("read the reply to %s: %w", req.path, err))
+		}
+		if err := json.Unmarshal(body, &reply); err != nil {
+			return backoff.Permanent(fmt.Errorf("%s%s does not answer like a leaderboard service: %w", c.baseURL, req.path, err))
+		}
+		return nil
+	})
+	return reply, err
+}
+
+// exchange sends req and hands a good reply to read. It tries again, with
+// growing waits, after any error that is not marked permanent.
+func (c *Client) exchange(ctx context.Context, req request, read func(*http.Response) error) error {
+	waits := backoff.NewExponentialBackOff()
+	waits.InitialInterval, waits.MaxInterval = 50*time.Millisecond, 5*time.Second
+	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, c.attempt(ctx, req, read) },
+		backoff.WithBackOff(waits), backoff.WithMaxElapsedTime(patience), backoff.WithNotify(c.OnRetry))
+	return err
+}
+
+func (c *Client) attempt(ctx context.Context, req request, read func(*http.Response) error) error {
+	if req.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, req.timeout)
+		defer cancel()
+	}
+	out, err := http.NewRequestWithContext(ctx, req.method, c.baseURL+req.path, bytes.NewReader(req.body))
+	if err != nil || out.URL.Scheme != "http" && out.URL.Scheme != "https" {
+		return backoff.Permanent(fmt.Errorf("%q is not an http or https URL", c.baseURL))
+	}
+	out.Header.Set("Authorization", "Bearer "+c.token)
+	if req.body != nil {
+		out.Header.Set("Content-Type", "application/json")
+	}
+	res, err := c.http.Do(out)
+	if err != nil {
+		return req.lost(fmt.Errorf("cannot reach the server: %w", err))
+	}
+	defer func() { _ = res.Body.Close() }()
+	if res.StatusCode == http.StatusOK || res.StatusCode == req.partial {
+		return read(res)
+	}
+	return req.declined(res)
+}
+
+// lost marks a failure after which the server may or may not have acted.
+func (r request) lost(err error) error {
+	if r.resend {
+		return err
+	}
+	return backoff.Permanent(err)
+}
+
+func (r request) declined(res *http.Response) error {
+	cause := &Error{Status: res.StatusCode}
+	// A proxy's error page is not JSON; the status alone then tells the story.
+	_ = json.NewDecoder(io.LimitReader(res.Body, maxErrorBytes)).Decode(cause)
+	switch res.StatusCode {
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		if seconds, err := strconv.Atoi(res.Header.Get("Retry-After")); err == nil && seconds > 0 {
+			return fmt.Errorf("%w (%w)", cause, backoff.RetryAfter(seconds))
+		}
+		return cause
+	case http.StatusBadGateway, http.StatusGatewayTimeout:
+		return r.lost(cause)
+	}
+	return backoff.Permanent(cause)
+}
+
+// Verdict is the outcome of comparing the log with what is served and stored.
+type Verdict struct {
+	OK       bool  `json:"ok"`
+	Position int64 `json:"position"`
+	Boards   int   `json:"boards"`
+	Periods  int   `json:"periods"`
+	// Difference describes the first mismatch when OK is false.
+	Difference string `json:"difference"`
+}
+
+// Verify has the service recompute its boards from the log, and waits for as
+// long as that takes.
+func (c *Client) Verify(ctx context.Context) (Verdict, error) {
+	return call[Verdict](ctx, c, request{method: http.MethodPost, path: "/maintenance/verify"})
+}
+
+// Rebuild has the service replay its log, and waits for as long as that takes.
+func (c *Client) Rebuild(ctx context.Context) error {
+	req := request{method: http.MethodPost, path: "/maintenance/rebuild", partial: http.StatusNoContent}
+	return c.exchange(ctx, req, func(*http.Response) error { return nil })
+}

@@ -1,0 +1,108 @@
+package apiclient
+
+import (
+	"bufio"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+// ExportQuery selects a ranking. A zero Period is the open one, and a zero
+// Revision the latest.
+type ExportQuery struct {
+	Board, Period string
+	Revision      int
+	// Format is "csv" or "ndjson".
+	Format string
+}
+
+// Exported describes a complete download. Only a finalized period has a
+// Revision and a Digest.
+type Exported struct {
+	Entries          int
+	Revision, Digest string
+}
+
+// Export streams a whole ranking to out. It fails when fewer entries arrive
+// than the service announced; out has then received a part of them.
+func (c *Client) Export(ctx context.Context, q ExportQuery, out io.Writer) (Exported, error) {
+	params := url.Values{"format": {q.Format}}
+	if q.Period != "" {
+		params.Set("period", q.Period)
+	}
+	if q.Revision != 0 {
+		params.Set("revision", strconv.Itoa(q.Revision))
+	}
+	req := request{method: http.MethodGet, path: "/leaderboard/" + url.PathEscape(q.Board) + "/export?" + params.Encode()}
+	var got Exported
+	err := c.exchange(ctx, req, func(res *http.Response) (err error) {
+		got, err = download(res, q.Format, out)
+		return backoff.Permanent(err)
+	})
+	return got, err
+}
+
+func download(res *http.Response, format string, out io.Writer) (Exported, error) {
+	announced, err := strconv.Atoi(res.Header.Get("X-Total-Count"))
+	if err != nil {
+		return Exported{}, errors.New("the reply has no X-Total-Count, so it cannot be checked for completeness")
+	}
+	copied := &tail{Writer: out, last: '\n'}
+	body := bufio.NewReaderSize(io.TeeReader(res.Body, copied), 64<<10)
+	count := countLines
+	if format == "csv" {
+		count = countRecords
+	}
+	entries, err := count(body)
+	switch {
+	case err != nil:
+		return Exported{}, fmt.Errorf("the download is incomplete: %w", err)
+	case copied.last != '\n':
+		return Exported{}, errors.New("the download is incomplete: it ends inside an entry")
+	case entries != announced:
+		return Exported{}, fmt.Errorf("the download is incomplete: %d of %d entries arrived", entries, announced)
+	}
+	return Exported{Entries: entries, Revision: res.Header.Get("X-Revision"), Digest: res.Header.Get("X-Digest")}, nil
+}
+
+// tail remembers the last byte written through it.
+type tail struct {
+	io.Writer
+	last byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	if len(p) > 0 {
+		t.last = p[len(p)-1]
+	}
+	return t.Writer.Write(p)
+}
+
+func countLines(body io.Reader) (int, error) {
+	lines, count := bufio.NewScanner(body), 0
+	for lines.Scan() {
+		count++
+	}
+	return count, lines.Err()
+}
+
+// countRecords counts CSV records below the header. A quoted nickname may span
+// lines.
+func countRecords(body io.Reader) (int, error) {
+	records := csv.NewReader(body)
+	records.ReuseRecord = true
+	for count := -1; ; count++ {
+		if _, err := records.Read(); errors.Is(err, io.EOF) && count >= 0 {
+			return count, nil
+		} else if err != nil {
+			return 0, err
+		}
+	}
+}
