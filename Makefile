@@ -1,0 +1,43 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+PACKAGES  ?= ./...
+
+# A static binary that carries its own time zone database.
+BUILD = CGO_ENABLED=0 go build -trimpath -tags timetzdata -ldflags '-s -w -X main.version=$(VERSION)'
+
+.PHONY: build test lint bench dist clean
+
+build:
+	$(BUILD) -o bin/leaderboard ./cmd/leaderboard
+
+# RACE=1 turns on the race detector. REQUIRE_SERVERS=1 fails a test that would
+# be skipped for want of a program. Results are not cached, because they depend
+# on what is installed.
+test:
+	@skipped=$$(mktemp); trap 'rm -f "$$skipped"' EXIT; \
+	SKIP_REPORT=$$skipped go test -count=1 $(if $(filter 1,$(RACE)),-race) $(PACKAGES); status=$$?; \
+	if [ -s "$$skipped" ]; then \
+		echo; echo 'Server-backed tests that were skipped (count, suite, reason):'; sort "$$skipped" | uniq -c; \
+	fi; \
+	exit $$status
+
+lint:
+	go vet $(PACKAGES)
+	golangci-lint run $(PACKAGES)
+
+# For example: make bench BENCH='--members 100000 --run top,my-rank'. BENCH=--help lists the flags.
+bench: build
+	go build -o bin/loadtest ./cmd/loadtest
+	bin/loadtest --binary bin/leaderboard $(BENCH)
+
+dist:
+	rm -rf dist
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; \
+		file=dist/leaderboard-$(VERSION)-$$os-$$arch$$(GOOS=$$os go env GOEXE); echo $$file; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o $$file ./cmd/leaderboard; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) leaderboard-* > SHA256SUMS
+
+clean:
+	rm -rf bin dist
