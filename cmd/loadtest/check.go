@@ -1,0 +1,57 @@
+package main
+
+import "bytes"
+
+// A wrongReply arrived whole, so its connection can go on, but does not count.
+type wrongReply string
+
+func (w wrongReply) Error() string { return "wrong reply, " + string(w) }
+
+// An expectation is what a right reply holds. Checking one is a few vector
+// scans, where decoding the JSON would cost more than serving it.
+type expectation struct {
+	objects     int    // JSON objects in the reply, nested ones included; 0 for any number
+	member      []byte // an id that it holds, if not nil
+	rank, score int64  // that member's figures, if not 0
+}
+
+// listOf counts the objects of a list: the list, its period and its entries.
+func listOf(entries int) int { return 2 + entries }
+
+func (e *expectation) met(body []byte) bool {
+	if e.objects > 0 && bytes.Count(body, []byte("{")) != e.objects {
+		return false
+	}
+	at := bytes.Index(body, e.member)
+	if at < 0 || e.rank == 0 {
+		return at >= 0
+	}
+	if e.objects > 0 {
+		body, _, _ = bytes.Cut(body[bytes.LastIndexByte(body[:at], '{')+1:], []byte("}"))
+	}
+	return number(body, `"rank":`) == e.rank && number(body, `"effectiveScore":`) == e.score
+}
+
+// expect describes a reply that shows a member's true rank and score.
+func (r ranking) expect(member, objects int) expectation {
+	return expectation{objects: objects, member: appendMember(nil, member), rank: r.rank(member), score: r.scores[member]}
+}
+
+// number returns the digits that follow the first key in text, or 0.
+func number(text []byte, key string) int64 {
+	_, digits, _ := bytes.Cut(text, []byte(key))
+	var n int64
+	for _, digit := range digits {
+		if digit < '0' || digit > '9' {
+			break
+		}
+		n = 10*n + int64(digit-'0')
+	}
+	return n
+}
+
+// holds checks one numeric field of a reply.
+func holds(field string, want int) func(body []byte) bool {
+	key := `"` + field + `":`
+	return func(body []byte) bool { return number(body, key) == int64(want) }
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// visibility times a write from its acknowledgement by one instance until
+// another shows it. The reader polls, and does not ask for the write's position.
+func visibility(ctx context.Context, s *stage) (r result, err error) {
+	if s.database == "" {
+		r.note("needs Postgres")
+		return r, nil
+	}
+	other, err := s.startInstance(ctx)
+	if err != nil {
+		return r, err
+	}
+	defer func() { err = errors.Join(err, other.process.Close()) }()
+	c := s.community
+	var delays tally
+	for start := time.Now(); time.Since(start) < s.Duration*time.Duration(s.Rounds); {
+		member := c.rng.IntN(s.Members)
+		if err := s.send(ctx, 1, func(b []byte, _ int) []byte { return c.appendScore(b, sumBoard, member, 1) }); err != nil {
+			return r, err
+		}
+		delay, err := timed(func() error {
+			return other.await(ctx, "/leaderboard/"+sumBoard.slug+"/users/"+memberID(member), holds("effectiveScore", int(c.points[member])))
+		})
+		if err != nil {
+			return r, err
+		}
+		delays.latencies = append(delays.latencies, delay)
+	}
+	r.took, r.p99 = delays.percentile(50), delays.percentile(99)
+	r.note("median of " + whole(float64(len(delays.latencies))) + " writes")
+	return r, nil
+}
+
+// await polls until a reply is right.
+func (e endpoint) await(ctx context.Context, path string, right func([]byte) bool) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		err := e.expect(ctx, http.MethodGet, path, nil, right)
+		if _, wrong := errors.AsType[wrongReply](err); !wrong {
+			return err
+		}
+		time.Sleep(200 * time.Microsecond)
+	}
+}
+
+// streams times a change of the leader's score, from the sending of its event
+// until each open stream has shown it.
+func streams(ctx context.Context, s *stage) (r result, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	c := s.community
+	leader := c.ranking(sumBoard).leader
+	open := make([]*bufio.Scanner, s.Streams)
+	for i := range open {
+		body, err := s.service.open(ctx, http.MethodGet, "/leaderboard/"+sumBoard.slug+"/stream", nil)
+		if err != nil {
+			return r, fmt.Errorf("stream %d: %w", i+1, err)
+		}
+		defer body.Close()
+		open[i] = bufio.NewScanner(body)
+		if err := awaitScore(open[i], c.points[leader]); err != nil {
+			return r, err
+		}
+	}
+
+	var all tally
+	for range 2 * s.Rounds {
+		delays, score := make([]time.Duration, len(open)), c.points[leader]+1
+		var readers errgroup.Group
+		start := time.Now()
+		readers.Go(func() error {
+			err := s.send(ctx, 1, func(b []byte, _ int) []byte { return c.appendScore(b, sumBoard, leader, 1) })
+			if err != nil {
+				cancel()
+			}
+			return err
+		})
+		for i, stream := range open {
+			readers.Go(func() error {
+				err := awaitScore(stream, score)
+				delays[i] = time.Since(start)
+				return err
+			})
+		}
+		if err := readers.Wait(); err != nil {
+			return r, err
+		}
+		all.add(tally{latencies: delays})
+	}
+	r.took, r.p99 = all.percentile(100), all.percentile(99)
+	r.note("the last of " + whole(float64(s.Streams)) + " streams")
+	return r, nil
+}
+
+// awaitScore reads events until a list starts with that score.
+func awaitScore(stream *bufio.Scanner, score int64) error {
+	for stream.Scan() {
+		if bytes.HasPrefix(stream.Bytes(), []byte("data:")) && number(stream.Bytes(), `"effectiveScore":`) == score {
+			return nil
+		}
+	}
+	return errors.Join(errors.New("a stream ended before it showed the change"), stream.Err())
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/jackc/pgx/v5"
+)
+
+// floorCommand serves the floor for reads: the least that a chi service can do
+// on the same routes. Every route sends the body last put to /body.
+type floorCommand struct {
+	Addr   string `env:"HTTP_ADDR" required:""`
+	Secret string `env:"JWT_SECRET" required:""`
+}
+
+func (f *floorCommand) Run() error { return http.ListenAndServe(f.Addr, floorRoutes([]byte(f.Secret))) }
+
+func floorRoutes(secret []byte) http.Handler {
+	var fixed atomic.Pointer[[]byte]
+	fixed.Store(new([]byte))
+	public := func(w http.ResponseWriter, _ *http.Request) {
+		body := *fixed.Load()
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+		_, _ = w.Write(body) // The driver reports a broken connection.
+	}
+	parser := jwt.NewParser(jwt.WithValidMethods([]string{"HS256"}), jwt.WithExpirationRequired())
+	key := func(*jwt.Token) (any, error) { return secret, nil }
+	user := func(w http.ResponseWriter, r *http.Request) {
+		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+		if _, err := parser.ParseWithClaims(token, new(claims), key); err != nil {
+			http.Error(w, err.Error(), http.StatusUnauthorized)
+			return
+		}
+		public(w, r)
+	}
+	router := chi.NewRouter()
+	router.Get("/health/ready", public)
+	router.Get("/leaderboard/{board}", public)
+	router.Get("/leaderboard/my-rank", user)
+	router.Get("/leaderboard/{board}/around-me", user)
+	router.Put("/body", func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		fixed.Store(&body)
+	})
+	return router
+}
+
+// floorLoad has the floor answer every probe with the service's reply to the first.
+func (s *stage) floorLoad(ctx context.Context, name string, probes []probe) (*load, error) {
+	c, err := dial(ctx, s.service.addr)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Close()
+	right := probes[0].right
+	body, err := c.exchange(probes[0].request, right)
+	if err == nil {
+		_, err = s.floor.call(ctx, http.MethodPut, "/body", body)
+	}
+	return httpLoad(name, s.floor.addr, s.Connections, func(w *worker) ([]byte, func([]byte) bool) {
+		return probes[w.rng.IntN(len(probes))].request, right
+	}), err
+}
+
+// A bareLog is the floor for batches: a table in the service's database that
+// takes durable appends, without duplicates, over one connection.
+type bareLog struct {
+	db    *pgx.Conn
+	order string
+	rows  uint64
+}
+
+func (l *bareLog) append(ctx context.Context) error {
+	positions, ids := make([]int64, batchSize), make([]string, batchSize)
+	for i := range batchSize {
+		l.rows++
+		positions[i], ids[i] = int64(l.rows), string(appendEventID(nil, l.rows, l.order))
+	}
+	tag, err := l.db.Exec(ctx, `INSERT INTO bare_log
+		SELECT position, id, $3 FROM unnest($1::bigint[], $2::text[]) AS batch (position, id)
+		ON CONFLICT (id) DO NOTHING`, positions, ids, make([]byte, 40))
+	if err == nil && tag.RowsAffected() != batchSize {
+		return wrongReply(tag.String())
+	}
+	return err
+}
+
+// bareAppendLoad starts each turn with at least as many rows as the service has events.
+func (s *stage) bareAppendLoad(ctx context.Context) (*load, error) {
+	if s.appendLog == nil {
+		db, err := pgx.Connect(ctx, s.database)
+		if err != nil {
+			return nil, err
+		}
+		s.cleanups = append(s.cleanups, func() error { return db.Close(context.Background()) })
+		const table = `CREATE TABLE bare_log (position bigint PRIMARY KEY, id text COLLATE "C" UNIQUE, body bytea)`
+		if _, err := db.Exec(ctx, table); err != nil {
+			return nil, err
+		}
+		s.appendLog = &bareLog{db: db, order: s.IDs}
+	}
+	catchUp := func() (err error) {
+		for err == nil && s.appendLog.rows < s.community.events.Load() {
+			err = s.appendLog.append(ctx)
+		}
+		return err
+	}
+	open := func(context.Context) (call, finish func() error, err error) {
+		return func() error { return s.appendLog.append(ctx) }, func() error { return nil }, catchUp()
+	}
+	return &load{name: "bare append", workers: 1, units: batchSize, open: open}, errors.Join(catchUp(), s.settle(ctx))
+}

@@ -1,0 +1,206 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+)
+
+// A load is a number of workers, each making one call after another.
+type load struct {
+	name      string
+	workers   int
+	units     int   // what one right call counts for; 1 if zero
+	perSecond int   // calls a second over all workers; as many as possible if zero
+	beside    *load // runs at the same time
+	// open prepares one worker. Its time is not measured.
+	open func(context.Context) (call, finish func() error, err error)
+}
+
+// A script gives a worker its next request and the test of a right reply.
+type script func(w *worker) (request []byte, right func(body []byte) bool)
+
+// A worker holds what a script needs to build requests without allocating.
+type worker struct {
+	rng           *rand.Rand
+	body, request []byte
+}
+
+// build makes a request of the worker's body.
+func (w *worker) build(method, path, token string) []byte {
+	w.request = appendRequest(w.request[:0], method, path, token, w.body)
+	return w.request
+}
+
+func httpLoad(name, addr string, connections int, next script) *load {
+	return &load{name: name, workers: connections, open: func(ctx context.Context) (call, finish func() error, err error) {
+		c, err := dial(ctx, addr)
+		if err != nil {
+			return nil, nil, err
+		}
+		w := &worker{rng: rand.New(rand.NewPCG(rand.Uint64(), 0))}
+		return func() error {
+			_, err := c.exchange(next(w))
+			return err
+		}, c.Close, nil
+	}}
+}
+
+// A tally sums the turns of one load.
+type tally struct {
+	units       int
+	elapsed     time.Duration
+	latencies   []time.Duration // of right calls
+	wrong       int
+	firstWrong  error
+	besideUnits int
+}
+
+func (t *tally) add(other tally) {
+	t.units += other.units
+	t.elapsed += other.elapsed
+	t.latencies = append(t.latencies, other.latencies...)
+	t.wrong += other.wrong
+	t.firstWrong = cmp.Or(t.firstWrong, other.firstWrong)
+	t.besideUnits += other.besideUnits
+}
+
+func (t *tally) rate() float64 { return float64(t.units) / t.elapsed.Seconds() }
+
+// percentile is the least latency that p in 100 calls stay within.
+func (t *tally) percentile(p int) time.Duration {
+	if len(t.latencies) == 0 {
+		return 0
+	}
+	slices.Sort(t.latencies)
+	return t.latencies[(p*len(t.latencies)+99)/100-1]
+}
+
+// err reports the wrong replies, if there were any.
+func (t *tally) err() error {
+	if t.wrong == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %d replies were not counted; first %w", t.wrong, t.wrong+len(t.latencies), t.firstWrong)
+}
+
+// runFor keeps the load up for d.
+func (l *load) runFor(ctx context.Context, d time.Duration) (tally, error) {
+	return l.runDuring(ctx, func() error { return sleep(ctx, d) })
+}
+
+// runDuring keeps the load up until work returns, then waits for the calls in
+// flight, so that every write sent has been answered.
+func (l *load) runDuring(ctx context.Context, work func() error) (total tally, err error) {
+	if l.beside != nil {
+		inner := work
+		work = func() error {
+			beside, err := l.beside.runDuring(ctx, inner)
+			total.besideUnits = beside.units
+			return errors.Join(err, beside.err())
+		}
+	}
+	turn, end := context.WithCancel(ctx)
+	defer end()
+	calls := make([]func() error, l.workers)
+	for i := range calls {
+		var finish func() error
+		if calls[i], finish, err = l.open(turn); err != nil {
+			return total, err
+		}
+		defer func() { err = errors.Join(err, finish()) }()
+	}
+
+	tallies, failures := make([]tally, l.workers), make([]error, l.workers)
+	var workers sync.WaitGroup
+	start := time.Now()
+	for i, call := range calls {
+		workers.Go(func() { tallies[i], failures[i] = l.repeat(turn, call, i) })
+	}
+	err = work()
+	end()
+	workers.Wait()
+	total.elapsed = time.Since(start)
+	for _, t := range tallies {
+		total.add(t)
+	}
+	return total, errors.Join(err, cmp.Or(failures...))
+}
+
+// repeat is the loop of the ith worker. Paced workers take evenly spaced slots in turn.
+func (l *load) repeat(turn context.Context, call func() error, i int) (t tally, err error) {
+	start := time.Now()
+	for slot := i; turn.Err() == nil; slot += l.workers {
+		if l.perSecond > 0 {
+			time.Sleep(time.Duration(slot)*time.Second/time.Duration(l.perSecond) - time.Since(start))
+		}
+		sent := time.Since(start)
+		if err := call(); err == nil {
+			t.units += max(l.units, 1)
+			t.latencies = append(t.latencies, time.Since(start)-sent)
+		} else if _, wrong := errors.AsType[wrongReply](err); wrong {
+			t.add(tally{wrong: 1, firstWrong: err})
+		} else {
+			return t, err
+		}
+	}
+	return t, nil
+}
+
+// compare gives the loads turns, one after another, after a short warm-up of
+// each. The baseline and Podium's load may be nil.
+func (o *options) compare(ctx context.Context, service, baseline, podium *load) (result, error) {
+	loads := []*load{service, baseline, podium}
+	tallies := make([]tally, len(loads))
+	for round := range 1 + o.Rounds {
+		for i, l := range loads {
+			if l == nil {
+				continue
+			}
+			length := o.Duration
+			if round == 0 {
+				length /= 10
+			}
+			t, err := l.runFor(ctx, length)
+			if err != nil {
+				return result{}, fmt.Errorf("%s: %w", l.name, err)
+			}
+			if round == 0 {
+				t = tally{wrong: t.wrong, firstWrong: t.firstWrong}
+			}
+			tallies[i].add(t)
+		}
+	}
+	ours := &tallies[0]
+	r := result{rate: ours.rate(), p99: ours.percentile(99)}
+	if baseline != nil {
+		r.baseline, r.baselineRate = baseline.name, tallies[1].rate()
+	}
+	if podium != nil {
+		r.podiumRate = tallies[2].rate()
+	}
+	if service.beside != nil {
+		r.note(whole(float64(ours.besideUnits)/ours.elapsed.Seconds()) + " writes/s")
+	}
+	return r, errors.Join(ours.err(), tallies[1].err(), tallies[2].err())
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
+
+func timed(work func() error) (time.Duration, error) {
+	start := time.Now()
+	err := work()
+	return time.Since(start), err
+}

@@ -1,0 +1,143 @@
+// Command loadtest measures the leaderboard binary from outside and prints a
+// Markdown table.
+//
+// Machines are noisy, so a rate means little alone. Each is measured in turns
+// with a baseline, usually the floor: a bare chi handler, in a process of its
+// own, that checks the same token and sends a fixed body of the same size. Only
+// right replies count, and the driver works out what is right by itself.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net/url"
+	"os"
+	"os/signal"
+	"regexp"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+type options struct {
+	Binary      string        `default:"bin/leaderboard" type:"path" help:"The leaderboard binary."`
+	Only        []string      `name:"run" placeholder:"PATTERN" help:"Run the scenarios whose names match any of these regular expressions."`
+	List        bool          `help:"Print the names of the chosen scenarios and stop."`
+	Store       string        `default:"postgres" enum:"postgres,sqlite" help:"One of ${enum}. Its files go under TMPDIR, which should be on a real disk."`
+	Setting     []string      `placeholder:"NAME=VALUE" help:"Change a Postgres setting from its stock value."`
+	Members     int           `default:"1000000" help:"Members in the community."`
+	PerMember   int           `default:"10" help:"Events for each member in the log of the sum board alone, and in the imported file."`
+	Tree        string        `default:"random" enum:"random,bushy,deep" help:"One of ${enum}. The last two start with 100,000 directs or a chain of 100,000, and at most half the members."`
+	Tied        bool          `help:"Make most scores equal."`
+	IDs         string        `name:"ids" default:"ascending" enum:"ascending,random" help:"The order of event ids: one of ${enum}."`
+	Duration    time.Duration `default:"5s" help:"The length of one turn."`
+	Rounds      int           `default:"2" help:"Turns for each side of a comparison."`
+	Connections int           `default:"32" help:"Connections for reads and single writes."`
+	Streams     int           `default:"5000" help:"Open streams in the streams scenario."`
+	Seed        uint64        `default:"1" help:"Seeds the community and its events."`
+	Podium      *url.URL      `placeholder:"URL" help:"Also measure the Podium that runs at this http URL, on a board that is removed afterwards."`
+}
+
+func main() {
+	log.SetFlags(log.Ltime)
+	var cli struct {
+		Bench options      `cmd:"" default:"withargs" help:"Run the benchmark."`
+		Floor floorCommand `cmd:"" hidden:""`
+	}
+	command := kong.Parse(&cli)
+	command.FatalIfErrorf(command.Run())
+}
+
+// Validate is called by kong.
+func (o *options) Validate() error {
+	switch {
+	case o.Members < 2000:
+		return errors.New("--members must be 2000 or more, to fill a top 100 on the team boards")
+	case o.Duration <= 0 || min(o.PerMember, o.Rounds, o.Connections, o.Streams) < 1:
+		return errors.New("--per-member, --duration, --rounds, --connections and --streams must be positive")
+	case o.Podium != nil && (o.Podium.Scheme != "http" || o.Podium.Port() == ""):
+		return errors.New("--podium must look like http://HOST:PORT")
+	}
+	return nil
+}
+
+// Run goes on past a scenario that fails, and then fails itself.
+func (o *options) Run() error {
+	chosen, err := choose(o.Only)
+	if err != nil {
+		return err
+	}
+	if o.List {
+		for _, setup := range chosen {
+			for _, scenario := range setup.scenarios {
+				fmt.Println(scenario.name)
+			}
+		}
+		return nil
+	}
+	// One thread, like wrk: idle threads would spin on the cores under test.
+	runtime.GOMAXPROCS(1)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	table := &report{out: os.Stdout, podium: o.Podium != nil}
+	for _, setup := range chosen {
+		if err = o.runSetup(ctx, setup, table); err != nil {
+			break
+		}
+	}
+	return errors.Join(err, table.print(o))
+}
+
+func (o *options) runSetup(ctx context.Context, setup setup, table *report) (err error) {
+	log.Println("loading", setup.name)
+	s := &stage{options: o, community: newCommunity(o)}
+	defer func() { err = errors.Join(err, s.close()) }()
+	if err := s.open(ctx, setup); err != nil {
+		return fmt.Errorf("load %s: %w", setup.name, err)
+	}
+	for _, scenario := range setup.scenarios {
+		log.Println("running", scenario.name)
+		result, err := scenario.run(ctx, s)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		table.add(scenario.name, result, err)
+	}
+	return nil
+}
+
+// choose keeps the scenarios that match a pattern, and the set-ups that they need.
+func choose(patterns []string) ([]setup, error) {
+	all := setups()
+	if len(patterns) == 0 {
+		return all, nil
+	}
+	wanted := map[string]bool{}
+	for _, pattern := range patterns {
+		expression, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("--run: %w", err)
+		}
+		matched := false
+		for _, setup := range all {
+			for _, scenario := range setup.scenarios {
+				if expression.MatchString(scenario.name) {
+					wanted[scenario.name], matched = true, true
+				}
+			}
+		}
+		if !matched {
+			return nil, fmt.Errorf("--run: no scenario matches %q; --list names them", pattern)
+		}
+	}
+	for i := range all {
+		all[i].scenarios = slices.DeleteFunc(all[i].scenarios, func(s scenario) bool { return !wanted[s.name] })
+	}
+	return slices.DeleteFunc(all, func(s setup) bool { return len(s.scenarios) == 0 }), nil
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"log"
+	"net/http"
+	"strconv"
+)
+
+// A podium is a board on the peer, with the members and scores of the sum
+// board. Its methods give no load when it is nil.
+type podium struct {
+	endpoint
+	community *community
+	board     string // the path
+}
+
+// podium returns nil unless --podium is given.
+func (s *stage) podium(ctx context.Context) (*podium, error) {
+	if s.Podium == nil || s.peer != nil {
+		return s.peer, nil
+	}
+	log.Println("loading Podium")
+	p := &podium{endpoint: endpoint{addr: s.Podium.Host}, community: s.community, board: "/l/loadtest" + rand.Text()}
+	s.cleanups = append(s.cleanups, func() error {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		defer cancel()
+		_, err := p.call(ctx, http.MethodDelete, p.board, nil)
+		return err
+	})
+	err := inBatches(ctx, s.Members,
+		func(b []byte, member int) []byte { return appendPodiumScore(b, member, s.community.points[member]) },
+		func(ctx context.Context, list []byte, size int) error {
+			body := append(append([]byte(`{"members":`), list...), '}')
+			return p.expect(ctx, http.MethodPut, p.board+"/scores", body, (&expectation{objects: 1 + size}).met)
+		})
+	if err == nil {
+		s.peer = p
+	}
+	return p, err
+}
+
+func appendPodiumScore(b []byte, member int, score int64) []byte {
+	b = appendMember(append(b, `{"publicID":"`...), member)
+	return append(strconv.AppendInt(append(b, `","score":`...), score, 10), '}')
+}
+
+// reads checks the size of each reply and that it holds the member asked for.
+// Podium breaks ties its own way, so its ranks are not compared.
+func (p *podium) reads(r route) *load {
+	if p == nil {
+		return nil
+	}
+	everyone := make([]int, p.community.Members)
+	for member := range everyone {
+		everyone[member] = member
+	}
+	var probes []probe
+	for _, member := range r.callers(everyone) {
+		// Each entry of a list has an object of metadata.
+		want := &expectation{objects: 1 + 2*r.entries}
+		if r.personal {
+			want.member = appendMember(nil, member)
+		}
+		path := p.board + r.podiumPath(memberID(member))
+		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.met})
+	}
+	return httpLoad("Podium", p.addr, p.community.Connections, replay(probes))
+}
+
+func (p *podium) singleWrites() *load {
+	if p == nil {
+		return nil
+	}
+	c := p.community
+	succeeded := func(body []byte) bool { return bytes.Contains(body, []byte(`"success":true`)) }
+	return httpLoad("Podium", p.addr, c.Connections, func(w *worker) ([]byte, func([]byte) bool) {
+		w.body = append(strconv.AppendInt(append(w.body[:0], `{"increment":`...), c.amount(w.rng), 10), '}')
+		return w.build(http.MethodPatch, p.board+"/members/"+memberID(w.rng.IntN(c.Members))+"/score", ""), succeeded
+	})
+}
+
+// batches sets scores, because Podium has no batch of increments.
+func (p *podium) batches() *load {
+	if p == nil {
+		return nil
+	}
+	c, want := p.community, &expectation{objects: 1 + batchSize}
+	l := httpLoad("Podium", p.addr, batchConnections, func(w *worker) ([]byte, func([]byte) bool) {
+		w.body = append(appendList(append(w.body[:0], `{"members":`...), batchSize, func(b []byte, _ int) []byte {
+			return appendPodiumScore(b, w.rng.IntN(c.Members), c.amount(w.rng))
+		}), '}')
+		return w.build(http.MethodPut, p.board+"/scores", ""), want.met
+	})
+	l.units = batchSize
+	return l
+}
