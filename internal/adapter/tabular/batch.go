@@ -1,0 +1,122 @@
+package tabular
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-faster/jx"
+
+	"leaderboard/internal/domain/event"
+)
+
+// array is a JSON array of events in the making.
+type array struct {
+	json []byte
+	// lines holds the line that each event came from.
+	lines []int
+}
+
+func (a *array) reset() { a.json, a.lines = a.json[:0], a.lines[:0] }
+
+func (a *array) add(line int, object []byte) {
+	before := byte(',')
+	if len(a.lines) == 0 {
+		before = '['
+	}
+	a.json, a.lines = append(append(a.json, before), object...), append(a.lines, line)
+}
+
+// send returns the rejections as refusals of their lines.
+func (a *array) send(ctx context.Context, to Sender) (Receipt, []Refusal, error) {
+	if len(a.lines) == 0 {
+		return Receipt{}, nil, nil
+	}
+	receipt, err := to.Send(ctx, append(a.json, ']'))
+	if err == nil && receipt.Accepted+receipt.Duplicates+len(receipt.Rejected) != len(a.lines) {
+		err = errors.New("the reply does not account for every event")
+	}
+	var refusals []Refusal
+	for _, r := range receipt.Rejected {
+		if r.Index < 0 || r.Index >= len(a.lines) {
+			err = errors.New("the reply rejects an event that was not sent")
+			break
+		}
+		refusals = append(refusals, Refusal{Line: a.lines[r.Index], Message: r.Message})
+	}
+	if err != nil {
+		return Receipt{}, nil, fmt.Errorf("sending the rows from line %d: %w", a.lines[0], err)
+	}
+	return receipt, refusals, nil
+}
+
+// encode writes an event as a JSON object.
+func encode(w *jx.Writer, v *values) []byte {
+	w.Buf = w.Buf[:0]
+	before := byte('{')
+	for f := range fieldCount {
+		if v[f] == "" {
+			continue
+		}
+		w.Buf = append(append(append(w.Buf, before, '"'), fieldNames[f]...), '"', ':')
+		if before = ','; f == amount || f == linked {
+			w.RawStr(v[f])
+		} else {
+			w.Str(v[f])
+		}
+	}
+	w.ObjEnd()
+	return w.Buf
+}
+
+// batch is a run of rows, ready to send.
+type batch struct {
+	events array
+	// claims serves --retract. An id from a column may belong to another event
+	// than this row's, which must not be cancelled. So the row's event goes
+	// first: the service takes it as a duplicate only if it is the same.
+	claims  array
+	targets []target
+
+	rows, roots int
+	refusals    []Refusal
+	offset      int64
+}
+
+// target is an event to retract.
+type target struct {
+	line int
+	id   string
+	// claim is its index among the claims, or -1.
+	claim int
+}
+
+func (b *batch) reset() {
+	b.events.reset()
+	b.claims.reset()
+	b.targets, b.refusals, b.rows, b.roots = b.targets[:0], b.refusals[:0], 0, 0
+}
+
+// deliver sends the batch and adds the service's refusals to its own, by line.
+func (b *batch) deliver(ctx context.Context, to Sender) (Receipt, error) {
+	claimed, disowned, err := b.claims.send(ctx, to)
+	if err != nil {
+		return Receipt{}, err
+	}
+	rejected := map[int]bool{}
+	for _, r := range claimed.Rejected {
+		rejected[r.Index] = true
+	}
+	var object jx.Writer
+	for _, t := range b.targets {
+		if !rejected[t.claim] {
+			retraction := values{id: retractionID(t.id), kind: event.Retraction.String(), targetID: t.id}
+			b.events.add(t.line, encode(&object, &retraction))
+		}
+	}
+	receipt, refused, err := b.events.send(ctx, to)
+	b.refusals = append(append(b.refusals, disowned...), refused...)
+	slices.SortStableFunc(b.refusals, func(a, b Refusal) int { return a.Line - b.Line })
+	return receipt, err
+}

@@ -1,0 +1,48 @@
+package tabular
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// unwrap undoes what exporters put in a cell: a database's mark for no value,
+// and the ="00001" that keeps a spreadsheet from dropping zeros.
+func unwrap(cell string) string {
+	if cell == "NULL" || cell == `\N` {
+		return ""
+	}
+	if len(cell) >= 3 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`) {
+		return cell[2 : len(cell)-1]
+	}
+	return cell
+}
+
+// suspect fails on an id that is legal but most likely made by a spreadsheet or
+// a script. Taken as it is, it would become a member and nobody would notice.
+func suspect(cell string) error {
+	const remedy = "; fix the file, or keep it with --verbatim"
+	if exponentForm(cell) {
+		return errors.New("looks like a long id that a spreadsheet has rounded" + remedy)
+	}
+	if whole, pointed := strings.CutSuffix(cell, ".0"); pointed && isDigits(whole) {
+		return fmt.Errorf("looks like the id %s saved as a decimal%s", whole, remedy)
+	}
+	switch cell {
+	case "null", "None", "NaN", "nan", "N/A", "n/a", "-", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!":
+		return errors.New("looks like a missing value" + remedy)
+	case "Total", "TOTAL", "total", "Totals", "Grand Total", "Subtotal", "合计", "总计", "小计":
+		return errors.New("looks like a row of totals" + remedy)
+	}
+	return nil
+}
+
+func truth(cell string) (string, error) {
+	switch strings.ToLower(cell) {
+	case "true", "t", "yes", "y", "1", "是":
+		return "true", nil
+	case "false", "f", "no", "n", "0", "否":
+		return "false", nil
+	}
+	return "", errors.New("is not true or false")
+}

@@ -1,0 +1,194 @@
+package tabular
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"leaderboard/internal/domain/event"
+)
+
+// values is an event with each field in its one canonical spelling. An empty
+// field is absent.
+type values [fieldCount]string
+
+// errRoot marks a referral row without a referrer, which states nothing.
+var errRoot = errors.New("has no referrer")
+
+// converter turns rows into events.
+type converter struct {
+	opts    *Options
+	src     *source
+	isFixed fieldSet
+	fixed   values
+	times   convention[time.Time]
+	amounts convention[string]
+	// lastTime remembers one time as written and as sent; neighbours share it.
+	lastTime [2]string
+}
+
+func newConverter(opts *Options, p *plan, src *source) (*converter, error) {
+	orders := map[string]readings{"": anyOrder, "dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}[opts.DateOrder]
+	marks := map[string]readings{"": anyMark, "point": decimalPoint, "comma": decimalComma}[opts.Decimal]
+	if orders == 0 || marks == 0 {
+		return nil, errors.New("--date-order takes dmy, mdy or ymd, and --decimal takes point or comma")
+	}
+	c := &converter{
+		opts: opts, src: src, isFixed: p.isFixed,
+		times: convention[time.Time]{
+			field: occurredAt, parse: calendar{opts.Zone, src.from1904}.parse, allowed: orders,
+			advice: "say which with --date-order dmy (day first), mdy (month first) or ymd",
+		},
+		amounts: convention[string]{
+			field: amount, parse: parseNumber, allowed: marks,
+			advice: "say which mark is the decimal one with --decimal point or --decimal comma",
+		},
+	}
+	return c, c.fix(p)
+}
+
+// fix reads the values given for every row. They are typed by hand, so nothing
+// in the file settles them and a point is always the decimal mark.
+func (c *converter) fix(p *plan) (err error) {
+	typed := *c
+	typed.src = &source{dialect: jsonValues, each: func(func(*row) error) error { return nil }}
+	if p.isFixed.has(id) && p.fixed[id] != "" {
+		return errors.New("--set id would give every row the same id; use --id-prefix")
+	}
+	for f := range p.isFixed.all {
+		if c.fixed[f], err = typed.value(f, p.fixed[f]); err != nil {
+			return fmt.Errorf("--set %w", err)
+		}
+	}
+	return nil
+}
+
+// convert fills out from r. Its error refuses the row, unless it is errRoot or
+// a halt.
+func (c *converter) convert(r *row, out *values) (*shape, error) {
+	if r.flaw != nil {
+		return nil, r.flaw
+	}
+	s, err := c.shapeOf(r)
+	if err != nil {
+		return nil, err
+	}
+	*out = values{kind: s.kind.String()}
+	for f := range (s.fields() &^ setOf(kind)).all {
+		if c.isFixed.has(f) {
+			out[f] = c.fixed[f]
+		} else if out[f], err = c.value(f, r.values[f]); err != nil {
+			return nil, err
+		}
+	}
+	for f := range s.required.all {
+		if out[f] == "" {
+			return nil, c.missing(f)
+		}
+	}
+	return s, nil
+}
+
+func (c *converter) shapeOf(r *row) (*shape, error) {
+	if c.src.layout.shape != nil {
+		return c.src.layout.shape, nil
+	}
+	s, err := shapeNamed(strings.TrimSpace(r.values[kind]))
+	if err != nil {
+		return nil, fmt.Errorf("type: %w; if the column means something else, give --type", err)
+	}
+	return s, nil
+}
+
+func (c *converter) missing(f field) error {
+	hasColumn := c.src.dialect == jsonValues || (c.src.layout.present | c.isFixed).has(f)
+	switch {
+	case !hasColumn:
+		return fmt.Errorf("%s: has no column; name one with --map %[1]s=COLUMN", f)
+	case f == referrerID:
+		return errRoot
+	case f == occurredAt:
+		return errors.New("occurredAt: is empty, and a score needs a time; --set occurredAt=VALUE gives every row the same one")
+	}
+	return fmt.Errorf("%s: is empty", f)
+}
+
+func (c *converter) value(f field, written string) (string, error) {
+	if written == "" {
+		return "", nil
+	}
+	if !utf8.ValidString(written) {
+		return "", halt{fmt.Errorf("%s: %w", f, notUTF8(written))}
+	}
+	if c.opts.Encoding != "" && strings.ContainsRune(written, utf8.RuneError) {
+		return "", halt{fmt.Errorf("%s: %s is not %s text; check --encoding", f, quote(written), c.opts.Encoding)}
+	}
+	value, err := c.canonical(f, written)
+	if err != nil {
+		return "", fmt.Errorf("%s: %s %w", f, quote(written), err)
+	}
+	return value, nil
+}
+
+func (c *converter) canonical(f field, value string) (string, error) {
+	cleaned := c.src.dialect != jsonValues && !c.opts.Verbatim
+	if cleaned {
+		value = unwrap(value)
+	}
+	switch {
+	case value == "":
+		return "", nil
+	case f == amount:
+		return c.amount(strings.TrimSpace(value))
+	case f == occurredAt:
+		return c.time(strings.TrimSpace(value))
+	case f == linked:
+		return truth(value)
+	case f == metric && cleaned && strings.EqualFold(value, event.Planting):
+		return event.Planting, nil
+	case !cleaned || f == nickname || f == avatar || f == metric:
+		return value, nil
+	}
+	if c.src.dialect == sheetCells {
+		value = wholeNumber(value)
+	}
+	if identifiers.has(f) {
+		return value, suspect(value)
+	}
+	return value, nil
+}
+
+func (c *converter) amount(written string) (string, error) {
+	if value, ok := storedNumber(written, c.src.dialect); ok {
+		return value.String(), nil
+	}
+	// 1.234 is a plain decimal unless the file suggests otherwise; 1,234 is
+	// never plain.
+	c.amounts.usual = 0
+	if c.src.dialect != semicolonText && strings.Contains(written, ".") {
+		c.amounts.usual = decimalPoint
+	}
+	plain, err := c.amounts.read(written, c.src)
+	if err != nil {
+		return "", err
+	}
+	value, err := event.ParseAmount(plain)
+	return value.String(), err
+}
+
+func (c *converter) time(written string) (string, error) {
+	if written != c.lastTime[0] {
+		plain := written
+		if c.src.dialect == sheetCells {
+			plain = wholeNumber(written)
+		}
+		at, err := c.times.read(plain, c.src)
+		if err != nil {
+			return "", err
+		}
+		c.lastTime = [2]string{written, at.Format(time.RFC3339Nano)}
+	}
+	return c.lastTime[1], nil
+}

@@ -1,0 +1,178 @@
+package tabular
+
+import (
+	"errors"
+	"strings"
+	"time"
+)
+
+var (
+	errNotTime    = errors.New("is not a date or time; 2024-01-31 or 2024-01-31 09:30:00 is")
+	errOtherOrder = errors.New("is not a date in the order given by --date-order")
+
+	dateSigns = strings.NewReplacer(
+		"年", "-", "月", "-", "日", " ", "号", " ", "时", ":", "時", ":", "点", ":", "分", ":", "秒", "",
+		"上午", " am ", "下午", " pm ", "−", "-", "–", "-")
+)
+
+// calendar places the times that a file writes.
+type calendar struct {
+	// zone holds every time that names none.
+	zone     *time.Location
+	from1904 bool
+}
+
+// parse returns the one instant that text means, in UTC.
+func (cal calendar) parse(text string, allowed readings) (time.Time, readings, error) {
+	c := cursor(toASCII(text, dateSigns))
+	if at, ok := cal.counted(c); ok {
+		return at.UTC(), anyOrder, nil
+	}
+	parts, ok := c.dateParts()
+	if !ok {
+		return time.Time{}, 0, errNotTime
+	}
+	clock, err := c.clock()
+	if err != nil {
+		return time.Time{}, 0, err
+	}
+	// A leading four-digit year or a month's name leaves no doubt, whatever
+	// order the file's other dates have.
+	evident := len(parts[0].digits) == 4 || parts[0].month+parts[1].month != 0
+	var agreed agreement[time.Time]
+	unreadable := errNotTime
+	for _, order := range [...]readings{dayFirst, monthFirst, yearFirst} {
+		switch d, ok := parts.in(order); {
+		case ok && evident:
+			return cal.instant(d, clock).UTC(), anyOrder, nil
+		case ok && allowed&order != 0:
+			agreed.add(order, cal.instant(d, clock).UTC())
+		case ok:
+			unreadable = errOtherOrder
+		}
+	}
+	return agreed.result(unreadable)
+}
+
+// counted reads a time that is a count from an epoch. Its length tells the
+// unit; the lengths left out are those of dates written without separators.
+func (cal calendar) counted(c cursor) (time.Time, bool) {
+	whole, billionths := c.digits(), 0
+	if c.accept(".") || c.accept(",") {
+		billionths = c.billionths()
+	}
+	if c != "" || whole == "" || whole[0] == '0' {
+		return time.Time{}, false
+	}
+	switch n := len(whole); {
+	case n == 5:
+		epoch := date{1899, time.December, 30}
+		if cal.from1904 {
+			epoch = date{1904, time.January, 1}
+		}
+		epoch.day += number(whole)
+		sinceMidnight := (time.Duration(billionths) * 24 * 60 * 60).Round(time.Second)
+		return cal.instant(epoch, clock{sinceMidnight: sinceMidnight}), true
+	case n == 9 || n == 10:
+		return time.Unix(int64(number(whole)), int64(billionths)), true
+	case n == 12 && whole > "21", n == 13, n == 15, n == 16, n == 18, n == 19:
+		seconds := 9 + n%3
+		rest := cursor(whole[seconds:])
+		return time.Unix(int64(number(whole[:seconds])), int64(rest.billionths())), true
+	}
+	return time.Time{}, false
+}
+
+type date struct {
+	year  int
+	month time.Month
+	day   int
+}
+
+func (cal calendar) instant(d date, c clock) time.Time {
+	wall := time.Date(d.year, d.month, d.day, 0, 0, 0, 0, time.UTC).Add(c.sinceMidnight)
+	if c.zoned {
+		return wall.Add(-c.offset)
+	}
+	year, month, day := wall.Date()
+	hour, minute, second := wall.Clock()
+	at := time.Date(year, month, day, hour, minute, second, wall.Nanosecond(), cal.zone)
+	// A time that a clock change skipped moves forward. Moving back would put a
+	// skipped midnight on the day before.
+	_, offset := at.Zone()
+	return at.Add(max(0, wall.Sub(at)-time.Duration(offset)*time.Second))
+}
+
+// datePart is a number or a month's name.
+type datePart struct {
+	digits string
+	month  time.Month
+}
+
+type dateParts [3]datePart
+
+func (c *cursor) dateParts() (parts dateParts, ok bool) {
+	start := *c
+	if n := len(c.digits()); n == 8 || n == 12 || n == 14 {
+		*c = start[8:]
+		return dateParts{{digits: string(start[:4])}, {digits: string(start[4:6])}, {digits: string(start[6:8])}}, true
+	}
+	if *c = start; !isWeekday(c.letters()) {
+		*c = start
+	}
+	for i := range parts {
+		if c.skip(" -/.,"); i == 0 && *c != start && !isLetter(start) {
+			return parts, false
+		}
+		if parts[i].digits = c.digits(); parts[i].digits != "" {
+			_ = c.accept("st") || c.accept("nd") || c.accept("rd") || c.accept("th")
+		} else if parts[i].month = monthNamed(c.letters()); parts[i].month == 0 {
+			return parts, false
+		}
+	}
+	return parts, true
+}
+
+func isLetter(c cursor) bool { return c.letters() != "" }
+
+func abbreviates(word, name string) bool {
+	return len(word) >= 3 && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
+}
+
+func isWeekday(word string) bool {
+	for day := time.Sunday; word != "" && day <= time.Saturday; day++ {
+		if abbreviates(word, day.String()) {
+			return true
+		}
+	}
+	return false
+}
+
+func monthNamed(word string) time.Month {
+	for month := time.January; month <= time.December; month++ {
+		if abbreviates(word, month.String()) {
+			return month
+		}
+	}
+	return 0
+}
+
+// in reads the parts in one order, if that gives a day of the calendar.
+func (p dateParts) in(order readings) (date, bool) {
+	year, month, day := p[2].digits, p[1], p[0].digits
+	if order == monthFirst {
+		month, day = p[0], p[1].digits
+	} else if order == yearFirst {
+		year, day = p[0].digits, p[2].digits
+	}
+	if len(year) != 2 && len(year) != 4 || len(month.digits) > 2 || len(day) > 2 {
+		return date{}, false
+	}
+	d := date{number(year), month.month + time.Month(number(month.digits)), number(day)}
+	if len(year) == 2 {
+		// 69 to 99 lie in the 1900s, as in POSIX.
+		d.year = 1969 + (d.year+31)%100
+	}
+	_, realMonth, realDay := time.Date(d.year, d.month, d.day, 0, 0, 0, 0, time.UTC).Date()
+	return d, realMonth == d.month && realDay == d.day
+}

@@ -1,0 +1,159 @@
+// Package tabular turns files as people save them into events: CSV and its
+// relatives, space-aligned text, xlsx, JSON and JSON Lines.
+//
+// It never guesses between two meanings. A value that the rest of the file does
+// not settle ends the import, with the flag that settles it. Every event's id
+// follows from the file and the options alone, so running an import again, in
+// whole or after an interruption, adds only what is missing.
+package tabular
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"leaderboard/internal/domain/event"
+)
+
+// Sender takes events to the service.
+type Sender interface {
+	// Send delivers a JSON array of events, which is the caller's again when it
+	// returns. An error ends the import; rejected events are not one.
+	Send(ctx context.Context, events []byte) (Receipt, error)
+}
+
+// Receipt accounts for every event of a batch.
+type Receipt struct {
+	Accepted, Duplicates int
+	Rejected             []Rejection
+}
+
+// Rejection explains why the event at Index of a batch was not stored.
+type Rejection struct {
+	Index   int
+	Message string
+}
+
+// Options say how to read a file. Messages call them by the import command's
+// flags.
+type Options struct {
+	Type string
+	// Map gives the column of a field, and Set its value in every row.
+	Map, Set map[string]string
+	IDPrefix string
+	// Retract cancels the events instead of adding them.
+	Retract bool
+
+	Encoding, Sheet string
+	// NoHeader names the columns 1, 2, 3 and takes the first row as data.
+	NoHeader bool
+	// DateOrder is dmy, mdy, ymd or empty; Decimal is point, comma or empty.
+	DateOrder, Decimal string
+	// Verbatim takes ids as they are written, however unlikely.
+	Verbatim bool
+
+	// Zone holds the times that name none. It and the limits are required.
+	Zone                    *time.Location
+	MaxEvents, MaxBodyBytes int
+}
+
+// Watcher follows an import. Its calls come one at a time, in file order.
+type Watcher interface {
+	// Started describes which column feeds which field. size is the Offset at
+	// which the file ends, or 0 if that is unknown.
+	Started(layout string, size int64)
+	// Delivered follows each batch, with its refusals and the totals so far.
+	Delivered(refusals []Refusal, total Summary)
+}
+
+// Refusal is a row that gave no event.
+type Refusal struct {
+	Line    int
+	Message string
+}
+
+// Summary counts the rows that have been dealt with. Rows is the sum of the
+// four counts after it.
+type Summary struct {
+	Rows, Accepted, Duplicates, Roots, Refused int
+	// Offset is roughly how far into the file they reach.
+	Offset int64
+}
+
+const (
+	// batches lets one be sent while one waits and one is filled. Only one is
+	// ever in flight: which of two conflicting events is refused depends on
+	// their order.
+	batches        = 3
+	maxPrefixBytes = 64
+)
+
+// Import sends the rows of the file at path, in order. The summary holds what
+// was done even when there is an error.
+func Import(ctx context.Context, path string, opts Options, to Sender, watcher Watcher) (total Summary, err error) {
+	if opts.IDPrefix != "" {
+		if err := event.CheckName(opts.IDPrefix, maxPrefixBytes); err != nil {
+			return total, fmt.Errorf("--id-prefix %w", err)
+		}
+	}
+	if opts.Zone == nil || opts.MaxEvents < 1 || opts.MaxBodyBytes < 1 {
+		return total, errors.New("the time zone or the batch limits are unknown")
+	}
+	p, err := newPlan(&opts)
+	if err != nil {
+		return total, err
+	}
+	err = withSource(ctx, path, &opts, p, func(src *source) error {
+		if s := src.layout.shape; opts.Retract && s != nil && !s.retractable() {
+			return errNotRetractable(s)
+		}
+		c, err := newConverter(&opts, p, src)
+		if err != nil {
+			return err
+		}
+		watcher.Started(src.layout.String(), src.size)
+		total, err = pump(ctx, c, to, watcher)
+		return err
+	})
+	if err != nil && ctx.Err() != nil {
+		return total, fmt.Errorf("interrupted: %w", ctx.Err())
+	}
+	return total, err
+}
+
+func pump(ctx context.Context, c *converter, to Sender, watcher Watcher) (total Summary, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	free, ready := make(chan *batch, batches), make(chan *batch, batches)
+	for range batches {
+		free <- &batch{}
+	}
+	var readErr error
+	go func() {
+		defer close(ready)
+		readErr = (&reader{converter: c, free: free, ready: ready}).run(ctx)
+	}()
+	for b := range ready {
+		if err != nil {
+			continue
+		}
+		var receipt Receipt
+		if receipt, err = b.deliver(ctx, to); err != nil {
+			cancel()
+			continue
+		}
+		total.Rows += b.rows
+		total.Accepted += receipt.Accepted
+		total.Duplicates += receipt.Duplicates
+		total.Roots += b.roots
+		total.Refused += len(b.refusals)
+		total.Offset = b.offset
+		watcher.Delivered(b.refusals, total)
+		free <- b
+	}
+	if err != nil {
+		return total, err
+	}
+	return total, readErr
+}
