@@ -1,0 +1,212 @@
+// Package board defines boards, their periods and the LeaderboardConfig. The
+// daily, weekly and monthly boards are ordinary definitions.
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+)
+
+// Formula turns a member's events in a period into a score.
+type Formula string
+
+// The formulas.
+const (
+	Team   Formula = "team"
+	Sum    Formula = "sum"
+	Best   Formula = "best"
+	Latest Formula = "latest"
+)
+
+// Window divides time into periods.
+type Window string
+
+// The windows.
+const (
+	Day     Window = "day"
+	Week    Window = "week"
+	Month   Window = "month"
+	AllTime Window = "all"
+	Season  Window = "season"
+	Rolling Window = "rolling"
+)
+
+// Aggregate combines the daily totals of a rolling sum.
+type Aggregate string
+
+// The aggregates.
+const (
+	SumOfDays Aggregate = "sum"
+	MinOfDays Aggregate = "min"
+	MaxOfDays Aggregate = "max"
+)
+
+// Order says which scores are better.
+type Order string
+
+// The orders.
+const (
+	Descending Order = "desc"
+	Ascending  Order = "asc"
+)
+
+// Ties says how equal scores are ranked.
+type Ties string
+
+// The tie rules.
+const (
+	Shared   Ties = "shared"
+	Dense    Ties = "dense"
+	Earliest Ties = "earliest"
+)
+
+// Source says who works out a team board's figures, when it is not this service.
+type Source string
+
+// ReferralService is the source of figures that are pulled.
+const ReferralService Source = "referral-service"
+
+const (
+	maxRollingDays = 90
+	lastYear       = 2200
+)
+
+// Rules is everything that decides a board's rankings. Its JSON is stored.
+type Rules struct {
+	Metric    string    `json:"metric"`
+	Formula   Formula   `json:"formula"`
+	CountOwn  bool      `json:"countOwn,omitempty"`
+	Source    Source    `json:"source,omitempty"`
+	Window    Window    `json:"window"`
+	StartAt   time.Time `json:"startAt,omitzero"`
+	EndAt     time.Time `json:"endAt,omitzero"`
+	Days      int       `json:"days,omitempty"`
+	Aggregate Aggregate `json:"aggregate,omitempty"`
+	Weights   []int     `json:"weights,omitempty"`
+	EveryDay  bool      `json:"everyDay,omitempty"`
+	Order     Order     `json:"order"`
+	Ties      Ties      `json:"ties"`
+	TimeZone  string    `json:"timeZone"`
+}
+
+// Definition is a board as an admin states it.
+type Definition struct {
+	Rules
+	Enabled bool `json:"enabled"`
+	// Hold keeps ended periods from being finalized.
+	Hold bool `json:"hold"`
+}
+
+// Equal reports whether two normalized sets of rules are the same.
+func (r Rules) Equal(other Rules) bool { return reflect.DeepEqual(r, other) }
+
+// Normalize fills in defaults, and refuses rules that make no sense.
+func (r *Rules) Normalize() error {
+	r.Metric, r.Order, r.Ties = cmp.Or(r.Metric, event.Planting), cmp.Or(r.Order, Descending), cmp.Or(r.Ties, Shared)
+	r.StartAt, r.EndAt = r.StartAt.UTC(), r.EndAt.UTC()
+	if r.Window == Rolling && r.Formula == Sum {
+		r.Aggregate = cmp.Or(r.Aggregate, SumOfDays)
+	}
+	if err := event.CheckMetric(r.Metric); err != nil {
+		return fault.Invalid("metric", err.Error())
+	}
+	_, zoneErr := LoadZone(r.TimeZone)
+	return cmp.Or(
+		OneOf("formula", r.Formula, Team, Sum, Best, Latest),
+		OneOf("window", r.Window, Day, Week, Month, AllTime, Season, Rolling),
+		OneOf("order", r.Order, Descending, Ascending),
+		OneOf("ties", r.Ties, Shared, Dense, Earliest),
+		zoneErr, r.checkTeam(), r.checkSeason(), r.checkRolling(),
+	)
+}
+
+// OneOf refuses a field's value unless it is among those allowed.
+func OneOf[T ~string](field string, value T, allowed ...T) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	names := make([]string, len(allowed))
+	for i, name := range allowed {
+		names[i] = string(name)
+	}
+	return fault.Invalid(field, "must be one of "+strings.Join(names, ", "))
+}
+
+// Between refuses a field's value unless it lies from low to high.
+func Between(field string, value, low, high int) error {
+	if value < low || value > high {
+		return fault.Invalid(field, fmt.Sprintf("must be a whole number from %d to %d", low, high))
+	}
+	return nil
+}
+
+func (r *Rules) checkTeam() error {
+	switch {
+	case r.Formula == Team && r.Metric != event.Planting:
+		return fault.Invalid("metric", "a team board counts plantings only")
+	case r.Formula == Team && r.Ties == Earliest:
+		return fault.Invalid("ties", "earliest does not apply to a team board")
+	case r.Formula != Team && r.CountOwn:
+		return fault.Invalid("countOwn", "applies to a team board only")
+	case r.Source != "" && (r.Formula != Team || r.CountOwn):
+		return fault.Invalid("formula", "must stay team, without countOwn, while the referral service supplies the figures")
+	}
+	return nil
+}
+
+func (r *Rules) checkSeason() error {
+	switch {
+	case r.Window != Season && (!r.StartAt.IsZero() || !r.EndAt.IsZero()):
+		return fault.Invalid("startAt, endAt", "apply to a season only")
+	case r.Window != Season:
+		return nil
+	case r.StartAt.Year() < event.FirstYear:
+		return fault.Invalid("startAt", fmt.Sprintf("a season needs a start in the year %d or later", event.FirstYear))
+	case !r.EndAt.After(r.StartAt):
+		return fault.Invalid("endAt", "a season needs an end that is after its startAt")
+	case r.EndAt.Year() > lastYear:
+		return fault.Invalid("endAt", fmt.Sprintf("must be in the year %d or earlier", lastYear))
+	}
+	return nil
+}
+
+func (r *Rules) checkRolling() error {
+	if r.Window == Rolling {
+		if err := Between("days", r.Days, 1, maxRollingDays); err != nil {
+			return err
+		}
+	} else if r.Days != 0 {
+		return fault.Invalid("days", "applies to a rolling window only")
+	}
+	if r.Window != Rolling || r.Formula != Sum {
+		if r.Aggregate != "" || r.Weights != nil || r.EveryDay {
+			return fault.Invalid("aggregate, weights, everyDay", "apply to a rolling sum only")
+		}
+		return nil
+	}
+	if r.Weights != nil && len(r.Weights) != r.Days {
+		return fault.Invalid("weights", fmt.Sprintf("there are %d for %d days", len(r.Weights), r.Days))
+	}
+	for _, weight := range r.Weights {
+		if err := Between("weights", weight, 0, 100); err != nil {
+			return err
+		}
+	}
+	return OneOf("aggregate", r.Aggregate, SumOfDays, MinOfDays, MaxOfDays)
+}
+
+// LoadZone accepts an IANA time zone, and never the host's own.
+func LoadZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "" || name == "Local" || name == "localtime" {
+		return nil, fault.Invalid("timeZone", "must be an IANA time zone such as UTC or Asia/Shanghai")
+	}
+	return zone, nil
+}

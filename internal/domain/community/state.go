@@ -1,0 +1,208 @@
+// Package community is what the log says at one position, apart from the
+// rankings: members, their referrals, profiles and friends, the boards and
+// their likes. It also decides which events may be logged next.
+//
+// Apply is the only way a State changes, and it depends on nothing but the
+// entries, so every instance that has read the same log holds the same State.
+package community
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/referral"
+)
+
+// State is the community at Position.
+type State struct {
+	Position event.Position
+	Members  member.Directory
+	Tree     referral.Tree
+	Profiles member.Profiles
+	Friends  member.Friends
+	Hidden   member.Column[bool]
+	Erased   member.Column[bool]
+	Likes    Likes
+	Activity Activity
+
+	// TablesChanged and RebuildAsked are the positions of the latest such entries.
+	TablesChanged, RebuildAsked event.Position
+
+	boards map[board.Slug]*board.Board
+	listed []*board.Board
+	// planted and spent are lifetime sums of absolute amounts: of all plantings,
+	// and by metric and member of the rest.
+	planted event.Amount
+	spent   map[string]*member.Column[event.Amount]
+}
+
+// New returns the state of an empty log.
+func New() *State {
+	return &State{boards: map[board.Slug]*board.Board{}, spent: map[string]*member.Column[event.Amount]{}}
+}
+
+// Board returns a board, or nil.
+func (s *State) Board(slug board.Slug) *board.Board { return s.boards[slug] }
+
+// Boards returns every board in display order. The slice never changes.
+func (s *State) Boards() []*board.Board { return s.listed }
+
+// Roster gives rankings a live view of s.
+func (s *State) Roster() ranking.Roster {
+	return ranking.Roster{Names: &s.Members.Names, Tree: &s.Tree, Hidden: &s.Hidden, Profiles: &s.Profiles}
+}
+
+// FreezeRoster returns enough of s to build rankings on while s moves on.
+func (s *State) FreezeRoster() ranking.Roster {
+	return ranking.Roster{Names: s.Members.FreezeNames(), Tree: s.Tree.FreezeReferrers(), Hidden: new(s.Hidden.Clone())}
+}
+
+// Apply takes the next entry of the log, and tells journal, which may be nil,
+// what rankings need to know of it.
+func (s *State) Apply(e *event.Event, journal *Journal) error {
+	s.Position++
+	if e.Undoes != nil {
+		s.undo(e.Undoes, journal)
+	}
+	switch e.Kind {
+	case event.Referral:
+		if !e.Void {
+			m := s.Members.Enrol(e.User)
+			s.relink(m, journal, func() { s.Tree.State(m, s.Members.Enrol(e.Other), e.ID) })
+		}
+	case event.Score, event.Pulled:
+		s.score(e, journal)
+	case event.Profile:
+		if m := s.Members.Enrol(e.User); e.Card != nil {
+			s.reprofile(m, journal, func() { s.Profiles.State(m, e) })
+		}
+	case event.Friendship:
+		s.Friends.State(s.Members.Enrol(e.User), s.Members.Enrol(e.Other), e.At, e.ID, e.On)
+	case event.Retraction:
+	case event.BoardDefined, event.BoardDeleted:
+		return s.define(e)
+	case event.Hidden:
+		s.hide(s.Members.Enrol(e.User), e.On, journal)
+	case event.Erased:
+		m := s.Members.Enrol(e.User)
+		s.hide(m, true, journal)
+		s.Erased.Set(m, true)
+		s.reprofile(m, journal, func() { s.Profiles.Erase(m) })
+	case event.Liked:
+		s.Likes.set(board.Slug(e.Board), e.Data, s.Members.Enrol(e.Other), Like{s.Members.Enrol(e.User), e.At}, e.On)
+	case event.TablesChanged:
+		s.TablesChanged = s.Position
+	case event.RebuildAsked:
+		s.RebuildAsked = s.Position
+	}
+	return nil
+}
+
+// ScoreOf turns a scoring entry into what a ranking takes. count is -1 to take
+// it back.
+func ScoreOf(e *event.Event, m member.Number, count int32) ranking.Score {
+	return ranking.Score{Member: m, Count: count, At: e.At, Amount: e.Amount, Largest: e.Largest, EventID: e.ID}
+}
+
+func (s *State) score(e *event.Event, journal *Journal) {
+	m := s.Members.Enrol(e.User)
+	switch {
+	case e.Kind == event.Pulled:
+	case e.Metric == event.Planting:
+		s.planted += e.Amount
+		s.Activity.plantedBy(m, slotOf(e.At), &s.Tree)
+	default:
+		spent := s.spentOn(e.Metric)
+		spent.Set(m, spent.Get(m)+e.Amount.Abs())
+	}
+	if !e.Void {
+		s.count(e, m, 1, journal)
+	}
+}
+
+func (s *State) spentOn(metric string) *member.Column[event.Amount] {
+	spent := s.spent[metric]
+	if spent == nil {
+		spent = new(member.Column[event.Amount])
+		s.spent[strings.Clone(metric)] = spent
+	}
+	return spent
+}
+
+func (s *State) count(e *event.Event, m member.Number, count int32, journal *Journal) {
+	s.Activity.scored(e.Metric, e.At, s.Position)
+	journal.scored(e.Metric, ScoreOf(e, m, count))
+}
+
+func (s *State) undo(e *event.Event, journal *Journal) {
+	m := s.Members.Find(e.User)
+	if e.Kind == event.Score {
+		s.count(e, m, -1, journal)
+		return
+	}
+	s.relink(m, journal, func() { s.Tree.Withdraw(m, e.ID) })
+}
+
+func (s *State) relink(m member.Number, journal *Journal, change func()) {
+	from := s.Tree.Referrer(m)
+	if change(); s.Tree.Referrer(m) != from {
+		s.Activity.moved(m, &s.Tree, s.Position)
+		journal.moved(referral.Move{Member: m, From: from})
+	}
+}
+
+func (s *State) reprofile(m member.Number, journal *Journal, change func()) {
+	from := s.Profiles.Place(m)
+	if change(); s.Profiles.Place(m) != from {
+		journal.relocated(m, from)
+	}
+}
+
+func (s *State) hide(m member.Number, hidden bool, journal *Journal) {
+	if s.Hidden.Get(m) != hidden {
+		s.Hidden.Set(m, hidden)
+		s.Activity.Moderated = s.Position
+		journal.toggled(m, !hidden)
+	}
+}
+
+// Defining returns the entry that gives a board a definition.
+func Defining(slug board.Slug, d board.Definition, now event.Instant) (event.Event, error) {
+	data, err := json.Marshal(d)
+	return event.Event{Kind: event.BoardDefined, At: now, Board: string(slug), Data: string(data)}, err
+}
+
+func (s *State) define(e *event.Event) error {
+	slug := board.Slug(strings.Clone(e.Board))
+	defer s.list()
+	if e.Kind == event.BoardDeleted {
+		delete(s.boards, slug)
+		s.Likes.forget(slug)
+		return nil
+	}
+	var d board.Definition
+	decoder := json.NewDecoder(strings.NewReader(e.Data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&d)
+	if err == nil {
+		err = d.Normalize()
+	}
+	if err == nil {
+		s.boards[slug], err = board.Define(slug, d, s.boards[slug], s.Position, e.At)
+	}
+	if err != nil {
+		return fmt.Errorf("%w (board %s: %s)", event.ErrUnknownEntry, slug, err.Error())
+	}
+	return nil
+}
+
+func (s *State) list() {
+	s.listed = slices.SortedFunc(maps.Values(s.boards), func(a, b *board.Board) int { return a.Slug.Compare(b.Slug) })
+}

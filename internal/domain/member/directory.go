@@ -1,0 +1,109 @@
+package member
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/pack"
+)
+
+var seed = maphash.MakeSeed()
+
+// Names turns numbers back into ids.
+type Names struct{ texts Texts }
+
+// ID returns m's id, which is empty for nobody.
+func (n *Names) ID(m Number) event.MemberID { return event.MemberID(n.texts.Get(m)) }
+
+// Directory gives each member id a Number. The zero Directory is ready to use.
+type Directory struct {
+	Names
+	// slots is an open-addressed table. The half hash in a slot spares most
+	// comparisons of ids, and all of them when the table grows.
+	slots []slot
+	count Number
+}
+
+type slot struct {
+	hash   uint32
+	member Number
+}
+
+// Len is the number of members, and so the highest Number.
+func (d *Directory) Len() int { return int(d.count) }
+
+// Find returns id's number, or 0.
+func (d *Directory) Find(id event.MemberID) Number {
+	if d.count == 0 {
+		return 0
+	}
+	at, _ := d.probe(id)
+	return at.member
+}
+
+// Enrol returns id's number, giving it the next one if it has none.
+func (d *Directory) Enrol(id event.MemberID) Number {
+	d.reserve(d.Len() + 1)
+	at, hash := d.probe(id)
+	if at.member == 0 {
+		d.count++
+		*at = slot{hash, d.count}
+		d.texts.Set(d.count, string(id))
+	}
+	return at.member
+}
+
+// probe returns id's slot, or the empty one where it belongs.
+func (d *Directory) probe(id event.MemberID) (*slot, uint32) {
+	hash, mask := uint32(maphash.String(seed, string(id))), uint32(len(d.slots)-1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		if at := &d.slots[i]; at.member == 0 || at.hash == hash && d.ID(at.member) == id {
+			return at, hash
+		}
+	}
+}
+
+func (d *Directory) reserve(members int) {
+	if members*5 <= len(d.slots)*4 {
+		return
+	}
+	size := max(64, len(d.slots))
+	for members*5 > size*4 {
+		size *= 2
+	}
+	grown, mask := make([]slot, size), uint32(size-1)
+	for _, s := range d.slots {
+		if s.member == 0 {
+			continue
+		}
+		i := s.hash & mask
+		for grown[i].member != 0 {
+			i = (i + 1) & mask
+		}
+		grown[i] = s
+	}
+	d.slots = grown
+}
+
+// FreezeNames returns the present members' names, safe to read while more enrol.
+func (d *Directory) FreezeNames() *Names {
+	return &Names{Texts{spans: d.texts.spans.share(), sheets: slices.Clone(d.texts.sheets)}}
+}
+
+// Write encodes d.
+func (d *Directory) Write(w *pack.Writer) {
+	w.Count(d.Len())
+	for m := range d.count {
+		w.Text(string(d.ID(m + 1)))
+	}
+}
+
+// Read fills an empty directory from what Write wrote.
+func (d *Directory) Read(r *pack.Reader) {
+	count := r.Count()
+	d.reserve(count)
+	for range count {
+		d.Enrol(event.MemberID(r.Text()))
+	}
+}

@@ -1,0 +1,78 @@
+package member
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+const sheetSize = 1 << 18
+
+// span locates a text: its sheet, then 20 bits each of offset and length.
+type span uint64
+
+// Texts holds one short string for each member, packed into large sheets that
+// are only ever appended to. The zero Texts is ready to use.
+type Texts struct {
+	spans  Column[span]
+	sheets []string
+	open   *strings.Builder
+	// stale counts bytes of texts that have been replaced.
+	stale int
+}
+
+// Get returns m's text without copying it.
+func (t *Texts) Get(m Number) string {
+	at := t.spans.Get(m)
+	if at == 0 {
+		return ""
+	}
+	const mask = 1<<20 - 1
+	offset := at >> 20 & mask
+	return t.sheets[at>>40][offset : offset+at&mask]
+}
+
+// Set replaces m's text with a copy of text.
+func (t *Texts) Set(m Number, text string) {
+	t.stale += len(t.Get(m))
+	if text == "" {
+		t.spans.Set(m, 0)
+		return
+	}
+	if t.open == nil || t.open.Len()+len(text) > sheetSize {
+		t.open = new(strings.Builder)
+		t.open.Grow(sheetSize)
+		t.sheets = append(t.sheets, "")
+	}
+	last := len(t.sheets) - 1
+	t.spans.Set(m, span(last)<<40|span(t.open.Len())<<20|span(len(text)))
+	t.open.WriteString(text)
+	t.sheets[last] = t.open.String()
+	if t.stale > sheetSize*(len(t.sheets)/2+4) {
+		t.compact()
+	}
+}
+
+func (t *Texts) compact() {
+	var fresh Texts
+	for m, text := range t.All() {
+		fresh.Set(m, text)
+	}
+	*t = fresh
+}
+
+// All yields the texts that are not empty.
+func (t *Texts) All() iter.Seq2[Number, string] {
+	return func(yield func(Number, string) bool) {
+		for m := range t.spans.All() {
+			if !yield(m, t.Get(m)) {
+				return
+			}
+		}
+	}
+}
+
+// Clone returns a copy that later changes to t do not reach.
+func (t *Texts) Clone() Texts {
+	return Texts{spans: t.spans.Clone(), sheets: slices.Clone(t.sheets)}
+}

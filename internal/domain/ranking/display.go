@@ -1,0 +1,97 @@
+package ranking
+
+import (
+	"cmp"
+	"slices"
+
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/virtual"
+)
+
+// Display maps a table's places to the positions of the list as shown, where
+// virtual accounts come in and members hidden since it was frozen drop out. No
+// list has both. Ranks are not its business, so it cannot change one.
+type Display struct {
+	members int
+	guests  []Guest
+	// omitted holds places, ascending.
+	omitted []int
+}
+
+// Guest is a virtual account and the number of real members ahead of it.
+type Guest struct {
+	Account *virtual.Account
+	Ahead   int
+}
+
+// WithGuests merges accounts in by score, each after the members of that score.
+// noWorse counts the members with a given score or a better one.
+func WithGuests(members int, o Ordering, accounts []*virtual.Account, noWorse func(event.Amount) int) Display {
+	d := Display{members: members, guests: make([]Guest, len(accounts))}
+	for i, account := range accounts {
+		d.guests[i] = Guest{account, noWorse(account.CurrentScore)}
+	}
+	slices.SortStableFunc(d.guests, func(a, b Guest) int {
+		return cmp.Compare(o.Sortable(a.Account.CurrentScore), o.Sortable(b.Account.CurrentScore))
+	})
+	return d
+}
+
+// Without leaves some places out.
+func Without(members int, places []int) Display {
+	slices.Sort(places)
+	return Display{members: members, omitted: places}
+}
+
+// Len is the length of the whole list.
+func (d Display) Len() int { return d.members + len(d.guests) - len(d.omitted) }
+
+// Position returns where a place is shown, from 1, or 0 if it is left out.
+func (d Display) Position(place int) int {
+	gone, omitted := slices.BinarySearch(d.omitted, place)
+	if omitted {
+		return 0
+	}
+	guests, _ := slices.BinarySearchFunc(d.guests, place+1, func(g Guest, limit int) int { return cmp.Compare(g.Ahead, limit) })
+	return place + 1 + guests - gone
+}
+
+// Window is a stretch of the list, counted from 0; To is exclusive.
+type Window struct{ From, To int }
+
+// Around returns the window of radius entries on each side of a position. At
+// either end it shifts, and so stays full.
+func (d Display) Around(position, radius int) Window {
+	from := max(0, min(position-1-radius, d.Len()-2*radius-1))
+	return Window{from, from + 2*radius + 1}
+}
+
+// Places returns the stretch of the table that a window shows.
+func (d Display) Places(w Window) (from, to int) {
+	return d.placeAt(min(w.From, d.Len())), d.placeAt(min(w.To, d.Len()))
+}
+
+// placeAt returns the place of the first member shown after that many entries.
+func (d Display) placeAt(shown int) int {
+	place := shown
+	for i, guest := range d.guests {
+		if guest.Ahead+i < shown {
+			place--
+		}
+	}
+	for _, omitted := range d.omitted {
+		if omitted <= place {
+			place++
+		}
+	}
+	return place
+}
+
+// EachGuest calls visit with the accounts in a window and their positions.
+func (d Display) EachGuest(w Window, visit func(account *virtual.Account, position int)) {
+	for i, guest := range d.guests {
+		if at := guest.Ahead + i; at >= w.From && at < w.To {
+			visit(guest.Account, at+1)
+		}
+	}
+}

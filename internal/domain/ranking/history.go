@@ -1,0 +1,108 @@
+package ranking
+
+import (
+	"context"
+	"time"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+)
+
+// TopSize is how many lines of a period are stored as rows.
+const TopSize = 1000
+
+// Record is what a refresh has stored about one period.
+type Record struct {
+	Board  board.Slug
+	Period board.Period
+	Status board.Status
+	// Revision is 0 until the period is finalized.
+	Revision int
+	// Outdated says that a finalized period would now come out differently.
+	Outdated bool
+	// Version is the board's when the ranking was computed, and Position the log's.
+	Version, Position event.Position
+	// Checked is how far the log has been compared with the ranking.
+	Checked      event.Position
+	Count        int
+	Fingerprint  uint64
+	Digest       string
+	CalculatedAt time.Time
+}
+
+// Row is a stored line of a period's top.
+type Row struct {
+	UserID event.MemberID
+	// PreviousRank is the rank at the refresh before, or 0.
+	Rank, PreviousRank int
+	Figures
+	Card event.Card
+}
+
+// Revision is the whole of an ended period, as Standings.Encode packs it. Number
+// 0 is rewritten until the period is finalized; the others never change.
+type Revision struct {
+	Number   int
+	Position event.Position
+	Digest   string
+	Data     string
+}
+
+// Reader is the reading half of Repository.
+type Reader interface {
+	// Records returns a board's stored periods, newest first.
+	Records(ctx context.Context, slug board.Slug, offset, limit int) ([]Record, error)
+	// Record returns one period; found is false when it is not stored.
+	Record(ctx context.Context, slug board.Slug, key string) (record Record, found bool, err error)
+	// Top returns a period's rows, in order.
+	Top(ctx context.Context, slug board.Slug, key string) ([]Row, error)
+	// Revision returns one revision; found is false when it is not stored.
+	Revision(ctx context.Context, slug board.Slug, key string, number int) (revision Revision, found bool, err error)
+}
+
+// Repository stores LeaderboardRanking's history.
+type Repository interface {
+	Reader
+	SaveRecord(ctx context.Context, record Record) error
+	// SaveTop replaces a period's rows.
+	SaveTop(ctx context.Context, record Record, top []Row) error
+	// SaveRevision stores a revision, and drops number 0 if it is a later one.
+	SaveRevision(ctx context.Context, record Record, revision Revision) error
+	// Delete drops one period, or all of a board's when key is empty.
+	Delete(ctx context.Context, slug board.Slug, key string) error
+}
+
+// Top returns the rows of s, with their ranks in the rows stored before.
+func (s Standings) Top(before []Row) []Row {
+	earlier := NewBaseline(before)
+	top := make([]Row, min(TopSize, len(s.Lines)))
+	for place := range top {
+		id := s.Names.ID(s.Lines[place].Member)
+		top[place] = Row{UserID: id, Rank: int(s.Lines[place].Rank), PreviousRank: earlier[id].Rank, Figures: s.Figures(place)}
+	}
+	return top
+}
+
+// Baseline is a period's top as the latest refresh stored it.
+type Baseline map[event.MemberID]StoredRank
+
+// StoredRank is a member's rank at the latest refresh and at the one before.
+type StoredRank struct{ Rank, PreviousRank int }
+
+// NewBaseline indexes stored rows.
+func NewBaseline(top []Row) Baseline {
+	baseline := make(Baseline, len(top))
+	for _, row := range top {
+		baseline[row.UserID] = StoredRank{row.Rank, row.PreviousRank}
+	}
+	return baseline
+}
+
+// PreviousRank returns the rank that a member last moved from, or 0.
+func (b Baseline) PreviousRank(id event.MemberID, rank int) int {
+	stored := b[id]
+	if stored.Rank == rank {
+		return stored.PreviousRank
+	}
+	return stored.Rank
+}

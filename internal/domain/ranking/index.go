@@ -1,0 +1,252 @@
+package ranking
+
+import (
+	"iter"
+	"slices"
+
+	"leaderboard/internal/domain/member"
+)
+
+// key places a member in a ranking; smaller keys rank better. The tie fields
+// hold the start of the member's id, so that most comparisons of equal scores
+// never fetch the ids themselves.
+type key struct {
+	score  int64
+	tie    uint64
+	tie2   uint32
+	member member.Number
+}
+
+const (
+	leafSize   = 64
+	branchSize = 64
+	// loadFill leaves room in a freshly loaded node, so that the first changes
+	// do not split every one.
+	loadFill = 58
+)
+
+// index is a counted B+ tree of keys: it finds a key's place, and the key at a
+// place, in logarithmic time.
+type index struct {
+	roster *Roster
+	root   node
+}
+
+// node is a leaf, or a branch with size keys below it.
+type node struct {
+	size   int
+	leaf   *[leafSize]key
+	branch *branch
+}
+
+type branch struct {
+	// lows[i] is above every key of children[i-1] and not above any of children[i].
+	lows     []key
+	children []node
+}
+
+func (r *Roster) less(a, b *key) bool {
+	switch {
+	case a.score != b.score:
+		return a.score < b.score
+	case a.tie != b.tie:
+		return a.tie < b.tie
+	case a.tie2 != b.tie2:
+		return a.tie2 < b.tie2
+	}
+	return a.member != b.member && r.Names.ID(a.member) < r.Names.ID(b.member)
+}
+
+// newIndex loads keys, which must be in order.
+func newIndex(roster *Roster, keys iter.Seq[key]) index {
+	level := branch{lows: []key{{}}, children: []node{{leaf: new([leafSize]key)}}}
+	for k := range keys {
+		if level.children[len(level.children)-1].size == loadFill {
+			level.lows, level.children = append(level.lows, k), append(level.children, node{leaf: new([leafSize]key)})
+		}
+		last := &level.children[len(level.children)-1]
+		last.leaf[last.size] = k
+		last.size++
+	}
+	for len(level.children) > 1 {
+		var above branch
+		for from := 0; from < len(level.children); from += loadFill {
+			above.lows = append(above.lows, level.lows[from])
+			above.children = append(above.children, level.part(from, min(from+loadFill, len(level.children))))
+		}
+		level = above
+	}
+	return index{roster: roster, root: level.children[0]}
+}
+
+// part copies some of b's children into a node of their own.
+func (b *branch) part(from, to int) node {
+	n := node{branch: &branch{lows: slices.Clone(b.lows[from:to]), children: slices.Clone(b.children[from:to])}}
+	for i := range n.branch.children {
+		n.size += n.branch.children[i].size
+	}
+	return n
+}
+
+func (x *index) len() int { return x.root.size }
+
+// below counts the sorted keys that are less than k.
+func (x *index) below(keys []key, k *key) int {
+	low, high := 0, len(keys)
+	for low < high {
+		middle := (low + high) >> 1
+		if at := &keys[middle]; at.score < k.score || at.score == k.score && x.roster.less(at, k) {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
+// childFor returns which of b's children k belongs in.
+func (x *index) childFor(b *branch, k *key) int {
+	i := x.below(b.lows[1:], k)
+	if i+1 < len(b.lows) && b.lows[i+1] == *k {
+		i++
+	}
+	return i
+}
+
+// place counts the keys that are less than k.
+func (x *index) place(k key) int {
+	place, _ := x.find(k)
+	return place
+}
+
+// find is place, and also reports whether k is present.
+func (x *index) find(k key) (place int, found bool) {
+	before, n := 0, &x.root
+	for n.branch != nil {
+		children := n.branch.children
+		i := x.childFor(n.branch, &k)
+		for j := range children[:i] {
+			before += children[j].size
+		}
+		n = &children[i]
+	}
+	at := x.below(n.leaf[:n.size], &k)
+	return before + at, at < n.size && n.leaf[at] == k
+}
+
+// at returns the key at a place, which must exist.
+func (x *index) at(place int) key {
+	leaf, offset := x.leafAt(place)
+	return leaf[offset]
+}
+
+func (x *index) leafAt(place int) (leaf []key, offset int) {
+	n := &x.root
+	for n.branch != nil {
+		children, i := n.branch.children, 0
+		for ; place >= children[i].size; i++ {
+			place -= children[i].size
+		}
+		n = &children[i]
+	}
+	return n.leaf[:n.size], place
+}
+
+// between yields the keys from one place up to another.
+func (x *index) between(from, to int) iter.Seq[key] {
+	return func(yield func(key) bool) {
+		for to := min(to, x.len()); from < to; {
+			leaf, offset := x.leafAt(from)
+			for ; offset < len(leaf) && from < to; offset, from = offset+1, from+1 {
+				if !yield(leaf[offset]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// insert adds k, which must not be present.
+func (x *index) insert(k key) {
+	if x.root.full() {
+		x.root = node{size: x.root.size, branch: &branch{lows: []key{{}}, children: []node{x.root}}}
+	}
+	n := &x.root
+	for n.branch != nil {
+		n.size++
+		i := x.childFor(n.branch, &k)
+		if n.branch.children[i].full() {
+			n.branch.split(i)
+			i = x.childFor(n.branch, &k)
+		}
+		n = &n.branch.children[i]
+	}
+	at := x.below(n.leaf[:n.size], &k)
+	copy(n.leaf[at+1:], n.leaf[at:n.size])
+	n.leaf[at] = k
+	n.size++
+}
+
+func (n *node) full() bool {
+	if n.branch != nil {
+		return len(n.branch.children) == branchSize
+	}
+	return n.size == leafSize
+}
+
+func (b *branch) split(i int) {
+	var right node
+	var low key
+	left := &b.children[i]
+	if full := left.branch; full != nil {
+		const half = branchSize / 2
+		right, low = full.part(half, branchSize), full.lows[half]
+		full.lows, full.children = full.lows[:half], slices.Delete(full.children, half, branchSize)
+	} else {
+		right.leaf = new([leafSize]key)
+		right.size = copy(right.leaf[:], left.leaf[leafSize/2:])
+		low = right.leaf[0]
+	}
+	left.size -= right.size
+	b.lows, b.children = slices.Insert(b.lows, i+1, low), slices.Insert(b.children, i+1, right)
+}
+
+// remove takes out k, which must be present.
+func (x *index) remove(k key) {
+	x.removeFrom(&x.root, &k)
+	for x.root.branch != nil && len(x.root.branch.children) == 1 {
+		x.root = x.root.branch.children[0]
+	}
+}
+
+func (x *index) removeFrom(n *node, k *key) {
+	n.size--
+	if n.branch == nil {
+		at := 0
+		for n.leaf[at].member != k.member || n.leaf[at].score != k.score {
+			at++
+		}
+		copy(n.leaf[at:n.size], n.leaf[at+1:])
+		return
+	}
+	i := x.childFor(n.branch, k)
+	x.removeFrom(&n.branch.children[i], k)
+	n.branch.tidy(i)
+}
+
+// tidy drops child i when it is empty, and joins a leaf to a neighbour when
+// both fit in one with room to spare.
+func (b *branch) tidy(i int) {
+	if len(b.children) == 1 {
+		return
+	}
+	if b.children[i].size > 0 {
+		i = max(i, 1)
+		left, right := &b.children[i-1], &b.children[i]
+		if left.leaf == nil || left.size+right.size > leafSize*3/4 {
+			return
+		}
+		left.size += copy(left.leaf[left.size:], right.leaf[:right.size])
+	}
+	b.lows, b.children = slices.Delete(b.lows, i, i+1), slices.Delete(b.children, i, i+1)
+}

@@ -1,0 +1,248 @@
+// Package ranking holds LeaderboardRanking, a whole board for one period.
+//
+// A ranking is three independent pieces: the period decides which scores count,
+// a tally turns them into figures, and a table turns figures into ranks. It is
+// built in bulk (Add, then Rank) and kept up by Apply; both end in the same
+// tally, so they cannot disagree about the formula.
+//
+// Readers may share a ranking. Whoever changes it must keep them out.
+package ranking
+
+import (
+	"iter"
+	"math/bits"
+	"sync"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/referral"
+)
+
+// Roster is what a ranking needs to know about members.
+type Roster struct {
+	Names    *member.Names
+	Tree     *referral.Tree
+	Hidden   *member.Column[bool]
+	Profiles *member.Profiles
+}
+
+// Change is a stretch of the log, as far as rankings care. The roster already
+// shows its outcome; Moves, Toggled and Relocated say how things stood before,
+// and name a member at most once.
+type Change struct {
+	// Scores are by feed.
+	Scores    map[string][]Score
+	Moves     []referral.Move
+	Toggled   map[member.Number]bool
+	Relocated map[member.Number]member.Place
+}
+
+// LeaderboardRanking ranks one period of one board.
+type LeaderboardRanking struct {
+	Period board.Period
+	// IsTeam says whether figures carry a total and a largest team.
+	IsTeam bool
+
+	ordering Ordering
+	feed     string
+	roster   *Roster
+	tally    tally
+	// all is nil until Rank.
+	all         *Table
+	fingerprint uint64
+
+	// regions are sorted out of all when a scope is first asked for, and kept
+	// up from then on. Readers do that under the lock.
+	regionLock sync.Mutex
+	regions    [member.Scopes]map[member.Region]*Table
+
+	// touched holds whose line has changed since TakeTouched, once that is called.
+	touched map[member.Number]struct{}
+}
+
+// New starts a ranking with no scores.
+func New(b *board.Board, p board.Period, roster Roster) *LeaderboardRanking {
+	return &LeaderboardRanking{
+		Period: p, IsTeam: b.Formula == board.Team, ordering: Ordering{b.Order, b.Ties},
+		feed: b.Feed(), roster: &roster, tally: newTally(b, p, &roster),
+	}
+}
+
+// Add counts a score in a ranking that is not yet ranked.
+func (r *LeaderboardRanking) Add(s Score) { r.tally.add(s) }
+
+// Summary yields the fewest scores that would rebuild r through Add.
+func (r *LeaderboardRanking) Summary(yield func(Score)) { r.tally.summary(yield) }
+
+// Rank sorts everything added so far.
+func (r *LeaderboardRanking) Rank() { r.rankAfter(nil) }
+
+func (r *LeaderboardRanking) rankAfter(moves []referral.Move) {
+	if teams, ok := r.tally.(*teamTally); ok {
+		teams.settle(moves, func(member.Number, Figures, Figures) {})
+	}
+	count := 0
+	for range r.tally.members() {
+		count++
+	}
+	keys := make([]key, 0, count)
+	r.all, r.fingerprint, r.touched = nil, 0, nil
+	clear(r.regions[:])
+	for m := range r.tally.members() {
+		if f := r.tally.figures(m); f.Qualified && !r.roster.Hidden.Get(m) {
+			keys = append(keys, r.key(m, f))
+			r.fingerprint += fingerprint(m, f)
+		}
+	}
+	r.all = sortedTable(r.ordering, r.roster, keys)
+}
+
+// Rebind points a ranking built over a frozen roster at the live one.
+func (r *LeaderboardRanking) Rebind(roster Roster) { *r.roster = roster }
+
+// Apply brings a ranked r up to date. A change that is large beside the ranking
+// is cheaper to sort afresh than to move entry by entry.
+func (r *LeaderboardRanking) Apply(c *Change) {
+	scores := c.Scores[r.feed]
+	if len(scores) > max(event.MaxBatch, r.all.Len()/4) {
+		for _, s := range scores {
+			if r.Period.Contains(s.At) {
+				r.Add(s)
+			}
+		}
+		r.rankAfter(c.Moves)
+		return
+	}
+	r.Relocate(c.Relocated)
+	r.toggle(c.Toggled)
+	teams, isTeam := r.tally.(*teamTally)
+	for _, s := range scores {
+		switch {
+		case !r.Period.Contains(s.At):
+		case isTeam:
+			teams.add(s)
+		default:
+			before := r.tally.figures(s.Member)
+			r.tally.add(s)
+			r.refigure(s.Member, before, r.tally.figures(s.Member))
+		}
+	}
+	if isTeam && len(scores)+len(c.Moves) > 0 {
+		teams.settle(c.Moves, r.refigure)
+	}
+}
+
+func (r *LeaderboardRanking) toggle(wasHidden map[member.Number]bool) {
+	for m, was := range wasHidden {
+		if f := r.tally.figures(m); r.roster.Hidden.Get(m) != was {
+			if was {
+				r.replace(m, Figures{}, f)
+			} else {
+				r.replace(m, f, Figures{})
+			}
+		}
+	}
+}
+
+func (r *LeaderboardRanking) refigure(m member.Number, before, after Figures) {
+	if before != after && !r.roster.Hidden.Get(m) {
+		r.replace(m, before, after)
+	}
+}
+
+// replace changes m's line. Most members above a planter keep their score, and
+// so their key.
+func (r *LeaderboardRanking) replace(m member.Number, before, after Figures) {
+	r.fingerprint += fingerprint(m, after) - fingerprint(m, before)
+	if r.touched != nil {
+		r.touched[m] = struct{}{}
+	}
+	if before.Qualified == after.Qualified && before.Score == after.Score && before.At == after.At {
+		return
+	}
+	id := r.roster.Names.ID(m)
+	for table := range r.tablesOf(m) {
+		if before.Qualified {
+			table.remove(r.ordering.key(m, id, before))
+		}
+		if after.Qualified {
+			table.insert(r.ordering.key(m, id, after))
+		}
+	}
+}
+
+func (r *LeaderboardRanking) key(m member.Number, f Figures) key {
+	return r.ordering.key(m, r.roster.Names.ID(m), f)
+}
+
+// fingerprint hashes one line. Lines are summed, so order does not matter and
+// one can be taken out again.
+func fingerprint(m member.Number, f Figures) uint64 {
+	if !f.Qualified {
+		return 0
+	}
+	hash := uint64(m)
+	for _, part := range [...]int64{0, int64(f.Score), int64(f.Total), int64(f.At)} {
+		high, low := bits.Mul64(hash^uint64(part)^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
+		hash = high ^ low
+	}
+	return hash
+}
+
+// Fingerprint differs, in all likelihood, whenever any line does.
+func (r *LeaderboardRanking) Fingerprint() uint64 { return r.fingerprint }
+
+// TakeTouched returns whose figures or visibility changed since the last call.
+// known is false when that is anyone's: on the first call and after a new sort.
+func (r *LeaderboardRanking) TakeTouched() (touched map[member.Number]struct{}, known bool) {
+	touched, r.touched = r.touched, map[member.Number]struct{}{}
+	return touched, touched != nil
+}
+
+// All is the whole board.
+func (r *LeaderboardRanking) All() *Table { return r.all }
+
+// Figures returns what the formula says about m, ranked or not.
+func (r *LeaderboardRanking) Figures(m member.Number) Figures { return r.tally.figures(m) }
+
+// Find returns m's line in one of r's tables, if they are in it.
+func (r *LeaderboardRanking) Find(t *Table, m member.Number) (Entry, bool) {
+	f := r.Figures(m)
+	if !f.Qualified {
+		return Entry{}, false
+	}
+	k := r.key(m, f)
+	place, found := t.entries.find(k)
+	if !found {
+		return Entry{}, false
+	}
+	return Entry{Member: m, Place: place, Rank: t.rank(k), Score: f.Score}, true
+}
+
+// RankOf returns the rank on the whole board of a member who is on it.
+func (r *LeaderboardRanking) RankOf(m member.Number) int {
+	return r.all.rank(r.key(m, r.Figures(m)))
+}
+
+// Among ranks some members against each other, leaving out the unranked and
+// the hidden.
+func (r *LeaderboardRanking) Among(members iter.Seq[member.Number]) *Table {
+	var keys []key
+	for m := range members {
+		if f := r.Figures(m); f.Qualified && !r.roster.Hidden.Get(m) {
+			keys = append(keys, r.key(m, f))
+		}
+	}
+	return sortedTable(r.ordering, r.roster, keys)
+}
+
+// Directs returns m's direct teams, scored by size, and m's own plantings. ok is
+// false unless r adds up teams itself.
+func (r *LeaderboardRanking) Directs(m member.Number) (directs *Table, own event.Amount, ok bool) {
+	teams, ok := r.tally.(*teamTally)
+	if !ok {
+		return nil, 0, false
+	}
+	return teams.directs(m), teams.teams.Get(m).own, true
+}

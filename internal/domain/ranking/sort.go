@@ -1,0 +1,72 @@
+package ranking
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// sort orders keys in place. It splits them by the first byte in which they
+// differ, as often as it takes, and compares only within small groups.
+func (r *Roster) sort(keys []key) {
+	digit, differ := firstDifference(keys)
+	if len(keys) < 48 || !differ {
+		slices.SortFunc(keys, func(a, b key) int {
+			if r.less(&a, &b) {
+				return -1
+			}
+			return 1
+		})
+		return
+	}
+	var next, ends [256]int
+	for i := range keys {
+		ends[digit.of(&keys[i])]++
+	}
+	for d := 1; d < len(ends); d++ {
+		next[d] = ends[d-1]
+		ends[d] += ends[d-1]
+	}
+	start := 0
+	for d, end := range ends {
+		for next[d] < end {
+			at := &keys[next[d]]
+			home := digit.of(at)
+			*at, keys[next[home]] = keys[next[home]], *at
+			next[home]++
+		}
+		if end-start > 1 {
+			r.sort(keys[start:end])
+		}
+		start = end
+	}
+}
+
+// digit is eight adjacent bits of one of a key's three words.
+type digit struct{ word, shift int }
+
+func (k *key) word(i int) uint64 {
+	switch i {
+	case 0:
+		return uint64(k.score) ^ 1<<63
+	case 1:
+		return k.tie
+	}
+	return uint64(k.tie2)
+}
+
+func (d digit) of(k *key) uint8 { return uint8(k.word(d.word) >> d.shift) }
+
+func firstDifference(keys []key) (digit, bool) {
+	var differing key
+	for i := range keys {
+		differing.score |= keys[i].score ^ keys[0].score
+		differing.tie |= keys[i].tie ^ keys[0].tie
+		differing.tie2 |= keys[i].tie2 ^ keys[0].tie2
+	}
+	for word, differs := range [...]uint64{uint64(differing.score), differing.tie, uint64(differing.tie2)} {
+		if differs != 0 {
+			return digit{word, max(0, bits.Len64(differs)-8)}, true
+		}
+	}
+	return digit{}, false
+}
