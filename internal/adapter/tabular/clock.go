@@ -52,7 +52,8 @@ const bareHour time.Duration = -1
 
 // timeOfDay reads 9:30, 9:30:15.25, 0930 or 093015.
 func (c *cursor) timeOfDay() (hour int, rest time.Duration, ok bool) {
-	hours, minutes, seconds := c.digits(), "", ""
+	var minutes, seconds string
+	hours := c.digits()
 	switch n := len(hours); {
 	case n == 4 || n == 6:
 		hours, minutes, seconds = hours[:2], hours[2:4], hours[4:]

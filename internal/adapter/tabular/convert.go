@@ -161,6 +161,9 @@ func (c *converter) canonical(f field, value string) (string, error) {
 }
 
 func (c *converter) amount(written string) (string, error) {
+	if isDigits(written) && written[0] != '0' && len(written) < len("900000000000000") {
+		return written, nil
+	}
 	if value, ok := storedNumber(written, c.src.dialect); ok {
 		return value.String(), nil
 	}

@@ -24,6 +24,9 @@ type calendar struct {
 
 // parse returns the one instant that text means, in UTC.
 func (cal calendar) parse(text string, allowed readings) (time.Time, readings, error) {
+	if at, ok := cal.standard(text); ok {
+		return at.UTC(), anyOrder, nil
+	}
 	c := cursor(toASCII(text, dateSigns))
 	if at, ok := cal.counted(c); ok {
 		return at.UTC(), anyOrder, nil
@@ -52,6 +55,21 @@ func (cal calendar) parse(text string, allowed readings) (time.Time, readings, e
 		}
 	}
 	return agreed.result(unreadable)
+}
+
+// standard reads the two spellings that large exports use, several times faster
+// than the general reading.
+func (cal calendar) standard(text string) (time.Time, bool) {
+	const dayEnd = len(time.DateOnly)
+	if len(text) < len(time.DateTime) || text[4] != '-' || text[dayEnd] != 'T' && text[dayEnd] != ' ' {
+		return time.Time{}, false
+	}
+	if len(text) > len(time.DateTime) {
+		at, err := time.Parse(time.RFC3339, text)
+		return at, err == nil
+	}
+	wall, err := time.Parse(time.RFC3339, text[:dayEnd]+"T"+text[dayEnd+1:]+"Z")
+	return cal.local(wall), err == nil
 }
 
 // counted reads a time that is a count from an epoch. Its length tells the
@@ -94,6 +112,11 @@ func (cal calendar) instant(d date, c clock) time.Time {
 	if c.zoned {
 		return wall.Add(-c.offset)
 	}
+	return cal.local(wall)
+}
+
+// local finds when the zone's clocks show what wall shows in UTC.
+func (cal calendar) local(wall time.Time) time.Time {
 	year, month, day := wall.Date()
 	hour, minute, second := wall.Clock()
 	at := time.Date(year, month, day, hour, minute, second, wall.Nanosecond(), cal.zone)
@@ -160,9 +183,10 @@ func monthNamed(word string) time.Month {
 // in reads the parts in one order, if that gives a day of the calendar.
 func (p dateParts) in(order readings) (date, bool) {
 	year, month, day := p[2].digits, p[1], p[0].digits
-	if order == monthFirst {
+	switch order {
+	case monthFirst:
 		month, day = p[0], p[1].digits
-	} else if order == yearFirst {
+	case yearFirst:
 		year, day = p[0].digits, p[2].digits
 	}
 	if len(year) != 2 && len(year) != 4 || len(month.digits) > 2 || len(day) > 2 {

@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -46,7 +47,7 @@ func (f field) String() string { return fieldNames[f] }
 func fieldNamed(name string) (field, bool) {
 	name = fold(name)
 	at := slices.IndexFunc(fieldNames[:], func(known string) bool { return strings.EqualFold(known, name) })
-	return field(at), at >= 0 //nolint:gosec // An index into fieldNames.
+	return field(at), at >= 0
 }
 
 // fold drops from a column's name what people vary: case, width, spaces,
@@ -73,10 +74,8 @@ func (s fieldSet) has(f field) bool { return s&(1<<f) != 0 }
 
 // all yields the members in field order.
 func (s fieldSet) all(yield func(field) bool) {
-	for f := range fieldCount {
-		if s.has(f) && !yield(f) {
-			return
-		}
+	for s != 0 && yield(field(bits.TrailingZeros16(uint16(s)))) {
+		s &= s - 1
 	}
 }
 

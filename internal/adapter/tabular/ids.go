@@ -61,13 +61,13 @@ func retractionID(target string) string {
 }
 
 const (
-	tallyShards = 1 << 12
+	tallyShards = 1 << 14
 	countBits   = 8
 	countMask   = 1<<countBits - 1
 )
 
-// tally counts hashes in about ten bytes each, half of what a map needs. A slot
-// holds 56 bits of hash above a count; the shard adds 12 bits more. Should two
+// tally counts hashes in 9 to 13 bytes each, far less than a map needs. A slot
+// holds 56 bits of hash above a count; the shard adds 14 bits more. Should two
 // different rows ever share those, the second is numbered from 2 and its id is
 // still its own. Shards grow one at a time, so memory never doubles.
 type tally struct {
@@ -118,7 +118,7 @@ func (s *tallyShard) find(key uint64) *uint64 {
 func (s *tallyShard) grow() {
 	old := s.slots
 	// Appending rounds up to the allocator's size class, so none of it is wasted.
-	s.slots = append([]uint64(nil), make([]uint64, len(old)+len(old)/5+8)...)
+	s.slots = append([]uint64(nil), make([]uint64, len(old)+len(old)/8+8)...)
 	s.slots = s.slots[:cap(s.slots)]
 	for _, slot := range old {
 		if slot != 0 {

@@ -18,9 +18,6 @@ var (
 // either decimal mark, grouped thousands, an exponent, and a minus written
 // first, last or as brackets.
 func parseNumber(text string, allowed readings) (string, readings, error) {
-	if isDigits(text) {
-		return text, anyMark, nil
-	}
 	sign, digits := cutSign(toASCII(text, numberSigns))
 	var agreed agreement[string]
 	unreadable := errNotNumber

@@ -88,7 +88,7 @@ func (p *plan) bind(columns []string) (*layout, error) {
 		}
 	}
 	for f, column := range p.mapped {
-		if column != "" && !l.present.has(field(f)) { //nolint:gosec // An index into the fields.
+		if column != "" && !l.present.has(field(f)) {
 			return nil, fmt.Errorf("--map %s=%s: there is no such column; %s", fieldNames[f], column, l.listing())
 		}
 	}
