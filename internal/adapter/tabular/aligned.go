@@ -2,7 +2,7 @@ package tabular
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -75,50 +75,44 @@ func (t *text) aligned(headerSpacing spacing) func(int, func(*record) error) err
 
 // alignedTable splits the lines below a header.
 type alignedTable struct {
-	columns, wide, narrow []span
+	columns, spans []span
+	// crooked is set once a full row has shown that values do not sit under
+	// their headings, so that a position means nothing.
+	crooked bool
 }
 
-// split goes by gaps where they give one cell for each column. An empty cell
-// leaves no gap of its own, so then it goes by what lies under each heading.
+// split goes by position, since an empty cell leaves no gap of its own and a
+// value may hold a space. Failing that, it needs one value for each column.
 func (t *alignedTable) split(cells []string, line string) ([]string, error) {
-	t.wide = wideGaps.cut(t.wide[:0], line)
-	if len(t.wide) == len(t.columns) {
-		return cellsOf(cells, line, t.wide), nil
+	for _, s := range [...]spacing{wideGaps, words} {
+		t.spans = s.cut(t.spans[:0], line)
+		if placed, fits := t.place(cells, line, s); fits {
+			return placed, nil
+		}
+		if len(t.spans) == len(t.columns) {
+			t.crooked = true
+			return cellsOf(cells, line, t.spans), nil
+		}
 	}
-	t.narrow = words.cut(t.narrow[:0], line)
-	placed, fits := t.place(line, t.wide)
-	switch {
-	case fits && len(t.wide) > 1:
-		return placed, nil
-	case len(t.narrow) == len(t.columns):
-		return cellsOf(cells, line, t.narrow), nil
-	case fits && len(t.narrow) == 1:
-		return placed, nil
+	if len(t.spans) == 1 && t.spans[0].from == 0 {
+		return cellsOf(cells, line, t.spans), nil
 	}
-	if placed, fits = t.place(line, t.narrow); fits {
-		return placed, nil
-	}
-	return nil, fmt.Errorf("its %d values do not line up with the %d columns", len(t.narrow), len(t.columns))
+	return nil, fmt.Errorf("its %d values do not line up with the %d columns", len(t.spans), len(t.columns))
 }
 
-// place puts each span in the one column whose heading it overlaps. A lone word
-// at the margin belongs to the first, however long it is.
-func (t *alignedTable) place(line string, spans []span) ([]string, bool) {
-	cells := make([]string, len(t.columns))
-	for _, s := range spans {
-		under, count := 0, 0
-		for i, column := range t.columns {
-			if s.from < column.to && column.from < s.to {
-				under, count = i, count+1
-			}
-		}
-		if len(spans) == 1 && s.from == 0 && !strings.Contains(line[s.start:s.end], " ") {
-			under, count = 0, 1
-		}
-		if count != 1 || cells[under] != "" {
+// place puts each span in the column whose heading it starts or ends with. A
+// line that has no wide gap at all is a row of words, not one long value.
+func (t *alignedTable) place(cells []string, line string, by spacing) ([]string, bool) {
+	if t.crooked || by == wideGaps && len(t.spans) == 1 {
+		return nil, false
+	}
+	for _, s := range t.spans {
+		skipped := slices.IndexFunc(t.columns[len(cells):], func(column span) bool { return s.from == column.from || s.to == column.to })
+		at := len(cells) + skipped
+		if skipped < 0 || at > 0 && s.from < t.columns[at-1].to || at+1 < len(t.columns) && s.to > t.columns[at+1].from {
 			return nil, false
 		}
-		cells[under] = line[s.start:s.end]
+		cells = append(append(cells, make([]string, skipped)...), line[s.start:s.end])
 	}
 	return cells, true
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"leaderboard/internal/domain/event"
 )
 
 // unwrap undoes what exporters put in a cell: a database's mark for no value,
@@ -35,6 +37,31 @@ func suspect(cell string) error {
 		return errors.New("looks like a row of totals" + remedy)
 	}
 	return nil
+}
+
+// maxSpellings bounds how many metrics of one file are compared.
+const maxSpellings = 1000
+
+// spellings holds a file's metrics, by their own spelling and by their folded one.
+type spellings map[string]string
+
+// check halts at "Steps" in a file that has "steps". The service would keep the
+// two apart, and a board would silently miss one of them.
+func (s spellings) check(name string) (string, error) {
+	if s[name] == name {
+		return name, nil
+	}
+	folded := fold(name)
+	if folded == event.Planting {
+		return event.Planting, nil
+	}
+	if first, seen := s[folded]; seen && first != name {
+		return "", halt{fmt.Errorf("would be another metric than the %s above; spell them alike, or keep both with --verbatim", quote(first))}
+	}
+	if len(s) < maxSpellings {
+		s[name], s[folded] = name, name
+	}
+	return name, nil
 }
 
 func truth(cell string) (string, error) {

@@ -25,6 +25,7 @@ type converter struct {
 	fixed   values
 	times   convention[time.Time]
 	amounts convention[string]
+	metrics spellings
 	// lastTime remembers one time as written and as sent; neighbours share it.
 	lastTime [2]string
 }
@@ -36,7 +37,7 @@ func newConverter(opts *Options, p *plan, src *source) (*converter, error) {
 		return nil, errors.New("--date-order takes dmy, mdy or ymd, and --decimal takes point or comma")
 	}
 	c := &converter{
-		opts: opts, src: src, isFixed: p.isFixed,
+		opts: opts, src: src, isFixed: p.isFixed, metrics: spellings{},
 		times: convention[time.Time]{
 			field: occurredAt, parse: calendar{opts.Zone, src.from1904}.parse, allowed: orders,
 			advice: "say which with --date-order dmy (day first), mdy (month first) or ymd",
@@ -146,10 +147,10 @@ func (c *converter) canonical(f field, value string) (string, error) {
 		return c.time(strings.TrimSpace(value))
 	case f == linked:
 		return truth(value)
-	case f == metric && cleaned && strings.EqualFold(value, event.Planting):
-		return event.Planting, nil
-	case !cleaned || f == nickname || f == avatar || f == metric:
+	case !cleaned || f == nickname || f == avatar:
 		return value, nil
+	case f == metric:
+		return c.metrics.check(value)
 	}
 	if c.src.dialect == sheetCells {
 		value = wholeNumber(value)

@@ -134,6 +134,8 @@ func TestOneFileMayHoldEveryType(t *testing.T) {
 func TestAlignedTextKeepsEmptyCellsAndSpacesInValues(t *testing.T) {
 	reads(t, "userId  nickname  provinceCode\nA       Ann Lee   11\nB                 22\nC       Cy Wu\n", Options{},
 		`profile A "Ann Lee" 11`+"\n"+`profile B "" 22`+"\n"+`profile C "Cy Wu"`)
+	reads(t, " user_id     occurred_at  items  amount\n 00001 19970101  1   11\n 00002 19970101 2   3\n", Options{},
+		"score 00001 11 planting 1996-12-31T16:00:00Z\nscore 00002 3 planting 1996-12-31T16:00:00Z")
 	reads(t, "userId referrerId\nsomebody-long\nB A\n", Options{}, "referral B A")
 }
 
@@ -206,6 +208,8 @@ func TestAFileOrCommandThatCannotWorkSaysWhy(t *testing.T) {
 		{"[" + firstObject + ",\n" + secondObject, Options{}, "cut short"},
 		{"[" + firstObject + ",\n" + secondObject[:20], Options{}, "breaks in the value after line 1"},
 		{"[" + firstObject + "] and more", Options{}, "follows line 1"},
+		{"// exported today\n" + firstObject, Options{}, "comment or a code fence"},
+		{edited("-3,steps", "-3,Steps"), Options{}, `line 3: metric: "Steps" would be another metric than the "steps" above`},
 		{"PK\x03\x04 and no more", Options{}, "not a readable xlsx"},
 		{"\xd0\xcf\x11\xe0", Options{}, ".xls"},
 		{"\x1f\x8b\x08", Options{}, "unpack"},

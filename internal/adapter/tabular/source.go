@@ -54,7 +54,8 @@ type source struct {
 // errEnough ends a reading early.
 var errEnough = errors.New("enough rows")
 
-var jsonStart = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[{\]])`)
+// jsonStart captures any comments or code fence above the first JSON value.
+var jsonStart = regexp.MustCompile(`^\s*((?:(?:#|//|` + "```" + `).*\n\s*)*)(?:\{\s*["}]|\[\s*[{\]])`)
 
 // withSource opens path by its content, whatever its name, for the length of use.
 func withSource(ctx context.Context, path string, opts *Options, p *plan, use func(*source) error) error {
@@ -90,8 +91,11 @@ func withSource(ctx context.Context, path string, opts *Options, p *plan, use fu
 		return errors.New("the file is compressed; unpack it first")
 	case opts.Sheet != "":
 		return errors.New("--sheet: the file is not an xlsx workbook")
-	case jsonStart.Match(head):
-		open = openJSON
+	}
+	if start := jsonStart.FindSubmatch(head); start != nil {
+		if open = openJSON; len(start[1]) > 0 {
+			return errors.New("JSON cannot have a comment or a code fence above it; remove that line")
+		}
 	}
 	src, err := open(text, opts, p)
 	if err != nil {
