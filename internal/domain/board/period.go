@@ -125,8 +125,16 @@ func (b *Board) Resolve(name string, now event.Instant) (Period, error) {
 	return Period{}, invalidPeriod("must be previous, or the key of a period that has begun, such as " + current.Key)
 }
 
+const invalidPeriodCode = "invalid_period"
+
 func invalidPeriod(cause string) error {
-	return fault.New(fault.Malformed, "invalid_period", "period: "+cause)
+	return fault.New(fault.Malformed, invalidPeriodCode, "period: "+cause)
+}
+
+// IsInvalidPeriod reports whether err is Resolve's refusal.
+func IsInvalidPeriod(err error) bool {
+	refusal := fault.From(err)
+	return refusal != nil && refusal.Code == invalidPeriodCode
 }
 
 // parseKey returns a date that may be in the keyed period; the caller checks

@@ -37,6 +37,8 @@ const (
 // Kind and User are worth reading.
 type Candidate struct {
 	Event
+	// Timed is false when At is only the time of receipt.
+	Timed   bool
 	Refusal *fault.Error
 }
 
@@ -130,8 +132,10 @@ func (f *form) candidate(now time.Time, own bool) Candidate {
 		f.check(fieldAvatar, CheckAvatar(e.Card.Avatar))
 	case Friendship:
 		f.friendship(&e)
-	default:
+	case Retraction:
 		e.Target = f.name(fieldTarget, maxIDBytes)
+	default:
+		e.User = MemberID(f.values[fieldUser])
 	}
 	if e.Target == e.ID {
 		f.refuse(fieldID, "an event cannot retract or replace itself")
@@ -140,7 +144,7 @@ func (f *form) candidate(now time.Time, own bool) Candidate {
 		f.refuse(fieldID, "the prefix "+OwnPrefix+" is reserved")
 	}
 	e.Digest = f.digest(&e)
-	return Candidate{Event: e, Refusal: f.wrong}
+	return Candidate{Event: e, Timed: f.has(fieldOccurredAt), Refusal: f.wrong}
 }
 
 func (f *form) kind() Kind {

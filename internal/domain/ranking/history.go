@@ -33,6 +33,7 @@ type Record struct {
 // Row is a stored line of a period's top.
 type Row struct {
 	UserID event.MemberID
+	Position int
 	// PreviousRank is the rank at the refresh before, or 0.
 	Rank, PreviousRank int
 	Figures
@@ -50,6 +51,8 @@ type Revision struct {
 
 // Reader is the reading half of Repository.
 type Reader interface {
+	// Newest returns every open period, and each board's latest one.
+	Newest(ctx context.Context) ([]Record, error)
 	// Records returns a board's stored periods, newest first.
 	Records(ctx context.Context, slug board.Slug, offset, limit int) ([]Record, error)
 	// Record returns one period; found is false when it is not stored.
@@ -73,12 +76,11 @@ type Repository interface {
 }
 
 // Top returns the rows of s, with their ranks in the rows stored before.
-func (s Standings) Top(before []Row) []Row {
-	earlier := NewBaseline(before)
+func (s Standings) Top(earlier Baseline) []Row {
 	top := make([]Row, min(TopSize, len(s.Lines)))
 	for place := range top {
 		id := s.Names.ID(s.Lines[place].Member)
-		top[place] = Row{UserID: id, Rank: int(s.Lines[place].Rank), PreviousRank: earlier[id].Rank, Figures: s.Figures(place)}
+		top[place] = Row{UserID: id, Position: place + 1, Rank: int(s.Lines[place].Rank), PreviousRank: earlier[id].Rank, Figures: s.Figures(place)}
 	}
 	return top
 }

@@ -72,6 +72,15 @@ func New(b *board.Board, p board.Period, roster Roster) *LeaderboardRanking {
 // Add counts a score in a ranking that is not yet ranked.
 func (r *LeaderboardRanking) Add(s Score) { r.tally.add(s) }
 
+// AddAll adds those of a change's scores that count in r.
+func (r *LeaderboardRanking) AddAll(c *Change) {
+	for _, s := range c.Scores[r.feed] {
+		if r.Period.Contains(s.At) {
+			r.Add(s)
+		}
+	}
+}
+
 // Summary yields the fewest scores that would rebuild r through Add.
 func (r *LeaderboardRanking) Summary(yield func(Score)) { r.tally.summary(yield) }
 
@@ -106,11 +115,7 @@ func (r *LeaderboardRanking) Rebind(roster Roster) { *r.roster = roster }
 func (r *LeaderboardRanking) Apply(c *Change) {
 	scores := c.Scores[r.feed]
 	if len(scores) > max(event.MaxBatch, r.all.Len()/4) {
-		for _, s := range scores {
-			if r.Period.Contains(s.At) {
-				r.Add(s)
-			}
-		}
+		r.AddAll(c)
 		r.rankAfter(c.Moves)
 		return
 	}

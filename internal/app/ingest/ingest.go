@@ -1,0 +1,226 @@
+// Package ingest is the one door through which events enter the log, whatever
+// their source. Requests that arrive together share one commit, and none is
+// answered before it.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+)
+
+const (
+	// maxWaiting bounds the events, and maxRequests the requests, that wait for a commit.
+	maxWaiting  = 20 * event.MaxBatch
+	maxRequests = 4096
+	// groupSize is the number of events at which a group stops taking more.
+	groupSize     = event.MaxBatch
+	commitTimeout = 20 * time.Second
+	// cautionFor is how long ids are looked up first, once a guess that they
+	// were new has failed.
+	cautionFor = 500 * time.Millisecond
+)
+
+// ErrBusy is the answer while the write queue is full.
+var ErrBusy = fault.New(fault.Busy, "write_queue_full", "too many events are waiting to be stored; try again shortly")
+
+// Result says what became of a batch.
+type Result struct {
+	Position             event.Position
+	Accepted, Duplicates int
+	Rejected             []Refusal
+}
+
+// Refusal is one event that was not stored.
+type Refusal struct {
+	Index int
+	ID    string
+	*fault.Error
+}
+
+// Observer is told the outcome of each batch, by source.
+type Observer func(source string, result Result)
+
+// Service stores events.
+type Service struct {
+	projector *project.Projector
+	tables    store.Tables
+	now       func() time.Time
+	observe   Observer
+
+	queue   chan *request
+	waiting atomic.Int64
+	stopped chan struct{}
+	// cautiousUntil belongs to Run.
+	cautiousUntil time.Time
+}
+
+type request struct {
+	batch  []event.Candidate
+	result Result
+	done   chan error
+}
+
+// New returns a Service whose Submit works while Run runs.
+func New(projector *project.Projector, tables store.Tables, now func() time.Time, observe Observer) *Service {
+	return &Service{
+		projector: projector, tables: tables, now: now, observe: observe,
+		queue: make(chan *request, maxRequests), stopped: make(chan struct{}),
+	}
+}
+
+// Submit stores the events in a JSON body. After an error they may or may not be
+// stored, and sending them again is safe.
+func (s *Service) Submit(body []byte) (Result, error) {
+	if _, err := s.projector.View(); err != nil {
+		return Result{}, err
+	}
+	if s.waiting.Load() > maxWaiting {
+		return Result{}, ErrBusy
+	}
+	batch, err := event.DecodeBatch(body, s.now())
+	if err != nil {
+		return Result{}, err
+	}
+	s.waiting.Add(int64(len(batch)))
+	defer s.waiting.Add(-int64(len(batch)))
+
+	r := &request{batch: batch, done: make(chan error, 1)}
+	select {
+	case s.queue <- r:
+	default:
+		return Result{}, ErrBusy
+	}
+	select {
+	case err = <-r.done:
+	case <-s.stopped:
+		return Result{}, project.ErrNotReady
+	}
+	if err == nil {
+		s.observe("http", r.result)
+	}
+	return r.result, err
+}
+
+// Run commits what is submitted until ctx ends.
+func (s *Service) Run(ctx context.Context) {
+	defer close(s.stopped)
+	var group []*request
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case first := <-s.queue:
+			group = s.gather(append(group[:0], first))
+		}
+		err := s.commit(ctx, group)
+		for _, r := range group {
+			r.done <- err
+		}
+		clear(group)
+	}
+}
+
+func (s *Service) gather(group []*request) []*request {
+	for size := len(group[0].batch); size < groupSize && len(s.queue) > 0; {
+		r := <-s.queue
+		group, size = append(group, r), size+len(r.batch)
+	}
+	return group
+}
+
+// commit first guesses that every id is new, which is nearly always so and
+// saves looking them up. The database's unique index checks the guess.
+func (s *Service) commit(ctx context.Context, group []*request) error {
+	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	position, err := event.Position(0), store.ErrContended
+	if time.Now().After(s.cautiousUntil) && !retracts(group) {
+		guessed := false
+		position, err = s.projector.TryCommit(ctx, func(v *project.View) []event.Event {
+			accepted, doubted := admit(v.State, nil, group)
+			if guessed = !doubted && len(accepted) > 0; !guessed {
+				return nil
+			}
+			return accepted
+		})
+		if guessed && errors.Is(err, store.ErrContended) {
+			s.cautiousUntil = time.Now().Add(cautionFor)
+		}
+	}
+	if errors.Is(err, store.ErrContended) {
+		position, err = s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+			return decide(ctx, tx, v, group)
+		})
+	}
+	for _, r := range group {
+		r.result.Position = position
+	}
+	return err
+}
+
+func retracts(group []*request) bool {
+	for _, r := range group {
+		for i := range r.batch {
+			if r.batch[i].Target != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func decide(ctx context.Context, tx store.Tables, v *project.View, group []*request) ([]event.Event, error) {
+	var ids, targets []string
+	for _, r := range group {
+		for i := range r.batch {
+			if c := &r.batch[i]; c.Refusal == nil {
+				if ids = append(ids, c.ID); c.Target != "" {
+					targets = append(targets, c.Target)
+				}
+			}
+		}
+	}
+	known, err := tx.Log.Known(ctx, ids, targets)
+	if err != nil {
+		return nil, err
+	}
+	accepted, _ := admit(v.State, known, group)
+	return accepted, nil
+}
+
+// admit fills in each request's result. doubted reports a refusal that rests on
+// what is known, and so might have been a duplicate had more been.
+func admit(state *community.State, known map[string]community.Known, group []*request) (accepted []event.Event, doubted bool) {
+	size := 0
+	for _, r := range group {
+		size += len(r.batch)
+	}
+	admission := state.Admit(known, size)
+	for _, r := range group {
+		r.result = Result{}
+		for i := range r.batch {
+			duplicate, refusal := false, r.batch[i].Refusal
+			if refusal == nil {
+				duplicate, refusal = admission.Offer(r.batch[i].Event)
+				doubted = doubted || refusal != nil
+			}
+			switch {
+			case refusal != nil:
+				r.result.Rejected = append(r.result.Rejected, Refusal{i, r.batch[i].ID, refusal})
+			case duplicate:
+				r.result.Duplicates++
+			default:
+				r.result.Accepted++
+			}
+		}
+	}
+	return admission.Accepted, doubted
+}

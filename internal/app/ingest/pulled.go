@@ -1,0 +1,199 @@
+package ingest
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+)
+
+// Message is something that a source has pulled: the JSON of one event or of an
+// array of them.
+type Message struct {
+	// Origin says where in the source the message lies, and is unique there.
+	Origin  string
+	Payload []byte
+	// Own marks one event that the service made itself, under event.OwnPrefix.
+	Own bool
+	// Refusal is set when the source could not make an event of the payload.
+	Refusal *fault.Error
+}
+
+// Delivery is messages from a source that has no one to answer, so that what is
+// refused is kept instead.
+type Delivery struct {
+	Source   string
+	Messages []Message
+	// Record, if set, runs first in the transaction, to save how far the source
+	// has been read. An error from it saves nothing.
+	Record func(ctx context.Context, tx store.Tables) error
+}
+
+// place finds a candidate again: its message, and its index there or -1.
+type place struct{ message, index int }
+
+// Deliver stores a delivery's events and rejections in one transaction.
+func (s *Service) Deliver(ctx context.Context, d Delivery) (Result, error) {
+	r, places := s.decode(d.Messages)
+	err := s.commitAlone(ctx, d.Source, r, func(ctx context.Context, tx store.Tables, v *project.View) error {
+		if d.Record != nil {
+			if err := d.Record(ctx, tx); err != nil {
+				return err
+			}
+		}
+		return tx.Rejected.Save(ctx, s.rejections(d, r, places, v))
+	})
+	return r.result, err
+}
+
+func (s *Service) commitAlone(ctx context.Context, source string, r *request, also func(context.Context, store.Tables, *project.View) error) (err error) {
+	if _, err := s.projector.View(); err != nil {
+		return err
+	}
+	r.result.Position, err = s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+		accepted, err := decide(ctx, tx, v, []*request{r})
+		if err != nil {
+			return nil, err
+		}
+		return accepted, also(ctx, tx, v)
+	})
+	if err == nil {
+		s.observe(source, r.result)
+	}
+	return err
+}
+
+func (s *Service) decode(messages []Message) (*request, []place) {
+	r, places, now := &request{batch: make([]event.Candidate, 0, len(messages))}, make([]place, 0, len(messages)), s.now()
+	for i, m := range messages {
+		batch := []event.Candidate{{Refusal: m.Refusal}}
+		switch {
+		case m.Refusal != nil:
+		case m.Own:
+			batch[0] = event.DecodeOwn(m.Payload, now)
+		default:
+			if decoded, err := event.DecodeBatch(m.Payload, now); err == nil {
+				batch = decoded
+			} else {
+				batch[0].Refusal = fault.From(err)
+			}
+		}
+		for index := range batch {
+			if len(batch) == 1 {
+				index = -1
+			}
+			places = append(places, place{i, index})
+		}
+		r.batch = append(r.batch, batch...)
+	}
+	return r, places
+}
+
+func (s *Service) rejections(d Delivery, r *request, places []place, v *project.View) (kept []store.Rejection) {
+	var parts [][]byte
+	split := -1
+	for _, refusal := range r.result.Rejected {
+		at, c := places[refusal.Index], &r.batch[refusal.Index]
+		m := d.Messages[at.message]
+		if at.index >= 0 {
+			if split != at.message {
+				split, parts = at.message, event.Split(m.Payload)
+			}
+			m.Origin, m.Payload = m.Origin+"#"+strconv.Itoa(at.index), parts[at.index]
+		}
+		rejection := store.Rejection{
+			Source: d.Source, Origin: m.Origin, EventID: printable(c.ID), Code: refusal.Code, Message: printable(refusal.Message),
+			Payload: string(m.Payload), ReceivedAt: s.now(), Member: event.MemberID(printable(string(c.User))),
+		}
+		if !v.Erased.Get(v.Members.Find(c.User)) || !bytes.Contains(m.Payload, []byte("nickname")) && c.Kind != event.Profile {
+			kept = append(kept, rejection)
+		}
+	}
+	return kept
+}
+
+// printable makes text from a refused event fit for any database.
+func printable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), 1024)], "\x00", "\uFFFD"), "\uFFFD")
+}
+
+// Retried says what came of offering rejections again.
+type Retried struct {
+	Retried       int `json:"retried"`
+	Accepted      int `json:"accepted"`
+	Duplicates    int `json:"duplicates"`
+	StillRejected int `json:"stillRejected"`
+}
+
+// Retry offers the matching rejections again, oldest first within each thousand.
+// Those that now pass leave the list; the others get their new reason. note
+// runs in each transaction.
+func (s *Service) Retry(ctx context.Context, filter store.RejectionFilter, note func(context.Context, store.Tables, Retried) error) (total Retried, err error) {
+	for {
+		held, _, err := s.tables.Rejected.List(ctx, filter, store.Page{Limit: 1000})
+		if err != nil || len(held) == 0 {
+			return total, err
+		}
+		slices.Reverse(held)
+		filter.Below = held[0].ID
+		r := &request{}
+		for _, rejection := range held {
+			r.batch = append(r.batch, s.again(rejection))
+		}
+		var part Retried
+		err = s.commitAlone(ctx, "retry", r, func(ctx context.Context, tx store.Tables, _ *project.View) error {
+			part = Retried{len(held), r.result.Accepted, r.result.Duplicates, len(r.result.Rejected)}
+			if err := settle(ctx, tx.Rejected, held, r.result.Rejected); err != nil {
+				return err
+			}
+			return note(ctx, tx, part)
+		})
+		if err != nil {
+			return total, err
+		}
+		total = Retried{total.Retried + part.Retried, total.Accepted + part.Accepted, total.Duplicates + part.Duplicates, total.StillRejected + part.StillRejected}
+	}
+}
+
+// again decodes a rejection as its source did. An event with no time of its own
+// keeps the time at which it first arrived.
+func (s *Service) again(rejection store.Rejection) event.Candidate {
+	r, _ := s.decode([]Message{{Payload: []byte(rejection.Payload), Own: rejection.Source != KafkaSource}})
+	if len(r.batch) != 1 || rejection.Code == UndecodableCode {
+		return event.Candidate{Refusal: fault.New(fault.Malformed, rejection.Code, rejection.Message)}
+	}
+	if c := &r.batch[0]; !c.Timed {
+		c.At = event.InstantOf(rejection.ReceivedAt)
+	}
+	return r.batch[0]
+}
+
+const (
+	// KafkaSource names the one pulled source whose events come from outside.
+	KafkaSource = "kafka"
+	// UndecodableCode marks a payload that its source could not make an event of.
+	UndecodableCode = "undecodable"
+)
+
+func settle(ctx context.Context, rejected store.Rejected, held []store.Rejection, refusals []Refusal) error {
+	var passed []int64
+	for i, rejection := range held {
+		if len(refusals) == 0 || refusals[0].Index != i {
+			passed = append(passed, rejection.ID)
+			continue
+		}
+		if refusal := refusals[0]; refusal.Code != rejection.Code {
+			if err := rejected.Explain(ctx, rejection.ID, refusal.Code, printable(refusal.Message)); err != nil {
+				return err
+			}
+		}
+		refusals = refusals[1:]
+	}
+	return rejected.Delete(ctx, passed)
+}

@@ -1,0 +1,197 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
+)
+
+// Want names a ranking to build.
+type Want struct {
+	Board  *board.Board
+	Period board.Period
+}
+
+// Built is rankings as of one position, in the order wanted. They are not yet
+// ranked, so that the caller can finish and drop them one at a time.
+type Built struct {
+	Position event.Position
+	Names    *member.Names
+	Rankings []*ranking.LeaderboardRanking
+}
+
+// Build works periods out from the log, in one pass over the parts of it that
+// concern them, while reads and writes go on.
+func (v *View) Build(ctx context.Context, wants []Want) (Built, error) {
+	return v.build(ctx, wants, nil)
+}
+
+func (v *View) build(ctx context.Context, wants []Want, follower *community.Journal) (Built, error) {
+	var stretch community.Stretch
+	within := store.Range{From: board.Forever, To: board.Always}
+
+	v.still.Lock()
+	roster := v.FreezeRoster()
+	built := Built{Position: v.Position, Names: roster.Names}
+	for _, want := range wants {
+		stretch = stretch.Join(v.Activity.Stretch(want.Board.Feed(), want.Period))
+	}
+	if follower != nil {
+		v.followers[follower] = struct{}{}
+	}
+	v.still.Unlock()
+
+	targets := routes{}
+	for _, want := range wants {
+		r := ranking.New(want.Board, want.Period, roster)
+		built.Rankings = append(built.Rankings, r)
+		targets.add(want.Board, r)
+		within.From, within.To = min(within.From, want.Period.Start), max(within.To, want.Period.End)
+	}
+	if stretch.Scores == 0 {
+		return built, nil
+	}
+	within.First, within.Last = stretch.First, stretch.Last
+	return built, v.ScanScores(ctx, within, func(scoring []Scoring) error { return v.route(scoring, targets) })
+}
+
+// Scoring is a score that an entry gives, or takes back when Count is -1.
+type Scoring struct {
+	*event.Event
+	Count int32
+}
+
+// ScanScores visits the scores in a range of the log, a chunk at a time. The
+// slice is reused.
+func (v *View) ScanScores(ctx context.Context, within store.Range, visit func([]Scoring) error) error {
+	var events []event.Event
+	var scoring []Scoring
+	keep := func(e *event.Event, count int32) {
+		if e != nil && e.Scoring() && e.At >= within.From && e.At < within.To {
+			scoring = append(scoring, Scoring{e, count})
+		}
+	}
+	return v.tables.Log.Scan(ctx, within, func(chunk store.Chunk) (err error) {
+		if events, err = event.Unpack(events[:0], chunk.Data); err != nil {
+			return err
+		}
+		scoring = scoring[:0]
+		for i := range events {
+			keep(events[i].Undoes, -1)
+			keep(&events[i], 1)
+		}
+		return visit(scoring)
+	})
+}
+
+func (v *View) route(scoring []Scoring, targets routes) error {
+	v.guard.RLock()
+	defer v.guard.RUnlock()
+	for _, s := range scoring {
+		boards := targets[s.Metric]
+		if boards == nil {
+			continue
+		}
+		score := community.ScoreOf(s.Event, v.Members.Find(s.User), s.Count)
+		if score.Member == 0 {
+			return store.ErrDiverged
+		}
+		for _, periods := range boards {
+			first := sort.Search(len(periods.rankings), func(i int) bool { return periods.rankings[i].Period.End > s.At })
+			for _, r := range periods.rankings[first:] {
+				if r.Period.Start > s.At {
+					break
+				}
+				r.Add(score)
+			}
+		}
+	}
+	return nil
+}
+
+// routes holds, by feed, each board's rankings in order of time.
+type routes map[string][]*boardRoute
+
+type boardRoute struct {
+	slug     board.Slug
+	rankings []*ranking.LeaderboardRanking
+}
+
+func (t routes) add(b *board.Board, r *ranking.LeaderboardRanking) {
+	feed := b.Feed()
+	i := slices.IndexFunc(t[feed], func(route *boardRoute) bool { return route.slug == b.Slug })
+	if i < 0 {
+		i, t[feed] = len(t[feed]), append(t[feed], &boardRoute{slug: b.Slug})
+	}
+	route := t[feed][i]
+	at := sort.Search(len(route.rankings), func(i int) bool { return route.rankings[i].Period.End > r.Period.End })
+	route.rankings = slices.Insert(route.rankings, at, r)
+}
+
+// BuildPast works out one ended period for reading.
+func (v *View) BuildPast(ctx context.Context, want Want) (*ranking.LeaderboardRanking, error) {
+	built, err := v.Build(ctx, []Want{want})
+	if err != nil {
+		return nil, err
+	}
+	r := built.Rankings[0]
+	r.Rank()
+	r.Rebind(v.Roster())
+	return r, nil
+}
+
+// EnsureLive returns once a period is being kept up to date, or its board has
+// changed. New boards, changed rules and new periods all come about this way.
+func (v *View) EnsureLive(ctx context.Context, want Want) error {
+	key := fmt.Sprint(want.Board.Version, "/", want.Period.Key)
+	_, err := once(ctx, &v.building, key, func(ctx context.Context) (*Past, error) { return nil, v.makeLive(ctx, want) })
+	return err
+}
+
+func (v *View) makeLive(ctx context.Context, want Want) error {
+	v.guard.RLock()
+	live := v.Live(want.Board, want.Period)
+	v.guard.RUnlock()
+	if live != nil {
+		return nil
+	}
+	since := community.NewJournal()
+	built, err := v.build(ctx, []Want{want}, since)
+	l := community.Live{Board: want.Board, LeaderboardRanking: built.Rankings[0]}
+	if err == nil {
+		l.Rank()
+	}
+
+	v.still.Lock()
+	defer v.still.Unlock()
+	delete(v.followers, since)
+	if err != nil || v.superseded(l) {
+		return err
+	}
+	l.Rebind(v.Roster())
+	l.Apply(&since.Change)
+	v.guard.Lock()
+	defer v.guard.Unlock()
+	v.live[l.Board.Slug] = append(v.live[l.Board.Slug], l)
+	return nil
+}
+
+// EnsureOpen makes every board's open period live.
+func (v *View) EnsureOpen(ctx context.Context, now event.Instant) error {
+	for _, b := range v.CurrentBoards() {
+		if p := b.PeriodAt(now); p.Current(now) {
+			if err := v.EnsureLive(ctx, Want{b, p}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+)
+
+const (
+	// pollEvery bounds how far behind another instance's write this one is.
+	pollEvery   = 15 * time.Millisecond
+	pollTimeout = 10 * time.Second
+	retryEvery  = 500 * time.Millisecond
+	tendEvery   = 250 * time.Millisecond
+	// A period is live from a little before it opens, so that the boards roll
+	// over on the instant, until a little after it ends, so that it can be
+	// stored without being worked out again.
+	liveMargin = event.Instant(2 * time.Minute)
+
+	// A checkpoint is taken when the log has grown by this many entries and by
+	// the number of members, but not more often than checkpointEvery.
+	checkpointAfter = 100_000
+	checkpointEvery = 30 * time.Second
+)
+
+// Run follows the log until ctx ends. prepare runs on each freshly loaded view,
+// before it is served.
+func (p *Projector) Run(ctx context.Context, prepare Decision) {
+	var chores sync.WaitGroup
+	defer chores.Wait()
+	chores.Go(func() { p.repeat(ctx, "keep periods live", tendEvery, p.tend) })
+	chores.Go(func() { p.repeat(ctx, "rebuild", tendEvery, p.rebuildIfAsked) })
+	chores.Go(func() { p.repeat(ctx, "checkpoint", checkpointEvery, p.checkpointIfDue) })
+
+	for pause, failing := time.Duration(0), false; store.Sleep(ctx, pause); {
+		err := p.follow(ctx, prepare)
+		p.cutOff.Store(errors.Is(err, store.ErrUnreachable))
+		if err != nil && !failing && ctx.Err() == nil {
+			p.log.ErrorContext(ctx, "cannot follow the event log", "error", err)
+		}
+		if err == nil && failing {
+			p.log.InfoContext(ctx, "following the event log again", "position", p.Position())
+		}
+		if failing, pause = err != nil, pollEvery; failing {
+			pause = retryEvery
+		}
+	}
+}
+
+func (p *Projector) follow(ctx context.Context, prepare Decision) error {
+	v := p.view.Load()
+	if v == nil {
+		var err error
+		if v, err = p.start(ctx); err != nil {
+			return err
+		}
+		p.view.Store(v)
+	}
+	if !p.ready.Load() {
+		return p.open(ctx, v, prepare)
+	}
+	if lag, _ := p.Lag(); lag < pollEvery {
+		return nil
+	}
+	return p.poll(ctx, v)
+}
+
+func (p *Projector) open(ctx context.Context, v *View, prepare Decision) error {
+	if _, err := p.Commit(ctx, prepare); err != nil {
+		return err
+	}
+	if err := v.EnsureOpen(ctx, event.InstantOf(p.now())); err != nil {
+		return err
+	}
+	p.ready.Store(true)
+	p.log.InfoContext(ctx, "caught up with the event log", "position", p.Position())
+	return nil
+}
+
+// poll looks for news without keeping this instance's writers waiting.
+func (p *Projector) poll(ctx context.Context, polled *View) error {
+	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
+	defer cancel()
+	mark := polled.currentMark()
+	chunks, err := polled.tables.Log.After(ctx, mark, pageChunks)
+	if err == nil && len(chunks) == 0 {
+		p.confirm()
+		return nil
+	}
+	if errors.Is(err, store.ErrUnreachable) {
+		return err
+	}
+	return p.exclusively(ctx, func(v *View) error {
+		if v != polled || v.mark != mark {
+			return nil
+		}
+		if err == nil {
+			err = v.applyChunks(ctx, v.tables, chunks)
+		}
+		if err == nil && len(chunks) == pageChunks {
+			return p.catchUp(ctx, v, v.tables)
+		}
+		if err == nil {
+			p.confirm()
+		}
+		return err
+	})
+}
+
+func (p *Projector) repeat(ctx context.Context, chore string, every time.Duration, work func(context.Context, *View) error) {
+	for pause := every; store.Sleep(ctx, pause); {
+		pause = every
+		v, err := p.View()
+		if err != nil {
+			continue
+		}
+		if err := work(ctx, v); err != nil && ctx.Err() == nil {
+			p.log.ErrorContext(ctx, "cannot "+chore, "error", err)
+			pause = max(every, 5*time.Second)
+		}
+	}
+}
+
+func (p *Projector) tend(ctx context.Context, v *View) error {
+	now := event.InstantOf(p.now())
+	ended := func(l community.Live) bool { return l.Period.End <= now-liveMargin }
+	v.guard.RLock()
+	stale := false
+	for _, l := range v.AllLive() {
+		stale = stale || ended(l)
+	}
+	v.guard.RUnlock()
+	if stale {
+		v.change(func() { v.dropLive(ended) })
+	}
+	return errors.Join(v.EnsureOpen(ctx, now), v.EnsureOpen(ctx, now+liveMargin))
+}
+
+func (p *Projector) checkpointIfDue(ctx context.Context, v *View) error {
+	v.guard.RLock()
+	members := v.Members.Len()
+	v.guard.RUnlock()
+	return p.Checkpoint(ctx, max(checkpointAfter, members))
+}
+
+// rebuildIfAsked replays the log beside the view being served, and swaps the
+// result in once it has caught up.
+func (p *Projector) rebuildIfAsked(ctx context.Context, old *View) error {
+	old.guard.RLock()
+	asked := old.RebuildAsked
+	old.guard.RUnlock()
+	if asked <= old.replayedFor {
+		return nil
+	}
+	fresh := p.Scratch()
+	fresh.replayedFor = asked
+	if err := p.load(ctx, fresh); err != nil {
+		return err
+	}
+	return p.exclusively(ctx, func(*View) error {
+		err := p.catchUp(ctx, fresh, fresh.tables)
+		if err == nil {
+			p.view.Store(fresh)
+			p.checkpointed.Store(0)
+			p.log.InfoContext(ctx, "rebuilt from the event log", "position", fresh.Position)
+		}
+		return err
+	})
+}
+
+// AwaitRebuild returns once this instance serves a view replayed for the request
+// logged at a position.
+func (p *Projector) AwaitRebuild(ctx context.Context, asked event.Position) error {
+	for store.Sleep(ctx, 10*time.Millisecond) {
+		if v, err := p.View(); err == nil && v.replayedFor >= asked {
+			return nil
+		}
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,217 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+)
+
+const (
+	// awaitLimit is how long a read waits for a position.
+	awaitLimit = 2 * time.Second
+	// staleAfter is how long the log may go unread before replies say so.
+	staleAfter = 3 * time.Second
+)
+
+// ErrNotReady is the answer while there is no view to trust.
+var ErrNotReady = fault.New(fault.Unavailable, "not_ready", "the instance has not caught up with the event log; try again shortly")
+
+// Projector keeps a View at the end of the log.
+type Projector struct {
+	db  store.Database
+	now func() time.Time
+	log *slog.Logger
+
+	view  atomic.Pointer[View]
+	ready atomic.Bool
+	// writing is held by whoever appends to the log or applies it, so the state
+	// stands still for the holder.
+	writing chan struct{}
+
+	born time.Time
+	// confirmed is when, since born, the view was last known to be at the log's end.
+	confirmed    atomic.Int64
+	cutOff       atomic.Bool
+	checkpointed atomic.Int64
+}
+
+// New returns a Projector that is not ready until Run has loaded a view.
+func New(db store.Database, now func() time.Time, log *slog.Logger) *Projector {
+	return &Projector{db: db, now: now, log: log, writing: make(chan struct{}, 1), born: time.Now()}
+}
+
+// View returns the current view, or ErrNotReady.
+func (p *Projector) View() (*View, error) {
+	if v := p.view.Load(); v != nil && p.ready.Load() {
+		return v, nil
+	}
+	return nil, ErrNotReady
+}
+
+// Position is how far the log has been applied.
+func (p *Projector) Position() event.Position {
+	if v := p.view.Load(); v != nil {
+		return event.Position(v.position.Load())
+	}
+	return 0
+}
+
+// Lag is how long ago the view was last known to be at the end of the log, and
+// stale says whether the database has stopped answering.
+func (p *Projector) Lag() (lag time.Duration, stale bool) {
+	lag = time.Since(p.born) - time.Duration(p.confirmed.Load())
+	return lag, lag > staleAfter || p.cutOff.Load()
+}
+
+func (p *Projector) confirm() {
+	p.confirmed.Store(int64(time.Since(p.born)))
+	p.cutOff.Store(false)
+}
+
+// Await returns once a position has been applied. It waits only briefly.
+func (p *Projector) Await(ctx context.Context, position event.Position) error {
+	for start := time.Now(); p.Position() < position; {
+		if time.Since(start) > awaitLimit || !store.Sleep(ctx, time.Millisecond) {
+			return Behind(position)
+		}
+	}
+	return nil
+}
+
+// Behind is the fault for a position that an instance has not reached.
+func Behind(position event.Position) error {
+	return fault.New(fault.Unavailable, "position_not_reached", fmt.Sprintf("X-Min-Position: this instance has not reached position %d", position))
+}
+
+// exclusively runs work while no one else changes the state.
+func (p *Projector) exclusively(ctx context.Context, work func(*View) error) error {
+	select {
+	case p.writing <- struct{}{}:
+		defer func() { <-p.writing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	v := p.view.Load()
+	if v == nil {
+		return ErrNotReady
+	}
+	err := work(v)
+	if errors.Is(err, store.ErrDiverged) || errors.Is(err, errCannotApply) {
+		p.log.ErrorContext(ctx, "dropping the boards and reading the log again", "error", err)
+		p.ready.Store(false)
+		p.view.Store(nil)
+		return ErrNotReady
+	}
+	return err
+}
+
+var errCannotApply = errors.New("cannot apply the log")
+
+func cannotApply(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", errCannotApply, err)
+}
+
+// Sync returns once everything committed before the call has been applied.
+func (p *Projector) Sync(ctx context.Context) error {
+	return p.exclusively(ctx, func(v *View) error { return p.catchUp(ctx, v, v.tables) })
+}
+
+func (p *Projector) catchUp(ctx context.Context, v *View, tables store.Tables) error {
+	for {
+		chunks, err := tables.Log.After(ctx, v.mark, pageChunks)
+		if err == nil {
+			err = v.applyChunks(ctx, tables, chunks)
+		}
+		if err != nil {
+			return err
+		}
+		if len(chunks) < pageChunks {
+			p.confirm()
+			return nil
+		}
+	}
+}
+
+func (v *View) applyChunks(ctx context.Context, tables store.Tables, chunks []store.Chunk) (err error) {
+	if len(chunks) == 0 {
+		return nil
+	}
+	var events []event.Event
+	for _, chunk := range chunks {
+		if events, err = event.Unpack(events, chunk.Data); err != nil {
+			return cannotApply(err)
+		}
+	}
+	next, err := v.newStep(ctx, tables, events, chunks[len(chunks)-1].End)
+	if err != nil {
+		return err
+	}
+	return cannotApply(v.advance(next))
+}
+
+// Decision runs under the database's lock, on a view that is at the end of the
+// log. It may write tables, and returns the entries to append.
+type Decision func(ctx context.Context, tx store.Tables, v *View) ([]event.Event, error)
+
+// Commit runs decide and appends its entries, in one transaction. It returns the
+// log's position once they are committed and applied.
+func (p *Projector) Commit(ctx context.Context, decide Decision) (position event.Position, err error) {
+	err = p.exclusively(ctx, func(v *View) error {
+		var next step
+		err := p.db.Locked(ctx, func(tx store.Tables) error {
+			if err := p.catchUp(ctx, v, tx); err != nil {
+				return err
+			}
+			events, err := decide(ctx, tx, v)
+			if err != nil || len(events) == 0 {
+				return err
+			}
+			end, err := tx.Log.Append(ctx, v.mark, events)
+			if err == nil {
+				next, err = v.newStep(ctx, tx, events, end)
+			}
+			return err
+		})
+		if err == nil && len(next.events) > 0 {
+			err = cannotApply(v.advance(next))
+		}
+		position = v.Position
+		return err
+	})
+	return position, err
+}
+
+// TryCommit is Commit in one round trip, for entries that need no table read. It
+// fails with store.ErrContended when decide returns none, when the view turns
+// out to be behind, or when an id is not new.
+func (p *Projector) TryCommit(ctx context.Context, decide func(*View) []event.Event) (position event.Position, err error) {
+	err = p.exclusively(ctx, func(v *View) error {
+		events := decide(v)
+		if len(events) == 0 {
+			return store.ErrContended
+		}
+		end, err := p.db.TryAppend(ctx, v.mark, events)
+		if err != nil {
+			return err
+		}
+		position, err = end.Position, cannotApply(v.advance(step{events: events, end: end}))
+		p.confirm()
+		return err
+	})
+	return position, err
+}
+
+// Notice is the entry that has every instance read the small tables again.
+func Notice(now time.Time) event.Event {
+	return event.Event{Kind: event.TablesChanged, At: event.InstantOf(now)}
+}

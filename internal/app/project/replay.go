@@ -1,0 +1,164 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+// pageChunks is how many chunks are read from the log at a time.
+const pageChunks = 256
+
+// Scratch returns a view of the empty log that no one else sees.
+func (p *Projector) Scratch() *View { return newView(p.db.Tables(), community.New(), store.Mark{}) }
+
+// ReplayTo moves a scratch view on to a position where a commit ended.
+func (v *View) ReplayTo(ctx context.Context, position event.Position) error {
+	return v.replay(ctx, position, func(*community.Journal, event.Position) {})
+}
+
+// replay applies the log up to a position, or to its end, reading ahead of itself.
+// After each chunk it calls took with the position before it.
+func (v *View) replay(ctx context.Context, until event.Position, took func(*community.Journal, event.Position)) error {
+	group, ctx := errgroup.WithContext(ctx)
+	chunks, mark := make(chan store.Chunk, pageChunks), v.mark
+	group.Go(func() error {
+		defer close(chunks)
+		for more := true; more && mark.Position < until; {
+			page, err := v.tables.Log.After(ctx, mark, int(min(pageChunks, until-mark.Position)))
+			if err != nil {
+				return err
+			}
+			for i := 0; i < len(page) && page[i].End.Position <= until; i++ {
+				select {
+				case chunks <- page[i]:
+					mark = page[i].End
+				case <-ctx.Done():
+					return ctx.Err()
+				}
+			}
+			more = len(page) == pageChunks && mark == page[pageChunks-1].End
+		}
+		return nil
+	})
+	group.Go(func() (err error) {
+		var events []event.Event
+		for chunk := range chunks {
+			if events, err = event.Unpack(events[:0], chunk.Data); err != nil {
+				return err
+			}
+			before := v.Position
+			journal, err := v.take(events, chunk.End)
+			if err != nil {
+				return err
+			}
+			took(journal, before)
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// load builds a view up to about the end of the log, by the bulk path: scores
+// are only added up as they pass, and each ranking is sorted once at the end.
+func (p *Projector) load(ctx context.Context, v *View) (err error) {
+	now := event.InstantOf(p.now())
+	v.dropLive(func(l community.Live) bool { return l.Period.End <= now })
+	err = v.replay(ctx, math.MaxInt64, func(journal *community.Journal, before event.Position) {
+		for _, b := range v.Boards() {
+			if b.Version > before {
+				// A board that has missed no score needs no second pass.
+				period := b.PeriodAt(now)
+				if scored := v.Activity.Stretch(b.Feed(), period); period.Current(now) && (scored.Scores == 0 || scored.First > before) {
+					v.live[b.Slug] = []community.Live{{Board: b, LeaderboardRanking: ranking.New(b, period, v.Roster())}}
+				}
+			}
+			for _, l := range v.live[b.Slug] {
+				l.AddAll(&journal.Change)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	var sorting sync.WaitGroup
+	for _, l := range v.AllLive() {
+		sorting.Go(l.Rank)
+	}
+	sorting.Wait()
+	if v.Shelf, err = LoadShelf(ctx, v.tables, v.Shelf); err != nil {
+		return err
+	}
+	v.position.Store(int64(v.Position))
+	return v.EnsureOpen(ctx, now)
+}
+
+// start returns a view from the checkpoint, if there is one that fits the log,
+// and otherwise from the log alone.
+func (p *Projector) start(ctx context.Context) (*View, error) {
+	v, err := p.restore(ctx)
+	if errors.Is(err, store.ErrUnreachable) || ctx.Err() != nil {
+		return nil, errors.Join(err, ctx.Err())
+	}
+	if err != nil {
+		p.log.WarnContext(ctx, "discarding the checkpoint and replaying the log", "error", err)
+		v = p.Scratch()
+	}
+	p.checkpointed.Store(int64(v.Position))
+	err = p.load(ctx, v)
+	v.replayedFor = v.RebuildAsked
+	return v, err
+}
+
+func (p *Projector) restore(ctx context.Context) (*View, error) {
+	tables := p.db.Tables()
+	mark, data, err := tables.Checkpoints.Load(ctx)
+	if err != nil || mark.Position == 0 {
+		return p.Scratch(), err
+	}
+	if _, err := tables.Log.After(ctx, mark, 0); err != nil {
+		return nil, err
+	}
+	state, live, err := community.Restore(data)
+	if err != nil {
+		return nil, err
+	}
+	if state.Position != mark.Position {
+		return nil, errors.New("the checkpoint is not of the position it is filed under")
+	}
+	v := newView(tables, state, mark)
+	for _, l := range live {
+		v.live[l.Board.Slug] = append(v.live[l.Board.Slug], l)
+	}
+	return v, nil
+}
+
+// Checkpoint saves the view if the log has grown by at least that many entries
+// since the last checkpoint.
+func (p *Projector) Checkpoint(ctx context.Context, after int) error {
+	v := p.view.Load()
+	if v == nil || v.position.Load()-p.checkpointed.Load() < int64(after) {
+		return nil
+	}
+	var checkpoint store.Checkpoint
+	err := v.Hold(func() (err error) {
+		checkpoint.Mark = v.mark
+		checkpoint.Data, err = v.State.Checkpoint(v.AllLive())
+		return err
+	})
+	if err == nil {
+		err = p.db.SaveCheckpoint(ctx, checkpoint)
+	}
+	if err == nil {
+		p.checkpointed.Store(int64(checkpoint.Mark.Position))
+	}
+	return err
+}

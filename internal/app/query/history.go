@@ -1,0 +1,169 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/ranking"
+)
+
+// Revisions loads the whole of a stored period, through whatever caches and
+// replicas there are. It returns the revision that the record describes, or a
+// later computation of it.
+type Revisions interface {
+	Load(ctx context.Context, record ranking.Record) (ranking.Revision, error)
+}
+
+// History finds the rankings of ended periods: in memory, else as stored, else
+// by working them out from the log.
+type History struct {
+	projector *project.Projector
+	stored    ranking.Reader
+	revisions Revisions
+	// observe is told whether each ranking was found in memory.
+	observe func(hit bool)
+	// records remembers what is stored, until the log says that has changed.
+	records *lru.Cache[recordKey, ranking.Record]
+}
+
+type recordKey struct {
+	shelf  *project.Shelf
+	board  board.Slug
+	period string
+}
+
+// NewHistory returns a History.
+func NewHistory(projector *project.Projector, stored ranking.Reader, revisions Revisions, observe func(hit bool)) *History {
+	records, _ := lru.New[recordKey, ranking.Record](4096) // fails only for a size below 1
+	return &History{projector: projector, stored: stored, revisions: revisions, observe: observe, records: records}
+}
+
+// errOpen says that the period asked for is the open one.
+var errOpen = errors.New("the period is open")
+
+// record returns the zero Record for a period that is not stored.
+func (h *History) record(ctx context.Context, key recordKey) (ranking.Record, error) {
+	record, known := h.records.Get(key)
+	if known || event.CheckName(key.period, 32) != nil {
+		return record, nil
+	}
+	record, _, err := h.stored.Record(ctx, key.board, key.period)
+	if err == nil {
+		h.records.Add(key, record)
+	}
+	return record, err
+}
+
+func (h *History) sheet(ctx context.Context, v *project.View, b *board.Board, r reading, now event.Instant) (*sheet, error) {
+	// A key that no longer fits the board may still name a finalized period.
+	period, invalid := b.Resolve(r.Period, now)
+	key := recordKey{board: b.Slug, period: period.Key}
+	if invalid != nil {
+		key.period = r.Period
+	}
+	var moderated, changed event.Position
+	var latest project.Stored
+	_ = v.Read(func() error {
+		key.shelf, latest = v.Shelf, v.Shelf.Stored(b, key.period)
+		if invalid == nil && !period.Current(now) {
+			moderated, changed = v.Activity.Moderated, v.Activity.Changed(b, period)
+		}
+		return nil
+	})
+	if period.Current(now) && latest.Status != board.Finalized {
+		if r.revision != 0 {
+			return nil, noRevision(r.revision)
+		}
+		return nil, errOpen
+	}
+	record, err := h.record(ctx, key)
+	final := record.Status == board.Finalized
+	switch {
+	case err != nil:
+		return nil, err
+	case invalid != nil && (!final || r.teams):
+		return nil, invalid
+	case r.revision > record.Revision:
+		return nil, noRevision(r.revision)
+	}
+
+	s := &sheet{view: v, board: b, period: Period{Period: period, Status: board.Closed}, refreshedAt: record.CalculatedAt}
+	if final {
+		s.period = PeriodOf(record)
+	}
+	if r.revision != 0 && r.revision != record.Revision {
+		record.Revision, record.Position = r.revision, 0
+		s.period.Revision, s.period.Outdated = r.revision, true
+	}
+	name, load := fmt.Sprint(b.Version, "/", period.Key, " at ", changed), h.computed(v, project.Want{Board: b, Period: period}, latest.Baseline)
+	if !r.teams && (final || record.Status == board.Closed && record.Version == b.Version && record.Checked >= moderated) {
+		name, load = fmt.Sprint(b.Created, "/", key.period, " revision ", record.Revision, " at ", record.Position), h.loaded(v, record)
+	}
+	past, hit, err := v.Past.Get(ctx, name, load)
+	if err != nil {
+		return nil, err
+	}
+	h.observe(hit)
+	s.Past = *past
+	return s, nil
+}
+
+func noRevision(number int) error {
+	return fault.New(fault.NotFound, "revision_not_found", fmt.Sprintf("revision: the period has no revision %d", number))
+}
+
+func (h *History) computed(v *project.View, want project.Want, baseline ranking.Baseline) func(context.Context) (*project.Past, error) {
+	return func(ctx context.Context) (*project.Past, error) {
+		r, err := v.BuildPast(ctx, want)
+		return &project.Past{LeaderboardRanking: r, Baseline: baseline}, err
+	}
+}
+
+func (h *History) loaded(v *project.View, record ranking.Record) func(context.Context) (*project.Past, error) {
+	return func(ctx context.Context) (*project.Past, error) {
+		revision, err := h.revisions.Load(ctx, record)
+		if err == nil {
+			err = h.projector.Await(ctx, revision.Position)
+		}
+		if err != nil {
+			return nil, err
+		}
+		standings, top, err := v.Decode(revision)
+		if err != nil {
+			return nil, fmt.Errorf("stored period %s of %s: %w", record.Period.Key, record.Board, err)
+		}
+		roster := v.Roster()
+		frozen := roster
+		frozen.Names = standings.Names
+		r := standings.Ranking(record.Period, frozen)
+		r.Rebind(roster)
+		return &project.Past{LeaderboardRanking: r, Baseline: ranking.NewBaseline(top), Digest: revision.Digest}, nil
+	}
+}
+
+// Stored reads revisions from the database. With a replica it asks that first,
+// and the primary when the replica is behind or away.
+type Stored struct{ Primary, Replica ranking.Reader }
+
+// Load implements Revisions.
+func (s Stored) Load(ctx context.Context, record ranking.Record) (ranking.Revision, error) {
+	if s.Replica != nil {
+		revision, found, err := s.Replica.Revision(ctx, record.Board, record.Period.Key, record.Revision)
+		if err == nil && found && revision.Position == record.Position {
+			return revision, nil
+		}
+	}
+	revision, found, err := s.Primary.Revision(ctx, record.Board, record.Period.Key, record.Revision)
+	if err == nil && !found {
+		err = fault.New(fault.Unavailable, "period_changed", "the period was being stored anew; try again")
+	}
+	return revision, err
+}
+

@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"time"
+)
+
+// Leases lets one instance at a time do a job. Leases run on the database's clock.
+type Leases interface {
+	// Take makes holder the holder for ttl, if it is already or the lease has run out.
+	Take(ctx context.Context, job string, holder int64, ttl time.Duration) (bool, error)
+	// Keep extends the lease by ttl from now, if no one else has taken it since.
+	Keep(ctx context.Context, job string, holder int64, ttl time.Duration) (bool, error)
+}
+
+var (
+	// ErrLeaseHeld says that another instance is doing the job.
+	ErrLeaseHeld = errors.New("another instance holds the lease")
+	// ErrLeaseLost says that another instance has taken the job over.
+	ErrLeaseLost = errors.New("another instance has taken the lease")
+)
+
+const leaseTTL = 8 * time.Second
+
+// Fence fails with ErrLeaseLost once another instance has taken the lease. A
+// holder calls it in each transaction, so a stalled one cannot write late.
+type Fence func(ctx context.Context, tx Tables) error
+
+// WithLease runs work while holding a job's lease, or fails with ErrLeaseHeld.
+// Work's context ends if the lease is lost.
+func WithLease(ctx context.Context, db Database, job string, work func(context.Context, Fence) error) error {
+	holder, leases := rand.Int64(), db.Tables().Leases
+	taken, err := leases.Take(ctx, job, holder, leaseTTL)
+	if err != nil {
+		return err
+	}
+	if !taken {
+		return ErrLeaseHeld
+	}
+	fence := func(ctx context.Context, tx Tables) error {
+		kept, err := tx.Leases.Keep(ctx, job, holder, leaseTTL)
+		if err == nil && !kept {
+			return ErrLeaseLost
+		}
+		return err
+	}
+
+	held, cancel := context.WithCancelCause(ctx)
+	var renewing sync.WaitGroup
+	renewing.Go(func() {
+		for Sleep(held, leaseTTL/4) {
+			if err := fence(held, db.Tables()); errors.Is(err, ErrLeaseLost) {
+				cancel(err)
+			}
+		}
+	})
+	defer func() {
+		cancel(nil)
+		renewing.Wait()
+		release, done := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer done()
+		_, _ = leases.Keep(release, job, holder, 0) // otherwise it runs out by itself
+	}()
+	return work(held, fence)
+}
+
+// Sleep waits for d, and reports whether ctx is still alive.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

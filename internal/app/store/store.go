@@ -1,0 +1,60 @@
+// Package store declares what the use cases need of a database.
+//
+// There is one lock. Every transaction that changes anything holds it until it
+// commits, so log and outbox positions follow commit order and a reader that
+// has seen a position has seen all before it.
+package store
+
+import (
+	"context"
+	"errors"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/virtual"
+)
+
+var (
+	// ErrDiverged says that the log lacks an entry it once had, as after a
+	// restore or a failover.
+	ErrDiverged = errors.New("the log no longer holds what this instance has read")
+	// ErrContended says that TryAppend's assumptions did not hold.
+	ErrContended = errors.New("the log has moved on, or knows one of the ids")
+	// ErrUnreachable wraps a failure to talk to the database.
+	ErrUnreachable = errors.New("the database is unavailable")
+)
+
+// Database is Postgres or SQLite.
+type Database interface {
+	// Tables works outside any transaction.
+	Tables() Tables
+	// Locked runs work in a transaction that holds the lock. An error from work
+	// saves nothing.
+	Locked(ctx context.Context, work func(Tables) error) error
+	// TryAppend appends in one step, provided that the log still ends at after
+	// and knows none of the ids. Otherwise it fails with ErrContended.
+	TryAppend(ctx context.Context, after Mark, events []event.Event) (Mark, error)
+	// SaveCheckpoint replaces the checkpoint, unless a member has been erased or
+	// a rebuild asked for since it was taken.
+	SaveCheckpoint(ctx context.Context, checkpoint Checkpoint) error
+	// Scrub drops what the database still keeps of rows that were deleted.
+	Scrub(ctx context.Context) error
+}
+
+// Tables is every repository, inside one transaction or outside any.
+type Tables struct {
+	Log         Log
+	Checkpoints Checkpoints
+	Config      board.ConfigRepository
+	Accounts    virtual.Repository
+	Rankings    ranking.Repository
+	Outbox      Outbox
+	Audit       Audit
+	Rejected    Rejected
+	Cursors     Cursors
+	Leases      Leases
+}
+
+// Page is a stretch of a list.
+type Page struct{ Offset, Limit int }
