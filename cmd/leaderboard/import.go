@@ -154,8 +154,8 @@ func (r *importReport) Delivered(refusals []tabular.Refusal, total tabular.Summa
 	}
 	r.say(text.String())
 	if r.bar != nil {
-		_ = r.bar.Set64(total.Offset)
 		r.bar.Describe(fmt.Sprintf("%d rows", total.Rows))
+		_ = r.bar.Set64(total.Offset)
 	}
 }
 

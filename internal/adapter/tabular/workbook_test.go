@@ -70,6 +70,17 @@ func TestAWorkbookGivesWhatItsAuthorSaw(t *testing.T) {
 	mentions(t, fmt.Sprint(o.refusals), "[11: userId", "rounded")
 }
 
+func TestAmountsTypedAsTextFollowTheirSheetsDecimalMark(t *testing.T) {
+	b := newBook(t)
+	b.put("Sheet1", 1, "userId", "amount")
+	b.put("Sheet1", 2, "A", "1.200")
+	b.put("Sheet1", 3, "B", "12,5")
+	opts := Options{Set: pairs("metric=m", "occurredAt=2024-01-05T00:00Z")}
+	reads(t, b.content(), opts, "score A 1200 m 2024-01-05T00:00:00Z\nscore B 12.5 m 2024-01-05T00:00:00Z")
+	b.put("Sheet1", 4, "C", "#0.5")
+	halts(t, b.content(), opts, "line 2", "--decimal")
+}
+
 func TestAWorkbookMayCountDaysFrom1904(t *testing.T) {
 	b, yes := newBook(t), true
 	b.must(b.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &yes}))
