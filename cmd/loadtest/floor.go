@@ -14,15 +14,18 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// floorCommand serves the floor for reads: the least that a chi service can do
-// on the same routes. Every route sends the body last put to /body.
-type floorCommand struct {
-	Addr   string `env:"HTTP_ADDR" required:""`
-	Secret string `env:"JWT_SECRET" required:""`
+// floorArgument is how the driver runs a second copy of itself as the floor.
+const floorArgument = "floor"
+
+func serveFloor(addr, secret string) error {
+	if addr == "" {
+		return errors.New("the floor needs HTTP_ADDR")
+	}
+	return http.ListenAndServe(addr, floorRoutes([]byte(secret)))
 }
 
-func (f *floorCommand) Run() error { return http.ListenAndServe(f.Addr, floorRoutes([]byte(f.Secret))) }
-
+// floorRoutes is the floor for reads: the least that a chi service can do on
+// the same routes. Every route sends the body last put to /body.
 func floorRoutes(secret []byte) http.Handler {
 	var fixed atomic.Pointer[[]byte]
 	fixed.Store(new([]byte))

@@ -45,12 +45,12 @@ type options struct {
 
 func main() {
 	log.SetFlags(log.Ltime)
-	var cli struct {
-		Bench options      `cmd:"" default:"withargs" help:"Run the benchmark."`
-		Floor floorCommand `cmd:"" hidden:""`
+	if slices.Equal(os.Args[1:], []string{floorArgument}) {
+		log.Fatal(serveFloor(os.Getenv("HTTP_ADDR"), os.Getenv("JWT_SECRET")))
 	}
-	command := kong.Parse(&cli)
-	command.FatalIfErrorf(command.Run())
+	var o options
+	command := kong.Parse(&o, kong.Description("Measure the leaderboard binary and print a Markdown table."))
+	command.FatalIfErrorf(o.run())
 }
 
 // Validate is called by kong.
@@ -66,8 +66,8 @@ func (o *options) Validate() error {
 	return nil
 }
 
-// Run goes on past a scenario that fails, and then fails itself.
-func (o *options) Run() error {
+// run goes on past a scenario that fails, and then fails itself.
+func (o *options) run() error {
 	chosen, err := choose(o.Only)
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func (s *stage) open(ctx context.Context, setup setup) error {
 	if err != nil {
 		return err
 	}
-	if s.floor, err = startServer(ctx, self, "floor", "", "JWT_SECRET="+s.secret); err != nil {
+	if s.floor, err = startServer(ctx, self, floorArgument, "", "JWT_SECRET="+s.secret); err != nil {
 		return err
 	}
 	s.cleanups = append(s.cleanups, s.floor.process.Close)
