@@ -214,7 +214,7 @@ func admit(state *community.State, known map[string]community.Known, group []*re
 			}
 			switch {
 			case refusal != nil:
-				r.result.Rejected = append(r.result.Rejected, Refusal{i, r.batch[i].ID, refusal})
+				r.result.Rejected = append(r.result.Rejected, Refusal{i, printable(r.batch[i].ID), refusal})
 			case duplicate:
 				r.result.Duplicates++
 			default:

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strconv"
@@ -108,10 +107,10 @@ func (s *Service) rejections(d Delivery, r *request, places []place, v *project.
 			m.Origin, m.Payload = m.Origin+"#"+strconv.Itoa(at.index), parts[at.index]
 		}
 		rejection := store.Rejection{
-			Source: d.Source, Origin: m.Origin, EventID: printable(c.ID), Code: refusal.Code, Message: printable(refusal.Message),
+			Source: d.Source, Origin: m.Origin, EventID: refusal.ID, Code: refusal.Code, Message: printable(refusal.Message),
 			Payload: string(m.Payload), ReceivedAt: s.now(), Member: event.MemberID(printable(string(c.User))),
 		}
-		if !v.Erased.Get(v.Members.Find(c.User)) || !bytes.Contains(m.Payload, []byte("nickname")) && c.Kind != event.Profile {
+		if !v.Erased.Get(v.Members.Find(c.User)) || !rejection.MayHoldProfile() {
 			kept = append(kept, rejection)
 		}
 	}

@@ -21,11 +21,6 @@ const (
 	// over on the instant, until a little after it ends, so that it can be
 	// stored without being worked out again.
 	liveMargin = event.Instant(2 * time.Minute)
-
-	// A checkpoint is taken when the log has grown by this many entries and by
-	// the number of members, but not more often than checkpointEvery.
-	checkpointAfter = 100_000
-	checkpointEvery = 30 * time.Second
 )
 
 // Run follows the log until ctx ends. prepare runs on each freshly loaded view,
@@ -139,13 +134,6 @@ func (p *Projector) tend(ctx context.Context, v *View) error {
 		v.change(func() { v.dropLive(ended) })
 	}
 	return errors.Join(v.EnsureOpen(ctx, now), v.EnsureOpen(ctx, now+liveMargin))
-}
-
-func (p *Projector) checkpointIfDue(ctx context.Context, v *View) error {
-	v.guard.RLock()
-	members := v.Members.Len()
-	v.guard.RUnlock()
-	return p.Checkpoint(ctx, max(checkpointAfter, members))
 }
 
 // rebuildIfAsked replays the log beside the view being served, and swaps the

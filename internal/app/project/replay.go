@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"errors"
 	"math"
 	"sync"
 
@@ -99,66 +98,4 @@ func (p *Projector) load(ctx context.Context, v *View) (err error) {
 	}
 	v.position.Store(int64(v.Position))
 	return v.EnsureOpen(ctx, now)
-}
-
-// start returns a view from the checkpoint, if there is one that fits the log,
-// and otherwise from the log alone.
-func (p *Projector) start(ctx context.Context) (*View, error) {
-	v, err := p.restore(ctx)
-	if errors.Is(err, store.ErrUnreachable) || ctx.Err() != nil {
-		return nil, errors.Join(err, ctx.Err())
-	}
-	if err != nil {
-		p.log.WarnContext(ctx, "discarding the checkpoint and replaying the log", "error", err)
-		v = p.Scratch()
-	}
-	p.checkpointed.Store(int64(v.Position))
-	err = p.load(ctx, v)
-	v.replayedFor = v.RebuildAsked
-	return v, err
-}
-
-func (p *Projector) restore(ctx context.Context) (*View, error) {
-	tables := p.db.Tables()
-	mark, data, err := tables.Checkpoints.Load(ctx)
-	if err != nil || mark.Position == 0 {
-		return p.Scratch(), err
-	}
-	if _, err := tables.Log.After(ctx, mark, 0); err != nil {
-		return nil, err
-	}
-	state, live, err := community.Restore(data)
-	if err != nil {
-		return nil, err
-	}
-	if state.Position != mark.Position {
-		return nil, errors.New("the checkpoint is not of the position it is filed under")
-	}
-	v := newView(tables, state, mark)
-	for _, l := range live {
-		v.live[l.Board.Slug] = append(v.live[l.Board.Slug], l)
-	}
-	return v, nil
-}
-
-// Checkpoint saves the view if the log has grown by at least that many entries
-// since the last checkpoint.
-func (p *Projector) Checkpoint(ctx context.Context, after int) error {
-	v := p.view.Load()
-	if v == nil || v.position.Load()-p.checkpointed.Load() < int64(after) {
-		return nil
-	}
-	var checkpoint store.Checkpoint
-	err := v.Hold(func() (err error) {
-		checkpoint.Mark = v.mark
-		checkpoint.Data, err = v.State.Checkpoint(v.AllLive())
-		return err
-	})
-	if err == nil {
-		err = p.db.SaveCheckpoint(ctx, checkpoint)
-	}
-	if err == nil {
-		p.checkpointed.Store(int64(checkpoint.Mark.Position))
-	}
-	return err
 }

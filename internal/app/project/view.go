@@ -8,6 +8,7 @@ package project
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,6 +32,8 @@ type View struct {
 	Shelf *Shelf
 	// Past caches the rankings of ended periods.
 	Past *PastCache
+	// Epoch tells this view from those before and after it.
+	Epoch int64
 
 	tables store.Tables
 	mark   store.Mark
@@ -51,7 +54,7 @@ type View struct {
 
 func newView(tables store.Tables, state *community.State, mark store.Mark) *View {
 	return &View{
-		State: state, Shelf: &Shelf{}, Past: newPastCache(), tables: tables, mark: mark,
+		State: state, Shelf: &Shelf{}, Past: newPastCache(), Epoch: rand.Int64(), tables: tables, mark: mark,
 		live: map[board.Slug][]community.Live{}, followers: map[*community.Journal]struct{}{},
 	}
 }

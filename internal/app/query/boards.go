@@ -100,17 +100,27 @@ func (s *Service) Periods(ctx context.Context, slug board.Slug, viewer Viewer, p
 	return records[:min(len(records), page.Limit)], len(records) > page.Limit, err
 }
 
+// RankHistory returns a member's standings in a board's latest stored periods,
+// newest first.
+func (s *Service) RankHistory(ctx context.Context, slug board.Slug, id event.MemberID, limit int) (history []Standing, err error) {
+	records, _, err := s.Periods(ctx, slug, Viewer{Trusted: true}, store.Page{Limit: limit})
+	for i := 0; err == nil && i < len(records); i++ {
+		var standings []Standing
+		_, standings, err = s.Users(ctx, RankQuery{Target: Target{slug, records[i].Period.Key}}, []event.MemberID{id})
+		history = append(history, standings...)
+	}
+	return history, err
+}
+
 // Bucket counts the members whose score lies in a range; To is exclusive.
 type Bucket struct {
-	From  event.Amount `json:"from"`
-	To    event.Amount `json:"to"`
-	Count int          `json:"count"`
+	From, To event.Amount
+	Count    int
 }
 
 // Distribution divides a board's scores into ranges that double in width, since
 // most members have small scores and a few very large ones.
 func (s *Service) Distribution(ctx context.Context, target Target) (heading Heading, buckets []Bucket, err error) {
-	buckets = []Bucket{}
 	err = s.readOne(ctx, reading{Target: target, trusted: true}, func(sheet *sheet) error {
 		t := sheet.All()
 		if heading = sheet.heading(t); t.Len() == 0 {

@@ -166,4 +166,3 @@ func (s Stored) Load(ctx context.Context, record ranking.Record) (ranking.Revisi
 	}
 	return revision, err
 }
-

@@ -7,6 +7,7 @@ import (
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 	"leaderboard/internal/domain/virtual"
@@ -62,8 +63,8 @@ type Heading struct {
 	Period      Period
 	Total       int
 	RefreshedAt time.Time
-	// Position is how far the log had been applied.
-	Position event.Position
+	// LogPosition is how far the log had been applied.
+	LogPosition event.Position
 }
 
 // Identity is how someone is shown. UserID is empty for a virtual account.
@@ -207,3 +208,6 @@ type AroundQuery struct {
 	RankQuery
 	Radius int
 }
+
+// ErrNotOnReader is a reader instance's answer to what only a full one knows.
+var ErrNotOnReader = fault.New(fault.Misdirected, "not_on_reader", "this is a reader instance; send the request to a full one")

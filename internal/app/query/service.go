@@ -15,6 +15,9 @@ import (
 // built for the first time, before it leaves that one out.
 const newBoardWait = 200 * time.Millisecond
 
+// loadWait is how long a read waits for a period that is not in memory.
+const loadWait = 30 * time.Second
+
 // Service answers reads from the projection, and from stored periods.
 type Service struct {
 	projector *project.Projector
@@ -116,14 +119,11 @@ func (r reading) boards(v *project.View) (boards []*board.Board, err error) {
 }
 
 func (r reading) board(v *project.View) (*board.Board, error) {
-	b := v.Board(r.Board)
-	if b == nil {
-		return nil, r.Board.Unknown()
-	}
-	if !b.Enabled && !r.trusted {
+	b, err := v.Named(r.Board)
+	if err == nil && !b.Enabled && !r.trusted {
 		return nil, r.Board.Disabled()
 	}
-	return b, nil
+	return b, err
 }
 
 // open returns the sheet asked for, if it is the board's live, open period.
@@ -142,12 +142,13 @@ func (r reading) open(v *project.View, b *board.Board, now event.Instant) (sheet
 // load makes the open period live, or notes an ended one in loaded. There, nil
 // leaves a board out of a read of every board.
 func (s *Service) load(ctx context.Context, v *project.View, r reading, b *board.Board, now event.Instant, loaded map[*board.Board]*sheet) error {
+	ctx, cancel := context.WithTimeout(ctx, loadWait)
+	defer cancel()
 	found, err := s.history.sheet(ctx, v, b, r, now)
 	switch {
 	case errors.Is(err, errOpen):
 		wait := ctx
 		if r.Board == "" && b.Version == b.Created && !b.Slug.IsBuiltIn() && now-b.Since < event.Instant(time.Minute) {
-			var cancel context.CancelFunc
 			wait, cancel = context.WithTimeout(ctx, newBoardWait)
 			defer cancel()
 		}
@@ -174,4 +175,22 @@ func (r reading) fitsSome(v *project.View, now event.Instant) bool {
 		}
 	}
 	return false
+}
+
+// Edition identifies a state of the boards: while it stays the same, so do lists.
+type Edition struct {
+	// Epoch changes when positions may have come to mean something else.
+	Epoch    int64
+	Position event.Position
+	// Second is the time, since periods end without any event.
+	Second int64
+}
+
+// Edition returns the present edition, or the fault for not being ready.
+func (s *Service) Edition() (Edition, error) {
+	v, err := s.projector.View()
+	if err != nil {
+		return Edition{}, err
+	}
+	return Edition{v.Epoch, s.projector.Position(), s.now().Unix()}, nil
 }

@@ -22,7 +22,7 @@ type sheet struct {
 func (s *sheet) heading(t *ranking.Table) Heading {
 	return Heading{
 		Board: s.board.Slug, IsTeam: s.IsTeam, Period: s.period, Total: t.Len(),
-		RefreshedAt: s.refreshedAt, Position: s.view.Position,
+		RefreshedAt: s.refreshedAt, LogPosition: s.view.Position,
 	}
 }
 
@@ -110,7 +110,7 @@ func (s *sheet) standing(q RankQuery, viewer Viewer) Standing {
 		return standing
 	}
 	standing.Entry = s.entry(t, e, viewer, s.likes())
-	standing.Entry.Position = position
+	standing.Position = position
 	if better := t.Better(e.Score); better > 0 {
 		standing.ToNext = e.Score.GapTo(t.ScoreAt(better - 1))
 	}

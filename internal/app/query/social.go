@@ -9,6 +9,7 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
 )
 
 // Friends ranks the caller and their friends against each other.
@@ -40,7 +41,7 @@ func (s *Service) Friends(ctx context.Context, target Target, user event.MemberI
 // Team explains a member's team score. Heading.Total counts their direct teams.
 type Team struct {
 	Heading
-	Member  Entry
+	Figures ranking.Figures
 	Own     event.Amount
 	Directs []Direct
 }
@@ -61,8 +62,7 @@ func (s *Service) Team(ctx context.Context, target Target, user event.MemberID, 
 		if !ok {
 			return fault.New(fault.Conflict, "team_unavailable", "board: direct teams are known only for a team board whose figures this service works out")
 		}
-		team = Team{Heading: sheet.heading(directs), Own: own}
-		team.Member = Entry{Identity: viewer.Sees(user, v.Profiles.Card(m), v.Shelf.Refs), Figures: sheet.Figures(m)}
+		team = Team{Heading: sheet.heading(directs), Figures: sheet.Figures(m), Own: own}
 		for e := range directs.Entries(page.Offset, page.Offset+page.Limit) {
 			direct := Direct{Size: e.Score, Subtracted: e.Place == 0}
 			if viewer.Trusted || !v.Hidden.Get(e.Member) {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"leaderboard/internal/domain/event"
@@ -64,6 +65,12 @@ type Rejection struct {
 	ReceivedAt time.Time `json:"receivedAt"`
 	// Member is whom the payload is about, when that could be read.
 	Member event.MemberID `json:"-"`
+}
+
+// MayHoldProfile reports whether the payload could have a profile's text in it.
+func (r Rejection) MayHoldProfile() bool {
+	payload := strings.ToLower(r.Payload)
+	return strings.Contains(payload, "profile") || strings.Contains(payload, "nickname") || strings.Contains(payload, "avatar")
 }
 
 // RejectionFilter selects rejections; an empty field selects all.

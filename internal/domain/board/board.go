@@ -64,6 +64,9 @@ func (s Slug) Allows(r Rules) error {
 	if window, fixed := builtInWindows[s]; fixed && r.Window != window {
 		return fault.Invalid("window", fmt.Sprintf("the %s board's window is always %s", s, window))
 	}
+	if r.Source != "" && (r.Source != ReferralService || !s.IsBuiltIn()) {
+		return fault.Invalid("source", "can only be "+string(ReferralService)+", on a built-in board")
+	}
 	return nil
 }
 

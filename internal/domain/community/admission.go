@@ -59,7 +59,7 @@ func (a *Admission) Offer(e event.Event) (duplicate bool, refusal *fault.Error) 
 	if own.Logged {
 		return false, fault.New(fault.Conflict, "id_conflict", "id: "+strconv.Quote(e.ID)+" already names an event with other content")
 	}
-	e.Void = own.Retracted && e.Retractable()
+	e.Void = own.Retracted
 
 	target := a.known[e.Target]
 	if target.Logged && !target.Event.Retractable() {
@@ -76,7 +76,7 @@ func (a *Admission) Offer(e event.Event) (duplicate bool, refusal *fault.Error) 
 	}
 
 	a.Accepted = append(a.Accepted, e)
-	a.known[e.ID] = Known{Logged: true, Retracted: e.Void, Digest: e.Digest, Event: &a.Accepted[len(a.Accepted)-1]}
+	a.known[e.ID] = Known{Logged: true, Retracted: own.Retracted, Digest: e.Digest, Event: &a.Accepted[len(a.Accepted)-1]}
 	if e.Target != "" {
 		target.Retracted = true
 		a.known[e.Target] = target

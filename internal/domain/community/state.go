@@ -51,6 +51,14 @@ func New() *State {
 // Board returns a board, or nil.
 func (s *State) Board(slug board.Slug) *board.Board { return s.boards[slug] }
 
+// Named returns a board, or the fault for one that does not exist.
+func (s *State) Named(slug board.Slug) (*board.Board, error) {
+	if b := s.boards[slug]; b != nil {
+		return b, nil
+	}
+	return nil, slug.Unknown()
+}
+
 // Boards returns every board in display order. The slice never changes.
 func (s *State) Boards() []*board.Board { return s.listed }
 
@@ -174,9 +182,9 @@ func (s *State) hide(m member.Number, hidden bool, journal *Journal) {
 }
 
 // Defining returns the entry that gives a board a definition.
-func Defining(slug board.Slug, d board.Definition, now event.Instant) (event.Event, error) {
+func Defining(slug board.Slug, d board.Definition) (event.Event, error) {
 	data, err := json.Marshal(d)
-	return event.Event{Kind: event.BoardDefined, At: now, Board: string(slug), Data: string(data)}, err
+	return event.Event{Kind: event.BoardDefined, Board: string(slug), Data: string(data)}, err
 }
 
 func (s *State) define(e *event.Event) error {

@@ -115,7 +115,8 @@ type Event struct {
 	Kind Kind
 	// On is false for an entry that unlinks, unhides or unlikes.
 	On bool
-	// Void marks an event whose retraction was logged before it.
+	// Void marks an event whose retraction was logged before it. That matters
+	// only if it is Retractable.
 	Void bool
 	At   Instant
 	// Digest identifies the content as it was sent. The log's index keeps it;

@@ -15,6 +15,7 @@ const (
 	NotFound
 	Conflict
 	TooLarge
+	WrongMethod
 	Misdirected
 	Busy
 	Unavailable

@@ -32,7 +32,7 @@ type Record struct {
 
 // Row is a stored line of a period's top.
 type Row struct {
-	UserID event.MemberID
+	UserID   event.MemberID
 	Position int
 	// PreviousRank is the rank at the refresh before, or 0.
 	Rank, PreviousRank int
@@ -40,13 +40,13 @@ type Row struct {
 	Card event.Card
 }
 
-// Revision is the whole of an ended period, as Standings.Encode packs it. Number
+// Revision is the whole of an ended period, as Standings.Revision packs it. Number
 // 0 is rewritten until the period is finalized; the others never change.
 type Revision struct {
 	Number   int
 	Position event.Position
 	Digest   string
-	Data     string
+	Data     []byte
 }
 
 // Reader is the reading half of Repository.
@@ -79,10 +79,21 @@ type Repository interface {
 func (s Standings) Top(earlier Baseline) []Row {
 	top := make([]Row, min(TopSize, len(s.Lines)))
 	for place := range top {
-		id := s.Names.ID(s.Lines[place].Member)
-		top[place] = Row{UserID: id, Position: place + 1, Rank: int(s.Lines[place].Rank), PreviousRank: earlier[id].Rank, Figures: s.Figures(place)}
+		top[place] = s.Row(place)
+		top[place].PreviousRank = earlier[top[place].UserID].Rank
 	}
 	return top
+}
+
+// Row returns the line at a place, with no previous rank.
+func (s Standings) Row(place int) Row {
+	l := s.Lines[place]
+	return Row{UserID: s.Names.ID(l.Member), Position: place + 1, Rank: int(l.Rank), Figures: s.Figures(place)}
+}
+
+// Revision packs s and its top for the record that describes them.
+func (s Standings) Revision(record Record, top []Row) Revision {
+	return Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Data: s.encode(top)}
 }
 
 // Baseline is a period's top as the latest refresh stored it.

@@ -71,9 +71,9 @@ func (s Standings) Digest() string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// Encode packs s, and the previous ranks of its top, for storage. Members go by
+// encode packs s, and the previous ranks of its top, for storage. Members go by
 // id, so the result does not depend on how they are numbered.
-func (s Standings) Encode(top []Row) []byte {
+func (s Standings) encode(top []Row) []byte {
 	w := pack.Writer{Bytes: make([]byte, 0, 20*len(s.Lines)+64)}
 	w.Uint(standingsFormat)
 	w.Text(string(s.Order))
@@ -95,10 +95,10 @@ func (s Standings) Encode(top []Row) []byte {
 	return w.Bytes
 }
 
-// DecodeStandings reads what Encode wrote, and the top that went with it. find
+// DecodeStandings reads a Revision's data, and the top that went with it. find
 // numbers the members, and names must cover them.
-func DecodeStandings(data string, names *member.Names, find func(event.MemberID) member.Number) (Standings, []Row, error) {
-	r := pack.NewReader(data)
+func DecodeStandings(data []byte, names *member.Names, find func(event.MemberID) member.Number) (Standings, []Row, error) {
+	r := pack.NewReader(string(data))
 	if r.Uint() != standingsFormat {
 		r.Fail()
 	}

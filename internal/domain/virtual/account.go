@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -96,10 +95,11 @@ func (a *Account) Card() event.Card {
 }
 
 // DrawScore picks a score in the account's range, whole where the range has one.
-func (a *Account) DrawScore(dice *rand.Rand) {
+// below draws a number from 0 up to its argument.
+func (a *Account) DrawScore(below func(int64) int64) {
 	a.CurrentScore = a.MinScore
 	if low, high := (a.MinScore+event.One-1)/event.One, a.MaxScore/event.One; low <= high {
-		a.CurrentScore = (low + event.Amount(dice.Int64N(int64(high-low)+1))) * event.One
+		a.CurrentScore = (low + event.Amount(below(int64(high-low)+1))) * event.One
 	}
 }
 

@@ -1,0 +1,141 @@
+package administer
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"fmt"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/member"
+)
+
+// Setup returns the step that readies a database: it creates the built-in boards
+// and the ref key if they are missing. A source, if given, is recorded in the
+// built-in team boards.
+func (s *Service) Setup(timeZone string, source board.Source) project.Decision {
+	return func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+		c := &change{tx: tx, view: v, now: s.now().UTC()}
+		for _, slug := range board.BuiltIn {
+			d, existing := board.Default(slug, timeZone), v.Board(slug)
+			if existing != nil {
+				d = existing.Definition
+			}
+			adopts := source != "" && d.Source != source && d.Formula == board.Team
+			if adopts {
+				d.Source, d.CountOwn = source, false
+			}
+			if existing == nil || adopts {
+				if err := c.define(ctx, slug, d); err != nil {
+					return nil, err
+				}
+			}
+		}
+		if key, err := tx.Cursors.Get(ctx, store.RefKeyCursor); err != nil || key != "" {
+			return c.entries, err
+		}
+		var key [member.RefKeySize]byte
+		_, _ = rand.Read(key[:]) // never fails
+		if err := tx.Config.Save(ctx, board.DefaultConfig(), c.now); err != nil {
+			return nil, err
+		}
+		return append(c.entries, project.Notice(c.now)), tx.Cursors.Set(ctx, store.RefKeyCursor, hex.EncodeToString(key[:]))
+	}
+}
+
+func (c *change) define(ctx context.Context, slug board.Slug, d board.Definition) error {
+	if err := d.Normalize(); err != nil {
+		return err
+	}
+	if err := slug.Allows(d.Rules); err != nil {
+		return err
+	}
+	entry, err := community.Defining(slug, d)
+	if err != nil {
+		return err
+	}
+	c.log(entry)
+	_, _, err = c.configure(ctx, func(config *board.LeaderboardConfig) { config.Switch(slug, d.Enabled) })
+	return err
+}
+
+// Draft writes a board's definition, given the present one, which is nil for a
+// new board, and the zone that it has unless it names another.
+type Draft func(present *board.Definition, timeZone string) (board.Definition, error)
+
+// Define creates or changes a board, and returns once it is readable here.
+func (s *Service) Define(ctx context.Context, actor event.MemberID, slug board.Slug, draft Draft) (*board.Board, error) {
+	if err := slug.Check(); err != nil {
+		return nil, err
+	}
+	err := s.make(ctx, &Act{actor, "board.define", string(slug)}, func(ctx context.Context, c *change) error {
+		var present *board.Definition
+		zone := c.view.Board(board.Daily).TimeZone
+		if b := c.view.Board(slug); b != nil {
+			present, zone = new(b.Definition), b.TimeZone
+		} else if len(c.view.Boards()) >= board.MaxBoards {
+			return fault.New(fault.Conflict, "too_many_boards", fmt.Sprintf("slug: the limit of %d boards is reached", board.MaxBoards))
+		}
+		d, err := draft(present, zone)
+		if err == nil {
+			err = c.define(ctx, slug, d)
+		}
+		if err != nil {
+			return err
+		}
+		return describe(c, d)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.awaitReadable(ctx, slug)
+}
+
+func (s *Service) awaitReadable(ctx context.Context, slug board.Slug) (b *board.Board, err error) {
+	v, err := s.projector.View()
+	if err == nil {
+		err = v.Read(func() (err error) { b, err = v.Named(slug); return err })
+	}
+	if err != nil {
+		return nil, err
+	}
+	if now := event.InstantOf(s.now()); b.PeriodAt(now).Current(now) {
+		err = v.EnsureLive(ctx, project.Want{Board: b, Period: b.PeriodAt(now)})
+	}
+	return b, err
+}
+
+// Switch turns a board on or off.
+func (s *Service) Switch(ctx context.Context, actor event.MemberID, slug board.Slug, enabled bool) error {
+	return s.make(ctx, &Act{actor, "board.switch", string(slug)}, func(ctx context.Context, c *change) error {
+		b := c.view.Board(slug)
+		if b == nil {
+			return fault.Invalid("type", fmt.Sprintf("there is no board named %.64q", slug))
+		}
+		d := b.Definition
+		d.Enabled = enabled
+		if err := c.define(ctx, slug, d); err != nil {
+			return err
+		}
+		return describe(c, map[string]bool{"enabled": enabled})
+	})
+}
+
+// DeleteBoard drops a custom board with its history and likes. Its events stay.
+func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug board.Slug) error {
+	if slug.IsBuiltIn() {
+		return fault.New(fault.Conflict, "board_built_in", "slug: a built-in board cannot be deleted; disable it instead")
+	}
+	return s.make(ctx, &Act{actor, "board.delete", string(slug)}, func(ctx context.Context, c *change) error {
+		if _, err := c.view.Named(slug); err != nil {
+			return err
+		}
+		c.log(event.Event{Kind: event.BoardDeleted, Board: string(slug)})
+		return c.tx.Rankings.Delete(ctx, slug, "")
+	})
+}
