@@ -1,0 +1,91 @@
+package sqlstore
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/pack"
+)
+
+const (
+	checkpointPartSize = 8 << 20
+	// checkpointFloor names the cursor below which no checkpoint may be saved.
+	checkpointFloor = "checkpoint-floor"
+)
+
+var errCheckpointBarred = errors.New("the checkpoint is from before an erasure or a rebuild")
+
+type checkpoints struct{ session }
+
+// SaveCheckpoint implements store.Database. It takes the lock only at the end,
+// so that writing a large checkpoint does not hold up events.
+func (db *DB) SaveCheckpoint(ctx context.Context, checkpoint store.Checkpoint) error {
+	var parts [][]byte
+	for part := range slices.Chunk(checkpoint.Data, checkpointPartSize) {
+		parts = append(parts, compress(part))
+	}
+	id, mark := rand.Int64(), checkpoint.Mark
+	err := db.transact(ctx, func(s session, lock func() error) error {
+		for i, part := range parts {
+			err := s.exec(ctx, `INSERT INTO checkpoint_parts (checkpoint, part, parts, log_position, stamp, body) VALUES ($1, $2, $3, $4, $5, $6)`,
+				id, i, len(parts), int64(mark.Position), mark.Stamp, part)
+			if err != nil {
+				return err
+			}
+		}
+		if err := lock(); err != nil {
+			return err
+		}
+		floor, err := cursors{s}.Get(ctx, checkpointFloor)
+		if err != nil {
+			return err
+		}
+		if lowest, _ := strconv.ParseInt(floor, 10, 64); int64(mark.Position) < lowest {
+			return errCheckpointBarred
+		}
+		return s.exec(ctx, `DELETE FROM checkpoint_parts WHERE checkpoint <> $1`, id)
+	})
+	if errors.Is(err, errCheckpointBarred) {
+		return nil
+	}
+	return err
+}
+
+func (c checkpoints) Load(ctx context.Context) (store.Mark, string, error) {
+	type part struct {
+		mark  store.Mark
+		count int
+		body  []byte
+	}
+	parts, err := all(ctx, c.session, func(p *part) []any { return []any{&p.mark.Position, &p.mark.Stamp, &p.count, &p.body} },
+		`SELECT log_position, stamp, parts, body FROM checkpoint_parts ORDER BY checkpoint, part`)
+	if err != nil || len(parts) == 0 {
+		return store.Mark{}, "", err
+	}
+	if len(parts) != parts[0].count {
+		return store.Mark{}, "", pack.ErrDamaged
+	}
+	var data strings.Builder
+	data.Grow(len(parts) * checkpointPartSize)
+	for _, p := range parts {
+		plain, err := decompress(p.body)
+		if err != nil {
+			return store.Mark{}, "", err
+		}
+		data.Write(plain)
+	}
+	return parts[0].mark, data.String(), nil
+}
+
+func (c checkpoints) Discard(ctx context.Context, upTo event.Position) error {
+	if err := c.exec(ctx, `DELETE FROM checkpoint_parts`); err != nil {
+		return err
+	}
+	return cursors(c).Set(ctx, checkpointFloor, strconv.FormatInt(int64(upTo), 10))
+}

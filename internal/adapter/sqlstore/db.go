@@ -1,0 +1,133 @@
+// Package sqlstore keeps the log and every table in Postgres or SQLite. Each
+// query is written once; what the two do differently is behind dialect.
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/pressly/goose/v3"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+	"leaderboard/migrations"
+)
+
+// dialect is what differs between the databases.
+type dialect interface {
+	// migrator says which goose dialect and options to migrate with.
+	migrator() (goose.Dialect, []goose.ProviderOption, error)
+	// lock takes the one write lock until tx ends.
+	lock(ctx context.Context, tx *sql.Tx, pool *sql.DB) error
+	// insert writes many rows at once.
+	insert(ctx context.Context, s session, rows bulk) error
+	// tryAppend inserts a commit's rows if the log's last chunk has that stamp
+	// and no id is taken, and reports whether it did.
+	tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) (bool, error)
+	// listed is the test that a column, of an SQL type, is among the values of
+	// the JSON array in parameter $1.
+	listed(sqlType string) string
+	// clock is the database's time in milliseconds since 1970.
+	clock() string
+	// scrub is the statement that drops the remains of deleted rows, if one is needed.
+	scrub() string
+}
+
+// DB is a store.Database.
+type DB struct {
+	// reads and writes are one pool on Postgres.
+	reads, writes *sql.DB
+	dialect       dialect
+	folder        string
+}
+
+// Migrate brings the schema up to date.
+func (db *DB) Migrate(ctx context.Context) error {
+	if err := db.Ping(ctx); err != nil {
+		return err
+	}
+	files, err := fs.Sub(migrations.Files, db.folder)
+	if err != nil {
+		return err
+	}
+	name, options, err := db.dialect.migrator()
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(name, db.writes, files, options...)
+	if err == nil {
+		_, err = provider.Up(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("migrate: %w", err)
+	}
+	return nil
+}
+
+// Ping checks that the database answers.
+func (db *DB) Ping(ctx context.Context) error { return unreachable(db.reads.PingContext(ctx)) }
+
+// Pool returns the connections that reads use, for their statistics.
+func (db *DB) Pool() *sql.DB { return db.reads }
+
+// Close releases the connections.
+func (db *DB) Close() error { return errors.Join(db.reads.Close(), db.writes.Close()) }
+
+func (db *DB) session() session { return session{db.reads, db.writes, db.dialect} }
+
+// Tables implements store.Database.
+func (db *DB) Tables() store.Tables { return db.session().tables() }
+
+// Locked implements store.Database.
+func (db *DB) Locked(ctx context.Context, work func(store.Tables) error) error {
+	return db.transact(ctx, func(s session, lock func() error) error {
+		if err := lock(); err != nil {
+			return err
+		}
+		return work(s.tables())
+	})
+}
+
+// transact leaves it to work when to take the lock.
+func (db *DB) transact(ctx context.Context, work func(s session, lock func() error) error) error {
+	tx, err := db.writes.BeginTx(ctx, nil)
+	if err != nil {
+		return unreachable(err)
+	}
+	defer tx.Rollback()
+	lock := func() error { return unreachable(db.dialect.lock(ctx, tx, db.writes)) }
+	if err := work(session{tx, tx, db.dialect}, lock); err != nil {
+		return err
+	}
+	return unreachable(tx.Commit())
+}
+
+// TryAppend implements store.Database.
+func (db *DB) TryAppend(ctx context.Context, after store.Mark, events []event.Event) (store.Mark, error) {
+	chunks, index, end := logRows(after, events)
+	appended, err := db.dialect.tryAppend(ctx, db, after.Stamp, chunks, index)
+	if err == nil && !appended {
+		return after, store.ErrContended
+	}
+	return end, unreachable(err)
+}
+
+// Scrub implements store.Database.
+func (db *DB) Scrub(ctx context.Context) error {
+	if statement := db.dialect.scrub(); statement != "" {
+		return db.session().exec(ctx, statement)
+	}
+	return nil
+}
+
+// unreachable marks a driver's error. Whatever its cause, the caller can only
+// try again later.
+func unreachable(err error) error {
+	if err == nil || errors.Is(err, store.ErrUnreachable) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", store.ErrUnreachable, err)
+}

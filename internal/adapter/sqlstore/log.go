@@ -1,0 +1,120 @@
+package sqlstore
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+)
+
+// chunkSize is the most entries in a row of the log. Rows of many entries make
+// appending and replaying cheap; small ones keep fetching a single event cheap.
+const chunkSize = 256
+
+const (
+	lastStamp = `SELECT stamp FROM event_log ORDER BY first_position DESC LIMIT 1`
+	// holding is the first position of the chunk that holds position $1.
+	holding = `(SELECT coalesce(max(first_position), 0) FROM event_log WHERE first_position <= $1)`
+)
+
+type eventLog struct{ session }
+
+func chunkFields(c *store.Chunk) []any { return []any{&c.End.Position, &c.End.Stamp, &c.Data} }
+
+// After reads the chunk at the mark too, without its body, in the same snapshot.
+func (l eventLog) After(ctx context.Context, mark store.Mark, limit int) ([]store.Chunk, error) {
+	chunks, err := all(ctx, l.session, chunkFields, `
+		SELECT last_position, stamp, CASE WHEN first_position > $1 THEN body ELSE '' END
+		FROM event_log WHERE first_position >= `+holding+` ORDER BY first_position LIMIT $2`,
+		int64(mark.Position), limit+1)
+	if err != nil || mark.Position == 0 {
+		return chunks[:min(limit, len(chunks))], err
+	}
+	if len(chunks) == 0 || chunks[0].End != mark {
+		return nil, store.ErrDiverged
+	}
+	return chunks[1:], nil
+}
+
+// Scan reads page by page, so it holds no connection while visit runs.
+func (l eventLog) Scan(ctx context.Context, within store.Range, visit func(store.Chunk) error) error {
+	const page = 128
+	for from := within.First; from <= within.Last; {
+		chunks, err := all(ctx, l.session, chunkFields, `
+			SELECT last_position, stamp, body FROM event_log
+			WHERE first_position >= `+holding+` AND first_position <= $2 AND max_at >= $3 AND min_at < $4
+			ORDER BY first_position LIMIT $5`,
+			int64(from), int64(within.Last), int64(within.From), int64(within.To), page)
+		for i := 0; err == nil && i < len(chunks); i++ {
+			err, from = visit(chunks[i]), chunks[i].End.Position+1
+		}
+		if err != nil || len(chunks) < page {
+			return err
+		}
+	}
+	return nil
+}
+
+// logRows lays events out as chunks after a mark, and as rows of the index.
+func logRows(after store.Mark, events []event.Event) (chunks, index bulk, end store.Mark) {
+	firstOf := func(chunk int) int64 { return int64(after.Position) + int64(chunk*chunkSize) + 1 }
+	part := func(chunk int) []event.Event { return events[chunk*chunkSize : min(len(events), (chunk+1)*chunkSize)] }
+
+	chunks = bulk{table: "event_log", count: (len(events) + chunkSize - 1) / chunkSize}
+	chunks.numbers("first_position", firstOf)
+	chunks.numbers("last_position", func(i int) int64 { return firstOf(i) + int64(len(part(i))) - 1 })
+	chunks.numbers("stamp", func(int) int64 { end.Stamp = 1 + rand.Int64N(math.MaxInt64); return end.Stamp })
+	chunks.numbers("min_at", func(i int) int64 { at, _ := event.Span(part(i)); return int64(at) })
+	chunks.numbers("max_at", func(i int) int64 { _, at := event.Span(part(i)); return int64(at) })
+	chunks.blobs("body", func(i int) []byte { return event.Pack(part(i)) })
+	end.Position = after.Position + event.Position(len(events))
+
+	named := make([]int, 0, len(events))
+	for i := range events {
+		if events[i].ID != "" {
+			named = append(named, i)
+		}
+	}
+	index = bulk{table: "event_index", count: len(named)}
+	index.texts("id", func(i int) string { return events[named[i]].ID })
+	index.numbers("chunk", func(i int) int64 { return firstOf(named[i] / chunkSize) })
+	index.numbers("digest", func(i int) int64 { return int64(events[named[i]].Digest) })
+	index.texts("profile_of", func(i int) string {
+		if e := &events[named[i]]; e.Kind == event.Profile {
+			return string(e.User)
+		}
+		return ""
+	}).nullable = true
+	return chunks, index, end
+}
+
+// Append marks targets after it has added the events, so that an event and its
+// retraction may share a commit in either order.
+func (l eventLog) Append(ctx context.Context, after store.Mark, events []event.Event) (store.Mark, error) {
+	chunks, index, end := logRows(after, events)
+	var retractions []*event.Event
+	targeted, void := map[string]bool{}, false
+	for i := range events {
+		e := &events[i]
+		if void = void || e.Void; e.Target != "" && !targeted[e.Target] {
+			targeted[e.Target], retractions = true, append(retractions, e)
+		}
+	}
+	if void {
+		index.onConflict = `ON CONFLICT (id) DO UPDATE SET chunk = excluded.chunk, digest = excluded.digest, profile_of = excluded.profile_of`
+	}
+	targets := bulk{
+		table: "event_index", count: len(retractions),
+		onConflict: `ON CONFLICT (id) DO UPDATE SET retracted_by = excluded.retracted_by WHERE event_index.retracted_by IS NULL`,
+	}
+	targets.texts("id", func(i int) string { return retractions[i].Target })
+	targets.texts("retracted_by", func(i int) string { return retractions[i].ID })
+	for _, rows := range []bulk{chunks, index, targets} {
+		if err := l.insert(ctx, rows); err != nil {
+			return after, err
+		}
+	}
+	return end, nil
+}

@@ -1,0 +1,128 @@
+package sqlstore
+
+import (
+	"context"
+	"encoding/json"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+type rankings struct{ session }
+
+const (
+	recordColumns = `leaderboard_type, period_key, start_at, end_at, opens_at, status, revision, outdated,
+		board_version, log_position, checked_position, total_count, fingerprint, digest, calculated_at`
+	ofPeriod = ` WHERE leaderboard_type = $1 AND period_key = $2`
+)
+
+func recordFields(r *ranking.Record) []any {
+	slug := parsed(func(text string) error { r.Board = board.SlugOf(text); return nil })
+	return []any{
+		slug, &r.Period.Key, &r.Period.Start, &r.Period.End, &r.Period.Opens, &r.Status, &r.Revision, &r.Outdated,
+		&r.Version, &r.Position, &r.Checked, &r.Count, (*bits)(&r.Fingerprint), &r.Digest, timeInto(&r.CalculatedAt),
+	}
+}
+
+func (s rankings) Newest(ctx context.Context) ([]ranking.Record, error) {
+	return all(ctx, s.session, recordFields, `SELECT `+recordColumns+` FROM leaderboard_periods WHERE status = 'OPEN'
+		OR (leaderboard_type, end_at) IN (SELECT leaderboard_type, max(end_at) FROM leaderboard_periods GROUP BY leaderboard_type)`)
+}
+
+func (s rankings) Records(ctx context.Context, slug board.Slug, offset, limit int) ([]ranking.Record, error) {
+	return all(ctx, s.session, recordFields, `SELECT `+recordColumns+` FROM leaderboard_periods
+		WHERE leaderboard_type = $1 ORDER BY end_at DESC, period_key LIMIT $2 OFFSET $3`, slug.Type(), limit, offset)
+}
+
+func (s rankings) Record(ctx context.Context, slug board.Slug, key string) (ranking.Record, bool, error) {
+	return first(all(ctx, s.session, recordFields, `SELECT `+recordColumns+` FROM leaderboard_periods`+ofPeriod, slug.Type(), key))
+}
+
+func (s rankings) SaveRecord(ctx context.Context, r ranking.Record) error {
+	if err := s.exec(ctx, `DELETE FROM leaderboard_periods`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
+		return err
+	}
+	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
+		r.Board.Type(), r.Period.Key, r.Period.Start, r.Period.End, r.Period.Opens, r.Status, r.Revision, r.Outdated,
+		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), r.Digest, timeText(r.CalculatedAt))
+}
+
+// snapshot is a card in user_snapshot.
+type snapshot struct {
+	Nickname string `json:"nickname,omitempty"`
+	Avatar   string `json:"avatar,omitempty"`
+	Province string `json:"provinceCode,omitempty"`
+	City     string `json:"cityCode,omitempty"`
+}
+
+func (s rankings) Top(ctx context.Context, slug board.Slug, key string) ([]ranking.Row, error) {
+	fields := func(r *ranking.Row) []any {
+		r.Qualified = true
+		card := parsed(func(text string) error { return json.Unmarshal([]byte(text), (*snapshot)(&r.Card)) })
+		return []any{&r.UserID, &r.Position, &r.Rank, &r.PreviousRank, amountInto(&r.Score), amountInto(&r.Total), amountInto(&r.Largest), card}
+	}
+	return all(ctx, s.session, fields, `SELECT user_id, display_position, rank_position, coalesce(previous_rank, 0),
+		effective_score, total_team_planting, max_direct_team_planting, user_snapshot
+		FROM leaderboard_rankings`+ofPeriod+` ORDER BY display_position`, slug.Type(), key)
+}
+
+func (s rankings) SaveTop(ctx context.Context, r ranking.Record, top []ranking.Row) error {
+	if err := s.exec(ctx, `DELETE FROM leaderboard_rankings`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
+		return err
+	}
+	rows := bulk{table: "leaderboard_rankings", count: len(top)}
+	same := func(name, text string) *column { return rows.texts(name, func(int) string { return text }) }
+	bound := func(name string, at event.Instant) {
+		text := timeText(at.Time())
+		if r.Period.End == board.Forever {
+			text = ""
+		}
+		c := same(name, text)
+		c.cast, c.nullable = "timestamptz", true
+	}
+	same("leaderboard_type", r.Board.Type())
+	same("period_key", r.Period.Key)
+	bound("period_start_at", r.Period.Start)
+	bound("period_end_at", r.Period.End-1e6)
+	same("calculated_at", timeText(r.CalculatedAt)).cast = "timestamptz"
+	rows.texts("user_id", func(i int) string { return string(top[i].UserID) })
+	rows.numbers("rank_position", func(i int) int64 { return int64(top[i].Rank) })
+	rows.numbers("display_position", func(i int) int64 { return int64(top[i].Position) })
+	rows.numbers("previous_rank", func(i int) int64 { return int64(top[i].PreviousRank) }).nullable = true
+	rows.texts("total_team_planting", func(i int) string { return top[i].Total.String() }).cast = "numeric"
+	rows.texts("max_direct_team_planting", func(i int) string { return top[i].Largest.String() }).cast = "numeric"
+	rows.texts("effective_score", func(i int) string { return top[i].Score.String() }).cast = "numeric"
+	rows.texts("user_snapshot", func(i int) string {
+		encoded, _ := json.Marshal(snapshot(top[i].Card)) // strings cannot fail
+		return string(encoded)
+	}).cast = "json"
+	return s.insert(ctx, rows)
+}
+
+func (s rankings) Revision(ctx context.Context, slug board.Slug, key string, number int) (ranking.Revision, bool, error) {
+	revision, found, err := first(all(ctx, s.session, func(r *ranking.Revision) []any { return []any{&r.Number, &r.Position, &r.Digest, &r.Data} },
+		`SELECT revision, log_position, digest, standings FROM leaderboard_revisions`+ofPeriod+` AND revision = $3`, slug.Type(), key, number))
+	if found {
+		revision.Data, err = decompress(revision.Data)
+	}
+	return revision, found, err
+}
+
+func (s rankings) SaveRevision(ctx context.Context, r ranking.Record, revision ranking.Revision) error {
+	err := s.exec(ctx, `DELETE FROM leaderboard_revisions`+ofPeriod+` AND revision IN (0, $3)`, r.Board.Type(), r.Period.Key, revision.Number)
+	if err != nil {
+		return err
+	}
+	return s.exec(ctx, `INSERT INTO leaderboard_revisions (leaderboard_type, period_key, revision, log_position, digest, standings)
+		VALUES ($1, $2, $3, $4, $5, $6)`, r.Board.Type(), r.Period.Key, revision.Number, revision.Position, revision.Digest, compress(revision.Data))
+}
+
+func (s rankings) Delete(ctx context.Context, slug board.Slug, key string) error {
+	for _, table := range []string{"leaderboard_periods", "leaderboard_rankings", "leaderboard_revisions"} {
+		if err := s.exec(ctx, `DELETE FROM `+table+` WHERE leaderboard_type = $1 AND $2 IN ('', period_key)`, slug.Type(), key); err != nil {
+			return err
+		}
+	}
+	return nil
+}

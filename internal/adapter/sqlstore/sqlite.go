@@ -1,0 +1,121 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"leaderboard/internal/app/store"
+)
+
+// OpenSQLite opens, or creates, the database in a folder.
+func OpenSQLite(folder string) (*DB, error) {
+	path, err := filepath.Abs(filepath.Join(folder, "leaderboard.db"))
+	if err == nil {
+		err = os.MkdirAll(folder, 0o700)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("data folder: %w", err)
+	}
+	open := func(size int, pragmas ...string) (*sql.DB, error) {
+		settings := url.Values{"_txlock": {"immediate"}, "_pragma": append(pragmas, "busy_timeout(20000)", "journal_mode(WAL)")}
+		pool, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: settings.Encode()}).String())
+		if err != nil {
+			return nil, err
+		}
+		pool.SetMaxOpenConns(size)
+		pool.SetMaxIdleConns(size)
+		if err := pool.Ping(); err != nil {
+			return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), pool.Close())
+		}
+		return pool, nil
+	}
+	// One writer spares SQLite's own waiting. A commit is on disk when it
+	// returns, and what is deleted is overwritten.
+	writes, err := open(1, "synchronous(FULL)", "secure_delete(ON)", "cache_size(-32768)", "wal_autocheckpoint(8192)")
+	if err != nil {
+		return nil, err
+	}
+	reads, err := open(8, "query_only(ON)")
+	if err != nil {
+		return nil, errors.Join(err, writes.Close())
+	}
+	return &DB{reads: reads, writes: writes, dialect: sqlite{}, folder: "sqlite"}, nil
+}
+
+type sqlite struct{}
+
+func (sqlite) migrator() (goose.Dialect, []goose.ProviderOption, error) {
+	return goose.DialectSQLite3, nil, nil
+}
+
+// lock has nothing to do: a transaction here begins with the write lock.
+func (sqlite) lock(context.Context, *sql.Tx, *sql.DB) error { return nil }
+
+func (sqlite) insert(ctx context.Context, s session, rows bulk) error {
+	var names, placed []string
+	for i := range rows.columns {
+		names, placed = append(names, rows.columns[i].name), append(placed, rows.columns[i].orNull("?"))
+	}
+	statement, err := s.writes.PrepareContext(ctx,
+		"INSERT INTO "+rows.table+" ("+strings.Join(names, ", ")+") VALUES ("+strings.Join(placed, ", ")+") "+rows.onConflict)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	// The driver starts a goroutine for each call whose context can end, and
+	// the transaction already ends with it.
+	ctx, args := context.WithoutCancel(ctx), make([]any, len(rows.columns))
+	for row := range rows.count {
+		for i := range rows.columns {
+			switch c := &rows.columns[i]; {
+			case c.numbers != nil:
+				args[i] = c.numbers[row]
+			case c.texts != nil:
+				args[i] = c.texts[row]
+			default:
+				args[i] = append([]byte{}, c.blobs[row]...) // nil would be NULL
+			}
+		}
+		if _, err := statement.ExecContext(ctx, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (sqlite) tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) (bool, error) {
+	err := db.transact(ctx, func(s session, _ func() error) error {
+		last, err := scalar[int64](ctx, s, lastStamp)
+		if err == nil && last != stamp {
+			err = store.ErrContended
+		}
+		if err == nil {
+			err = s.insert(ctx, index)
+		}
+		if err != nil {
+			return err
+		}
+		return s.insert(ctx, chunks)
+	})
+	refusal, _ := errors.AsType[*driver.Error](err)
+	if errors.Is(err, store.ErrContended) || refusal != nil && refusal.Code() == codes.SQLITE_CONSTRAINT_PRIMARYKEY {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (sqlite) listed(string) string { return "IN (SELECT value FROM json_each($1))" }
+
+func (sqlite) clock() string { return "CAST(unixepoch('subsec') * 1000 AS integer)" }
+
+func (sqlite) scrub() string { return "PRAGMA wal_checkpoint(TRUNCATE)" }
