@@ -1,0 +1,198 @@
+package httpapi
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+
+	"leaderboard/internal/app/access"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+)
+
+// slowRequest is the time from which a request is logged at the default level.
+const slowRequest = 5 * time.Second
+
+// handler answers a call, or returns the error to answer it with.
+type handler func(*call) error
+
+// call is one request and its reply.
+type call struct {
+	w         http.ResponseWriter
+	r         *http.Request
+	caller    access.Caller
+	freshness Freshness
+	traceID   string
+	status    int
+	// position is the log position that the reply reflects, when it is known exactly.
+	position event.Position
+
+	params url.Values
+	// wrong is the first thing found wrong with the request's parameters.
+	wrong error
+}
+
+func (c *call) ctx() context.Context { return c.r.Context() }
+
+// wrap does, in one place and with no context copied, what every route needs.
+func (s *server) wrap(method, pattern string, role access.Role, handle handler) http.HandlerFunc {
+	observe := s.Monitor.Route(method, pattern)
+	audited, streamed := role == access.Admin && method != http.MethodGet, strings.HasSuffix(pattern, "/stream")
+	return func(w http.ResponseWriter, r *http.Request) {
+		start := time.Now()
+		c := &call{w: w, r: r, freshness: s.Freshness, traceID: traceID(r, method, pattern), status: http.StatusOK}
+		w.Header()["X-Trace-Id"] = []string{c.traceID}
+		err := s.serve(c, role, handle)
+		if err != nil {
+			c.fail(err)
+		}
+		took := time.Since(start)
+		observe(c.status, took)
+
+		level := slog.LevelDebug
+		if c.status == http.StatusInternalServerError {
+			level = slog.LevelError
+		} else if audited && c.caller.Role == access.Admin || took > slowRequest && !streamed {
+			level = slog.LevelInfo
+		}
+		if s.Log.Enabled(r.Context(), level) {
+			s.logCall(c, level, method+" "+pattern, took, err)
+		}
+	}
+}
+
+// logCall gives the route's pattern, never its path, which may hold a member's id.
+func (s *server) logCall(c *call, level slog.Level, route string, took time.Duration, err error) {
+	attrs := []slog.Attr{slog.String("traceId", c.traceID), slog.String("route", route), slog.Int("status", c.status), slog.Int64("ms", took.Milliseconds())}
+	if known := fault.From(err); known != nil {
+		attrs = append(attrs, slog.String("code", known.Code))
+	} else if err != nil {
+		attrs = append(attrs, slog.String("error", err.Error()))
+	}
+	s.Log.LogAttrs(c.ctx(), level, "request", attrs...)
+}
+
+func (s *server) serve(c *call, role access.Role, handle handler) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if err := s.authorize(c, role); err != nil {
+		return err
+	}
+	if err := s.limits.admit(c, role); err != nil {
+		return err
+	}
+	if header := c.r.Header["X-Min-Position"]; header != nil {
+		position, err := strconv.ParseUint(header[0], 10, 63)
+		if err != nil {
+			return fault.Invalid("X-Min-Position", "must be a position from X-Log-Position")
+		}
+		if err := s.Freshness.Await(c.ctx(), event.Position(position)); err != nil {
+			return err
+		}
+	}
+	return handle(c)
+}
+
+func (s *server) authorize(c *call, role access.Role) (err error) {
+	if role == access.Public {
+		return nil
+	}
+	scheme, token, _ := strings.Cut(c.r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return fault.New(fault.Unauthenticated, "missing_token", "Authorization: a bearer token is required")
+	}
+	if c.caller, err = s.Verifier.Verify(strings.TrimSpace(token)); err == nil && c.caller.Role < role {
+		return fault.New(fault.Forbidden, "role_required", "Authorization: the route needs the role "+role.String())
+	}
+	return err
+}
+
+// traceID continues the caller's trace, if it has a well-formed one, and names
+// the request's span when traces are on.
+func traceID(r *http.Request, method, pattern string) string {
+	span := trace.SpanFromContext(r.Context())
+	if span.IsRecording() {
+		span.SetName(method + " " + pattern)
+	}
+	known := span.SpanContext()
+	if !known.HasTraceID() && r.Header["Traceparent"] != nil {
+		known = trace.SpanContextFromContext(propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header)))
+	}
+	id := known.TraceID()
+	if !id.IsValid() {
+		binary.BigEndian.PutUint64(id[:], rand.Uint64())
+		binary.BigEndian.PutUint64(id[8:], rand.Uint64())
+	}
+	return hex.EncodeToString(id[:])
+}
+
+var (
+	jsonType = []string{"application/json"}
+	noSniff  = []string{"nosniff"}
+)
+
+// begin sends the headers.
+func (c *call) begin(status int, contentType []string) {
+	header := c.w.Header()
+	if contentType != nil {
+		header["Content-Type"], header["X-Content-Type-Options"] = contentType, noSniff
+	}
+	if c.position == 0 {
+		c.position = c.freshness.Position()
+	}
+	header["X-Log-Position"] = []string{strconv.FormatInt(int64(c.position), 10)}
+	if lag, stale := c.freshness.Lag(); stale {
+		header.Set("X-Stale-Seconds", strconv.Itoa(int(lag.Seconds())))
+	}
+	c.status = status
+	c.w.WriteHeader(status)
+}
+
+// send replies with JSON. A failed write means that the client has gone.
+func (c *call) send(status int, body []byte) error {
+	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+	c.begin(status, jsonType)
+	_, _ = c.w.Write(body)
+	return nil
+}
+
+// reply sends a use case's result, or returns its error.
+func reply[T any](c *call, status int, value T, err error) error {
+	if err != nil {
+		return err
+	}
+	body, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return c.send(status, body)
+}
+
+// done replies to a change that has nothing to show.
+func (c *call) done(err error) error {
+	if err == nil {
+		c.begin(http.StatusNoContent, nil)
+	}
+	return err
+}
+
+// patiently lifts the server's write timeout, for work that takes as long as it takes.
+func (c *call) patiently() {
+	_ = http.NewResponseController(c.w).SetWriteDeadline(time.Time{})
+}

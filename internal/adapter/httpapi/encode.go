@@ -1,0 +1,139 @@
+package httpapi
+
+import (
+	"net/http"
+	"strconv"
+	"sync"
+
+	"github.com/go-faster/jx"
+
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+// encoder writes the replies that are read most. Each method takes the JSON
+// that comes before its value.
+type encoder struct{ jx.Writer }
+
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
+
+// encoded replies with what write produces.
+func (c *call) encoded(position event.Position, write func(*encoder)) error {
+	e, _ := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.Buf, c.position = e.Buf[:0], position
+	write(e)
+	return c.send(http.StatusOK, e.Buf)
+}
+
+func (e *encoder) raw(json string) { e.Buf = append(e.Buf, json...) }
+
+func (e *encoder) count(before string, n int) {
+	e.Buf = strconv.AppendInt(append(e.Buf, before...), int64(n), 10)
+}
+
+// countIf writes null unless known.
+func (e *encoder) countIf(known bool, before string, n int) {
+	if known {
+		e.count(before, n)
+	} else {
+		e.Buf = append(append(e.Buf, before...), "null"...)
+	}
+}
+
+// rank writes null for 0.
+func (e *encoder) rank(before string, n int) { e.countIf(n != 0, before, n) }
+
+// text writes null for the empty string.
+func (e *encoder) text(before, s string) {
+	if e.raw(before); s == "" {
+		e.raw("null")
+	} else {
+		e.Str(s)
+	}
+}
+
+func (e *encoder) amount(before string, a event.Amount) { e.Buf = a.Append(append(e.Buf, before...)) }
+
+func (e *encoder) flag(before string, b bool) {
+	e.Buf = strconv.AppendBool(append(e.Buf, before...), b)
+}
+
+// each writes a list, with commas between its items.
+func each[T any](e *encoder, before string, items []T, write func(*T)) {
+	e.raw(before)
+	e.raw("[")
+	for i := range items {
+		if i > 0 {
+			e.raw(",")
+		}
+		write(&items[i])
+	}
+	e.raw("]")
+}
+
+func (e *encoder) heading(before string, h *query.Heading) {
+	e.raw(before)
+	e.text(`"type":`, h.Board.Type())
+	e.Buf = h.Period.Append(append(e.Buf, `,"period":`...))
+	e.count(`,"totalCount":`, h.Total)
+}
+
+func (e *encoder) refreshedAt(h *query.Heading) {
+	e.Buf = query.AppendTime(append(e.Buf, `,"lastRefreshedAt":`...), h.RefreshedAt)
+}
+
+func (e *encoder) identity(before string, id *query.Identity) {
+	e.raw(before)
+	e.text(`"ref":`, id.Ref)
+	e.text(`,"userId":`, string(id.UserID))
+	e.text(`,"nickname":`, id.Nickname)
+	e.text(`,"avatar":`, id.Avatar)
+}
+
+func (e *encoder) figures(f *ranking.Figures, isTeam bool) {
+	e.amount(`,"effectiveScore":`, f.Score)
+	if isTeam {
+		e.amount(`,"totalTeamPlanting":`, f.Total)
+		e.amount(`,"maxDirectTeamPlanting":`, f.Largest)
+	}
+}
+
+// entry leaves the object open.
+func (e *encoder) entry(entry *query.Entry, isTeam bool) {
+	e.rank(`{"displayPosition":`, entry.Position)
+	e.rank(`,"rank":`, entry.Rank)
+	e.rank(`,"previousRank":`, entry.PreviousRank)
+	e.countIf(entry.PreviousRank != 0, `,"rankChange":`, entry.PreviousRank-entry.Rank)
+	e.identity(",", &entry.Identity)
+	e.flag(`,"isVirtual":`, entry.Virtual)
+	e.figures(&entry.Figures, isTeam)
+	e.count(`,"likeCount":`, entry.Likes)
+	if entry.GlobalRank != 0 {
+		e.count(`,"globalRank":`, entry.GlobalRank)
+		e.flag(`,"likedByMe":`, entry.LikedByMe)
+	}
+}
+
+func (e *encoder) list(l *query.List) {
+	e.heading("{", &l.Heading)
+	e.refreshedAt(&l.Heading)
+	each(e, `,"rankings":`, l.Entries, func(entry *query.Entry) {
+		e.entry(entry, l.IsTeam)
+		e.raw("}")
+	})
+	e.raw("}")
+}
+
+func (e *encoder) standing(s *query.Standing) {
+	e.entry(&s.Entry, s.IsTeam)
+	e.heading(",", &s.Heading)
+	e.rank(`,"topPercent":`, s.TopPercent())
+	if e.raw(`,"toNextRank":`); s.ToNext == 0 {
+		e.raw("null")
+	} else {
+		e.Buf = s.ToNext.Append(e.Buf)
+	}
+	e.raw("}")
+}

@@ -1,0 +1,44 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"net/http"
+)
+
+// Condition is the state of something that the service depends on.
+type Condition string
+
+// The conditions.
+const (
+	Up       Condition = "up"
+	Down     Condition = "down"
+	Disabled Condition = "disabled"
+)
+
+// Readiness is whether an instance can give right answers, and how its parts are.
+type Readiness struct {
+	Ready   bool
+	Details map[string]Condition
+}
+
+func (s *server) health(w http.ResponseWriter, _ *http.Request) {
+	w.Header()["Content-Type"] = jsonType
+	_, _ = w.Write([]byte(`{"status":"ok"}`))
+}
+
+func (s *server) ready(w http.ResponseWriter, r *http.Request) {
+	readiness, status, code := s.Health(r.Context()), "ok", http.StatusOK
+	for _, condition := range readiness.Details {
+		if condition == Down {
+			status = "degraded"
+		}
+	}
+	if !readiness.Ready {
+		status, code = "unavailable", http.StatusServiceUnavailable
+	}
+	body, _ := json.Marshal(struct { // strings cannot fail
+		Status  string               `json:"status"`
+		Details map[string]Condition `json:"details"`
+	}{status, readiness.Details})
+	_ = (&call{w: w, r: r, freshness: s.Freshness}).send(code, body)
+}

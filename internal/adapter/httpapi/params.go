@@ -1,0 +1,127 @@
+package httpapi
+
+import (
+	"math"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/member"
+)
+
+// These methods read a request's parameters. The first bad one is kept in
+// c.wrong, which a handler checks once after reading them all.
+
+func (c *call) refuse(err error) {
+	if c.wrong == nil {
+		c.wrong = err
+	}
+}
+
+func (c *call) path(name string) string {
+	value := chi.URLParam(c.r, name)
+	if c.r.URL.RawPath != "" {
+		// chi routes on the escaped path when unescaping it would lose something.
+		value, _ = url.PathUnescape(value) // net/http has checked the escapes
+	}
+	return value
+}
+
+func (c *call) pathMember() event.MemberID {
+	id, err := event.ParseMemberID(c.path("userId"))
+	if err != nil {
+		c.refuse(fault.Invalid("userId", err.Error()))
+	}
+	return id
+}
+
+func (c *call) text(name string) string {
+	if c.params == nil && c.r.URL.RawQuery != "" {
+		var err error
+		if c.params, err = url.ParseQuery(c.r.URL.RawQuery); err != nil {
+			c.refuse(fault.Invalid("query", err.Error()))
+		}
+	}
+	return c.params.Get(name)
+}
+
+func (c *call) number(name string, fallback, low, high int) int {
+	text := c.text(name)
+	if text == "" {
+		return fallback
+	}
+	value, err := strconv.Atoi(text)
+	if err != nil {
+		value = low - 1
+	}
+	c.refuse(board.Between(name, value, low, high))
+	return value
+}
+
+func (c *call) date(name string) (date time.Time) {
+	if text := c.text(name); text != "" {
+		var err error
+		if date, err = time.Parse(time.DateOnly, text); err != nil || date.Year() < event.FirstYear || date.Year() > 2200 {
+			c.refuse(fault.Invalid(name, "must be a date such as 2024-01-15"))
+		}
+	}
+	return date
+}
+
+func (c *call) page(fallback, most int) store.Page {
+	return store.Page{Offset: c.number("offset", 0, 0, math.MaxInt32), Limit: c.number("limit", fallback, 1, most)}
+}
+
+func (c *call) withVirtual() bool {
+	text := c.text("includeVirtual")
+	if text == "" {
+		return true
+	}
+	include, err := strconv.ParseBool(text)
+	if err != nil {
+		c.refuse(fault.Invalid("includeVirtual", "must be true or false"))
+	}
+	return include
+}
+
+func (c *call) target() query.Target {
+	return query.Target{Board: board.SlugOf(c.path("board")), Period: c.text("period")}
+}
+
+func (c *call) listQuery() query.ListQuery {
+	page := c.page(30, 100)
+	q := query.ListQuery{Target: c.target(), Offset: page.Offset, Limit: page.Limit, WithVirtual: c.withVirtual()}
+	switch province, city := c.text("province"), c.text("city"); {
+	case province != "" && city != "":
+		c.refuse(fault.Invalid("province, city", "give one or the other"))
+	case city != "":
+		q.Region = query.Region{Scope: member.City, Code: city}
+	default:
+		q.Region = query.Region{Scope: member.Province, Code: province}
+	}
+	if err := event.CheckText(q.Region.Code, event.MaxCodeBytes); err != nil {
+		c.refuse(fault.Invalid("province, city", err.Error()))
+	}
+	return q
+}
+
+func (c *call) rankQuery(user event.MemberID) query.RankQuery {
+	q := query.RankQuery{Target: c.target(), User: user, WithVirtual: c.withVirtual()}
+	if q.Board == "" {
+		q.Board = board.SlugOf(c.text("board"))
+	}
+	if scope := c.text("scope"); scope != "" {
+		c.refuse(board.OneOf("scope", scope, "province", "city"))
+		if q.Regional = true; scope == "city" {
+			q.Scope = member.City
+		}
+	}
+	return q
+}

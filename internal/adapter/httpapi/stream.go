@@ -1,0 +1,76 @@
+package httpapi
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"leaderboard/internal/domain/fault"
+)
+
+const (
+	// streamEvery is how often a stream looks for a change, and so the most
+	// often that it sends one.
+	streamEvery = 250 * time.Millisecond
+	keepAlive   = 15 * time.Second
+	// slowClient is how long a client may leave a message unread.
+	slowClient = 5 * time.Second
+)
+
+// stream sends the list whenever it changes. Each stream has its own goroutine
+// and reads the shared, encoded list, so a slow client delays no one else.
+func (s *server) stream(c *call) error {
+	q := c.listQuery()
+	if c.wrong != nil {
+		return c.wrong
+	}
+	list, err := s.lists.get(c.ctx(), q)
+	if err != nil {
+		return err
+	}
+	select {
+	case s.streams <- struct{}{}:
+		defer func() { <-s.streams }()
+	default:
+		return fault.New(fault.Unavailable, "too_many_streams", fmt.Sprintf("the limit of %d open streams is reached", cap(s.streams)))
+	}
+	c.w.Header().Set("Cache-Control", "no-cache")
+	c.w.Header().Set("X-Accel-Buffering", "no")
+	c.begin(http.StatusOK, []string{"text/event-stream"})
+	if c.r.Method != http.MethodHead {
+		s.push(c, list, func() (cachedList, error) { return s.lists.get(c.ctx(), q) })
+	}
+	return nil
+}
+
+// push returns when the client or the server goes, or the list cannot be read,
+// as when its board has been disabled.
+func (s *server) push(c *call, list cachedList, latest func() (cachedList, error)) {
+	control, ticks := http.NewResponseController(c.w), time.NewTicker(streamEvery)
+	defer ticks.Stop()
+	defer func() { _ = control.SetWriteDeadline(time.Now().Add(time.Second)) }()
+	var sent string
+	var sentAt time.Time
+	for err := error(nil); err == nil; list, err = latest() {
+		if changed := list.etag[0] != sent; changed || time.Since(sentAt) > keepAlive {
+			sent, sentAt = list.etag[0], time.Now()
+			_ = control.SetWriteDeadline(sentAt.Add(slowClient))
+			// Flush reports a write that failed.
+			if changed {
+				_, _ = fmt.Fprintf(c.w, "id: %d\ndata: %s\n\n", list.position, list.body)
+			} else {
+				_, _ = fmt.Fprint(c.w, ": alive\n\n")
+			}
+			if control.Flush() != nil {
+				return
+			}
+		}
+		select {
+		case <-ticks.C:
+		case <-c.ctx().Done():
+			return
+		case <-s.Closing:
+			return
+		}
+	}
+}

@@ -1,0 +1,53 @@
+// Package telemetry makes the service's logs, metrics and traces.
+package telemetry
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"strings"
+
+	"go.opentelemetry.io/otel/trace"
+)
+
+// Service is the name that logs and traces go under.
+const Service = "leaderboard-service"
+
+// NewLogger writes one JSON object a line: timestamp, level, message, service,
+// traceId, and everything else under context.
+func NewLogger(out io.Writer, level slog.Level) *slog.Logger {
+	rename := func(groups []string, a slog.Attr) slog.Attr {
+		switch {
+		case len(groups) > 0:
+		case a.Key == slog.TimeKey:
+			return slog.Time("timestamp", a.Value.Time().UTC())
+		case a.Key == slog.MessageKey:
+			a.Key = "message"
+		case a.Key == slog.LevelKey:
+			return slog.String(a.Key, strings.ToLower(a.Value.String()))
+		}
+		return a
+	}
+	lines := slog.NewJSONHandler(out, &slog.HandlerOptions{Level: level, ReplaceAttr: rename})
+	return slog.New(nested{lines.WithAttrs([]slog.Attr{slog.String("service", Service)})})
+}
+
+// nested moves a record's attributes under context, except its trace id.
+type nested struct{ slog.Handler }
+
+func (h nested) Handle(ctx context.Context, r slog.Record) error {
+	traceID, details := slog.String("traceId", ""), []slog.Attr{}
+	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
+		traceID.Value = slog.StringValue(span.TraceID().String())
+	}
+	for a := range r.Attrs {
+		if a.Key == traceID.Key {
+			traceID = a
+		} else {
+			details = append(details, a)
+		}
+	}
+	line := slog.NewRecord(r.Time, r.Level, r.Message, r.PC)
+	line.AddAttrs(traceID, slog.GroupAttrs("context", details...))
+	return h.Handler.Handle(ctx, line)
+}
