@@ -11,7 +11,8 @@ info:
 
     **Freshness.** A write is answered after its commit, and the next read on that instance shows it. Replies carry
     `X-Log-Position`; send it as `X-Min-Position` to read your write on another instance. An instance cut off from
-    the database keeps serving and adds `X-Stale-Seconds`.
+    the database keeps serving and adds `X-Stale-Seconds`. `X-Trace-Id` finds a request in the service's log, and
+    continues a `traceparent` if one was sent.
 
     **Masking.** Public and user routes mask another member's id or nickname where it is a phone number or an e-mail
     address (`138****5678`). Use an entry's `ref` to name that member.
@@ -37,7 +38,7 @@ paths:
     post:
       tags: [Events]
       summary: Send one event or up to 10,000
-      description: Arrival order does not matter, and an event sent again with the same content is counted once.
+      description: Arrival order does not matter, and an event sent again with the same content is counted once. The body is at most 32 MiB.
       x-access: ingest
       requestBody:
         required: true
@@ -62,11 +63,26 @@ paths:
               schema:
                 allOf: [{$ref: "#/components/schemas/Receipt"}, {$ref: "#/components/schemas/Error"}]
         default: {$ref: "#/components/responses/Error"}
+  /ingest:
+    get:
+      tags: [Events]
+      summary: What a sender needs to know
+      x-access: ingest
+      responses:
+        "200": {description: The limits and the zone., content: {application/json: {schema: {$ref: "#/components/schemas/IngestInfo"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /events/totals:
     get:
       tags: [Look-ups]
       summary: Count and sum by metric and day, for reconciling
+      description: Days are in the daily board's zone. `limit` and `offset` page the unmatched retractions.
       x-access: read
+      parameters:
+        - {name: metric, in: query, schema: {type: string}}
+        - {name: from, in: query, description: The first day., schema: {type: string, format: date}}
+        - {name: to, in: query, description: The last day., schema: {type: string, format: date}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}}
+        - $ref: "#/components/parameters/Offset"
       responses:
         "200": {description: The totals., content: {application/json: {schema: {$ref: "#/components/schemas/Totals"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -85,6 +101,10 @@ paths:
       tags: [Events]
       summary: What Kafka and the other pulled sources sent that was refused
       x-access: admin
+      parameters:
+        - {name: code, in: query, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - $ref: "#/components/parameters/Offset"
       responses:
         "200": {description: A page of refusals., content: {application/json: {schema: {$ref: "#/components/schemas/RejectedEvents"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -99,12 +119,13 @@ paths:
           application/json:
             schema:
               type: object
+              description: Give one field or the other.
               properties:
-                ids: {type: array, items: {type: string}}
+                ids: {type: array, items: {type: integer}, description: "Each refusal's `id`, not its `eventId`."}
                 code: {type: string}
             example: {code: referrer_conflict}
       responses:
-        "200": {description: What became of them., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+        "200": {description: What became of them., content: {application/json: {schema: {$ref: "#/components/schemas/Retried"}}}}
         default: {$ref: "#/components/responses/Error"}
   /published-events:
     get:
@@ -113,6 +134,7 @@ paths:
       x-access: read
       parameters:
         - {name: after, in: query, description: The last position already read., schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
       responses:
         "200":
           description: A page, oldest first; empty at the end.
@@ -140,21 +162,13 @@ paths:
       summary: The caller's standing on each enabled board
       x-access: user
       parameters:
-        - {name: board, in: query, description: This board alone., schema: {type: string}}
-        - {name: scope, in: query, description: Rank within the caller's own region., schema: {type: string, enum: [province, city]}}
+        - $ref: "#/components/parameters/OnlyBoard"
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/IncludeVirtual"
         - $ref: "#/components/parameters/Period"
         - $ref: "#/components/parameters/MinPosition"
       responses:
-        "200":
-          description: The standings.
-          content:
-            application/json:
-              schema:
-                type: object
-                required: [userId, boards]
-                properties:
-                  userId: {type: string}
-                  boards: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+        "200": {description: The standings., content: {application/json: {schema: {$ref: "#/components/schemas/MemberStandings"}}}}
         default: {$ref: "#/components/responses/Error"}
   /leaderboard/{board}:
     parameters: &read
@@ -224,6 +238,8 @@ paths:
       x-access: user
       parameters:
         - {name: radius, in: query, description: Entries on each side., schema: {type: integer, minimum: 1, maximum: 50, default: 10}}
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/IncludeVirtual"
       responses:
         "200": {$ref: "#/components/responses/List"}
         default: {$ref: "#/components/responses/Error"}
@@ -234,6 +250,9 @@ paths:
       summary: The caller and their ranked friends
       description: "`rank` is the rank among them, and `globalRank` the rank on the board."
       x-access: user
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+        - $ref: "#/components/parameters/Offset"
       responses:
         "200": {$ref: "#/components/responses/List"}
         default: {$ref: "#/components/responses/Error"}
@@ -285,6 +304,9 @@ paths:
       tags: [Look-ups]
       summary: Standings of up to 1,000 members
       x-access: read
+      parameters:
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/IncludeVirtual"
       requestBody:
         required: true
         content:
@@ -301,10 +323,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required: [standings]
-                properties:
-                  standings: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+                allOf: [{$ref: "#/components/schemas/Heading"}, {$ref: "#/components/schemas/Standings"}]
         default: {$ref: "#/components/responses/Error"}
   /leaderboard/{board}/users/{userId}:
     parameters: *read
@@ -314,8 +333,44 @@ paths:
       x-access: read
       parameters:
         - $ref: "#/components/parameters/UserId"
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/IncludeVirtual"
       responses:
         "200": {description: "The standing; `rank` is null when unranked.", content: {application/json: {schema: {$ref: "#/components/schemas/Standing"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/users/{userId}/team:
+    parameters: *read
+    get:
+      tags: [Look-ups]
+      summary: A member's direct teams, largest first
+      x-access: read
+      parameters:
+        - $ref: "#/components/parameters/UserId"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Offset"
+      responses:
+        "200": {description: A page of teams., content: {application/json: {schema: {$ref: "#/components/schemas/Teams"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/users/{userId}/history:
+    get:
+      tags: [Look-ups]
+      summary: A member's standings in the latest stored periods
+      x-access: read
+      parameters:
+        - $ref: "#/components/parameters/Board"
+        - $ref: "#/components/parameters/UserId"
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 12}}
+      responses:
+        "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/Standings"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/distribution:
+    parameters: *read
+    get:
+      tags: [Look-ups]
+      summary: How many members score in each range
+      x-access: read
+      responses:
+        "200": {description: Ranges that double in width., content: {application/json: {schema: {$ref: "#/components/schemas/Distribution"}}}}
         default: {$ref: "#/components/responses/Error"}
   /leaderboard/{board}/export:
     parameters: *read
@@ -328,9 +383,11 @@ paths:
         - {name: revision, in: query, description: An earlier revision of a finalized period., schema: {type: integer, minimum: 1}}
       responses:
         "200":
-          description: One entry on each line.
+          description: One entry on each line. In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe.
           headers:
             X-Total-Count: {required: true, schema: {type: integer}}
+            X-Period: {description: The period's key., required: true, schema: {type: string}}
+            X-Status: {required: true, schema: {type: string, enum: [OPEN, CLOSED, FINALIZED]}}
             X-Revision: {description: Finalized periods only., schema: {type: integer}}
             X-Digest: {description: "SHA-256 over ranks, ids and scores. Finalized periods only.", schema: {type: string}}
           content: {application/x-ndjson: {}, text/csv: {}}
@@ -373,7 +430,7 @@ paths:
           application/json:
             schema:
               type: object
-              required: [enabled, accountCount]
+              required: [enabled]
               properties:
                 enabled: {type: boolean}
                 accountCount: {type: integer, minimum: 0, maximum: 100}
@@ -443,13 +500,16 @@ paths:
     put:
       tags: [Boards]
       summary: Create or redefine a board
-      description: The board counts every past event and is readable on return. Finalized periods stay as they are.
+      description: |
+        The board counts every past event and is readable on return. Finalized periods stay as they are.
+        A new board needs `formula` and `window`. A body without both only amends the board, so `{"hold": true}` is enough
+        to hold one. There can be 200 boards.
       x-access: admin
       requestBody:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/Board"}
+            schema: {$ref: "#/components/schemas/BoardFields"}
             example: {metric: recharge, formula: sum, window: rolling, days: 7, timeZone: Asia/Shanghai}
       responses: &board
         "200": {description: The definition., content: {application/json: {schema: {$ref: "#/components/schemas/Board"}}}}
@@ -466,6 +526,18 @@ paths:
       x-access: admin
       responses: &done
         "204": {description: Done.}
+        default: {$ref: "#/components/responses/Error"}
+  /boards/{slug}/periods:
+    get:
+      tags: [Boards]
+      summary: Stored periods, of a disabled board too
+      x-access: admin
+      parameters:
+        - $ref: "#/components/parameters/Slug"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Offset"
+      responses:
+        "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/Periods"}}}}
         default: {$ref: "#/components/responses/Error"}
   /boards/{slug}/periods/{key}/revise:
     post:
@@ -514,7 +586,7 @@ paths:
               type: object
               required: [count, minScore, maxScore]
               properties:
-                count: {type: integer, minimum: 1}
+                count: {type: integer, minimum: 1, maximum: 1000}
                 minScore: {$ref: "#/components/schemas/Amount"}
                 maxScore: {$ref: "#/components/schemas/Amount"}
             example: {count: 10, minScore: 10, maxScore: 50}
@@ -564,6 +636,20 @@ paths:
       description: The profile leaves the log, snapshots and caches. Profiles sent later are dropped as duplicates.
       x-access: admin
       responses: *done
+  /members/{userId}/standings:
+    get:
+      tags: [Look-ups]
+      summary: A member's standing on every board, disabled ones too
+      x-access: read
+      parameters:
+        - $ref: "#/components/parameters/UserId"
+        - $ref: "#/components/parameters/OnlyBoard"
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/IncludeVirtual"
+        - $ref: "#/components/parameters/Period"
+      responses:
+        "200": {description: The standings., content: {application/json: {schema: {$ref: "#/components/schemas/MemberStandings"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /members/{userId}/hidden:
     parameters:
       - $ref: "#/components/parameters/UserId"
@@ -583,8 +669,11 @@ paths:
       tags: [Moderation]
       summary: Who changed what, and when
       x-access: admin
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - $ref: "#/components/parameters/Offset"
       responses:
-        "200": {description: A page of changes., content: {application/json: {schema: {$ref: "#/components/schemas/Audit"}}}}
+        "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/Audit"}}}}
         default: {$ref: "#/components/responses/Error"}
 
   /health:
@@ -606,6 +695,31 @@ paths:
       responses:
         "200": {description: It can., content: {application/json: {schema: {$ref: "#/components/schemas/Readiness"}}}}
         "503": {description: It cannot., content: {application/json: {schema: {$ref: "#/components/schemas/Readiness"}}}}
+  /overview:
+    get:
+      tags: [Operations]
+      summary: The instance's state at a glance
+      x-access: admin
+      responses:
+        "200": {description: The figures., content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /maintenance/verify:
+    post:
+      tags: [Operations]
+      summary: Compare what is served and stored with a replay of the log
+      x-access: admin
+      responses:
+        "200": {description: The verdict., content: {application/json: {schema: {$ref: "#/components/schemas/Verdict"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /maintenance/rebuild:
+    post:
+      tags: [Operations]
+      summary: Replay the log on every instance
+      description: Stored periods that differ from the log are written again. Returns when this instance has swapped the result in.
+      x-access: admin
+      responses:
+        "200": {description: The rebuild is done., content: {application/json: {schema: {$ref: "#/components/schemas/Rebuilt"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /metrics:
     get:
       tags: [Operations]
@@ -632,7 +746,15 @@ components:
 
   parameters:
     Board: {name: board, in: path, required: true, description: "`daily`, `weekly`, `monthly` or a custom slug.", schema: {type: string}, example: daily}
-    Slug: {name: slug, in: path, required: true, schema: {type: string}, example: recharge}
+    OnlyBoard: {name: board, in: query, description: This board alone., schema: {type: string}}
+    Scope: {name: scope, in: query, description: Rank within the member's own region., schema: {type: string, enum: [province, city]}}
+    Slug:
+      name: slug
+      in: path
+      required: true
+      description: "`my-rank` and `config` are reserved."
+      schema: {type: string, pattern: "^[a-z0-9][a-z0-9_-]{0,63}$"}
+      example: recharge
     UserId: {name: userId, in: path, required: true, schema: {type: string}}
     Period:
       name: period
@@ -659,6 +781,7 @@ components:
         application/json:
           schema:
             type: object
+            required: [likeCount, likedByMe]
             properties:
               likeCount: {type: integer}
               likedByMe: {type: boolean}
@@ -708,10 +831,10 @@ components:
         amount: {$ref: "#/components/schemas/Amount"}
         metric: {type: string, default: planting, description: Plantings are positive whole numbers; other metrics may be negative or decimal.}
         replaces: {type: string, description: An event to retract in the same step. It stays retracted even if this one is retracted later.}
-        nickname: {type: string}
+        nickname: {type: string, description: At most 256 bytes.}
         avatar: {type: string, description: An http or https URL.}
-        provinceCode: {type: string}
-        cityCode: {type: string}
+        provinceCode: {type: string, description: At most 32 bytes.}
+        cityCode: {type: string, description: At most 32 bytes.}
         friendId: {$ref: "#/components/schemas/MemberId"}
         linked: {type: boolean, default: true}
         targetId: {type: string, description: The score or referral to cancel. It may arrive later.}
@@ -729,12 +852,89 @@ components:
             required: [index, code, message]
             properties:
               index: {type: integer}
-              id: {type: string}
+              id: {type: string, nullable: true}
               code: {type: string, example: referrer_conflict}
               message: {type: string}
-    LoggedEvent: {type: object}
-    Totals: {type: object}
-    RejectedEvents: {type: object}
+    IngestInfo:
+      type: object
+      required: [timeZone, maxEvents, maxBodyBytes]
+      properties:
+        timeZone: {type: string, description: "The daily board's zone."}
+        maxEvents: {type: integer}
+        maxBodyBytes: {type: integer}
+    LoggedEvent:
+      type: object
+      required: [id, type, occurredAt, live]
+      properties:
+        id: {type: string}
+        type: {type: string}
+        occurredAt: {type: string, format: date-time}
+        live: {type: boolean, description: "False once retracted or replaced."}
+        userId: {type: string}
+        referrerId: {type: string}
+        amount: {type: number}
+        metric: {type: string}
+        replaces: {type: string}
+        nickname: {type: string, nullable: true}
+        avatar: {type: string, nullable: true}
+        provinceCode: {type: string, nullable: true}
+        cityCode: {type: string, nullable: true}
+        erased: {type: boolean, description: "A profile whose fields have been blanked."}
+        friendId: {type: string}
+        linked: {type: boolean}
+        targetId: {type: string}
+    Totals:
+      type: object
+      required: [position, timeZone, totals, unmatchedRetractions, unmatchedRetractionCount]
+      properties:
+        position: {type: integer}
+        timeZone: {type: string}
+        totals:
+          type: array
+          items:
+            type: object
+            required: [metric, day, count, sum]
+            properties:
+              metric: {type: string}
+              day: {type: string}
+              count: {type: integer, description: "Live scores."}
+              sum: {type: number}
+        unmatchedRetractions:
+          type: array
+          items:
+            type: object
+            required: [id, targetId]
+            properties:
+              id: {type: string}
+              targetId: {type: string}
+        unmatchedRetractionCount: {type: integer}
+    RejectedEvents:
+      type: object
+      required: [totalCount, events]
+      properties:
+        totalCount: {type: integer}
+        events:
+          type: array
+          items:
+            type: object
+            required: [id, source, origin, code, message, payload, receivedAt]
+            properties:
+              id: {type: integer}
+              source: {type: string}
+              origin: {type: string, description: "Where in the source it came from."}
+              eventId: {type: string}
+              code: {type: string}
+              message: {type: string}
+              payload: {type: string}
+              receivedAt: {type: string, format: date-time}
+    Retried:
+      type: object
+      required: [retried, accepted, duplicates, stillRejected]
+      properties:
+        retried: {type: integer}
+        accepted: {type: integer}
+        duplicates: {type: integer}
+        stillRejected: {type: integer}
     PublishedEvent:
       type: object
       required: [position, id, type, occurredAt, data]
@@ -767,53 +967,227 @@ components:
           description: A closed period still takes late changes, at each refresh. A finalized one is frozen.
         revision: {type: integer}
         outdated: {type: boolean, description: A finalized period that later events would change.}
-    StoredPeriod: {type: object}
-    Periods: {type: object}
-    Index: {type: object}
-    Entry:
+    StoredPeriod:
+      allOf:
+        - $ref: "#/components/schemas/Period"
+        - type: object
+          required: [totalCount, logPosition, digest, lastRefreshedAt]
+          properties:
+            totalCount: {type: integer}
+            logPosition: {type: integer}
+            digest: {type: string, nullable: true, description: "SHA-256 over ranks, ids and scores."}
+            lastRefreshedAt: {type: string, format: date-time, nullable: true}
+    Periods:
       type: object
-      required: [displayPosition, rank, previousRank, rankChange, ref, userId, nickname, avatar, isVirtual, effectiveScore, likeCount]
+      required: [type, hasMore, periods]
       properties:
-        displayPosition: {type: integer, nullable: true, description: "1, 2, 3… through the list as shown, virtual accounts included."}
-        rank: {type: integer, nullable: true, description: Among real members. Null for a virtual account or an unranked member.}
-        previousRank: {type: integer, nullable: true, description: The rank before the latest move that a refresh has seen; top 1000 only.}
-        rankChange: {type: integer, nullable: true, description: "`previousRank` − `rank`."}
-        ref: {type: string, description: "The entry's key: `userId`, or an opaque token where that is masked or null."}
-        userId: {type: string, nullable: true}
+        type: {type: string}
+        hasMore: {type: boolean}
+        periods: {type: array, items: {$ref: "#/components/schemas/StoredPeriod"}}
+    Heading:
+      type: object
+      required: [type, period, totalCount]
+      properties:
+        type: {type: string, description: "The slug in upper case."}
+        period: {$ref: "#/components/schemas/Period"}
+        totalCount: {type: integer, description: "Real ranked members."}
+    Index:
+      type: object
+      required: [boards]
+      properties:
+        boards:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Heading"
+              - type: object
+                required: [lastRefreshedAt, slug, metric, formula, window, order, timeZone]
+                properties:
+                  lastRefreshedAt: {type: string, format: date-time, nullable: true}
+                  slug: {type: string}
+                  metric: {type: string}
+                  formula: {type: string}
+                  window: {type: string}
+                  order: {type: string}
+                  timeZone: {type: string}
+    Identity:
+      type: object
+      required: [ref, userId, nickname, avatar]
+      properties:
+        ref: {type: string, nullable: true, description: "The member's key in the app: `userId`, or an opaque token where that is masked or null. Null only for a hidden member in a list of teams or likers."}
+        userId: {type: string, nullable: true, description: "Null for a virtual account."}
         nickname: {type: string, nullable: true}
         avatar: {type: string, nullable: true}
-        isVirtual: {type: boolean}
-        effectiveScore: {type: number}
-        totalTeamPlanting: {type: number, description: Team boards only.}
-        maxDirectTeamPlanting: {type: number, description: Team boards only.}
-        likeCount: {type: integer}
-        globalRank: {type: integer, nullable: true, description: Friends lists only.}
-        likedByMe: {type: boolean, description: Friends lists only.}
+    Entry:
+      allOf:
+        - $ref: "#/components/schemas/Identity"
+        - type: object
+          required: [displayPosition, rank, previousRank, rankChange, isVirtual, effectiveScore, likeCount]
+          properties:
+            displayPosition: {type: integer, nullable: true, description: "1, 2, 3… through the list as shown, virtual accounts included."}
+            rank: {type: integer, nullable: true, description: "Among real members. Null for a virtual account or an unranked member."}
+            previousRank: {type: integer, nullable: true, description: "From the top 1,000 of the latest refresh: the stored rank if the member has moved since, or else their rank at the refresh before."}
+            rankChange: {type: integer, nullable: true, description: "`previousRank` − `rank`."}
+            isVirtual: {type: boolean}
+            effectiveScore: {type: number}
+            totalTeamPlanting: {type: number, description: "Team boards only."}
+            maxDirectTeamPlanting: {type: number, description: "Team boards only."}
+            likeCount: {type: integer}
+            globalRank: {type: integer, description: "Friends lists only."}
+            likedByMe: {type: boolean, description: "Friends lists only."}
     Standing:
       allOf:
         - $ref: "#/components/schemas/Entry"
+        - $ref: "#/components/schemas/Heading"
         - type: object
-          required: [type, period, totalCount, topPercent, toNextRank]
+          required: [topPercent, toNextRank]
           properties:
-            type: {type: string}
-            period: {$ref: "#/components/schemas/Period"}
-            totalCount: {type: integer}
             topPercent: {type: integer, nullable: true, description: "100 × rank ÷ totalCount, rounded up."}
             toNextRank: {type: number, nullable: true, description: The gap to the nearest better score.}
-    List:
+    Standings:
       type: object
-      required: [type, period, rankings, totalCount, lastRefreshedAt]
+      required: [standings]
       properties:
-        type: {type: string, description: The slug in upper case., example: DAILY}
-        period: {$ref: "#/components/schemas/Period"}
-        rankings: {type: array, items: {$ref: "#/components/schemas/Entry"}}
-        totalCount: {type: integer, description: Real ranked members.}
+        standings: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+    MemberStandings:
+      type: object
+      required: [userId, boards]
+      properties:
+        userId: {type: string}
+        boards: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+    List:
+      allOf:
+        - $ref: "#/components/schemas/Heading"
+        - type: object
+          required: [lastRefreshedAt, rankings]
+          properties:
+            lastRefreshedAt: {type: string, format: date-time, nullable: true}
+            rankings: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+    Distribution:
+      allOf:
+        - $ref: "#/components/schemas/Heading"
+        - type: object
+          required: [buckets]
+          properties:
+            buckets:
+              type: array
+              items:
+                type: object
+                required: [from, to, count]
+                properties:
+                  from: {type: number}
+                  to: {type: number}
+                  count: {type: integer}
+    Teams:
+      allOf:
+        - $ref: "#/components/schemas/Heading"
+        - type: object
+          required: [totalCount, userId, effectiveScore, totalTeamPlanting, maxDirectTeamPlanting, ownPlanting, teams]
+          properties:
+            totalCount: {type: integer, description: "Direct teams."}
+            userId: {type: string}
+            effectiveScore: {type: number}
+            totalTeamPlanting: {type: number}
+            maxDirectTeamPlanting: {type: number}
+            ownPlanting: {type: number}
+            teams:
+              type: array
+              items:
+                allOf:
+                  - $ref: "#/components/schemas/Identity"
+                  - type: object
+                    required: [teamPlanting, subtracted]
+                    properties:
+                      teamPlanting: {type: number, description: "The direct referral and everyone below."}
+                      subtracted: {type: boolean, description: "True for the one largest team."}
+    Likers:
+      allOf:
+        - $ref: "#/components/schemas/Heading"
+        - type: object
+          required: [totalCount, likeCount, likedByMe, likers]
+          properties:
+            totalCount: {type: integer, description: "Likers."}
+            likeCount: {type: integer}
+            likedByMe: {type: boolean}
+            likers:
+              type: array
+              items:
+                allOf:
+                  - $ref: "#/components/schemas/Identity"
+                  - type: object
+                    required: [likedAt]
+                    properties:
+                      likedAt: {type: string, format: date-time}
+    Member:
+      type: object
+      required: [userId, referrerId, referralEventId, hidden, erased, profile]
+      properties:
+        userId: {type: string}
+        referrerId: {type: string, nullable: true}
+        referralEventId: {type: string, nullable: true}
+        hidden: {type: boolean}
+        erased: {type: boolean}
+        profile: {$ref: "#/components/schemas/Profile"}
+    Profile:
+      type: object
+      nullable: true
+      required: [nickname, avatar, provinceCode, cityCode, occurredAt]
+      properties:
+        nickname: {type: string, nullable: true}
+        avatar: {type: string, nullable: true}
+        provinceCode: {type: string, nullable: true}
+        cityCode: {type: string, nullable: true}
+        occurredAt: {type: string, format: date-time}
+    Audit:
+      type: object
+      required: [totalCount, entries]
+      properties:
+        totalCount: {type: integer}
+        entries:
+          type: array
+          items:
+            type: object
+            required: [id, at, actor, action, target, details]
+            properties:
+              id: {type: integer}
+              at: {type: string, format: date-time}
+              actor: {type: string, description: "The token's subject."}
+              action: {type: string}
+              target: {type: string}
+              details: {type: object, nullable: true}
+    Refreshed:
+      type: object
+      required: [refreshedAt, periodsStored, periodsFinalized]
+      properties:
+        refreshedAt: {type: string, format: date-time}
+        periodsStored: {type: integer}
+        periodsFinalized: {type: integer}
+    Overview:
+      type: object
+      required: [now, position, members, lagSeconds, lastRefreshedAt, outboxBacklog, rejectedEvents]
+      properties:
+        now: {type: string, format: date-time}
+        position: {type: integer}
+        members: {type: integer}
+        lagSeconds: {type: number}
         lastRefreshedAt: {type: string, format: date-time, nullable: true}
-    Teams: {type: object}
-    Likers: {type: object}
-    Member: {type: object}
-    Audit: {type: object}
-    Refreshed: {type: object}
+        outboxBacklog: {type: integer, description: "Published events that Kafka has yet to take."}
+        rejectedEvents: {type: integer}
+    Verdict:
+      type: object
+      required: [ok, position, boards, periods]
+      properties:
+        ok: {type: boolean}
+        position: {type: integer}
+        boards: {type: integer, description: "Live rankings compared."}
+        periods: {type: integer, description: "Stored periods compared."}
+        difference: {type: string, description: "The first one found."}
+    Rebuilt:
+      type: object
+      required: [position, periodsRepaired]
+      properties:
+        position: {type: integer}
+        periodsRepaired: {type: integer}
     Config:
       type: object
       required: [dailyEnabled, weeklyEnabled, monthlyEnabled, virtualRankingEnabled, virtualAccountCount, displayLimit, refreshIntervalMinutes]
@@ -826,16 +1200,23 @@ components:
         displayLimit: {type: integer}
         refreshIntervalMinutes: {type: integer}
     Board:
+      allOf:
+        - $ref: "#/components/schemas/BoardFields"
+        - type: object
+          required: [slug, builtIn]
+          properties:
+            slug: {type: string}
+            builtIn: {type: boolean}
+    BoardFields:
       type: object
-      required: [formula, window]
       properties:
-        slug: {type: string, readOnly: true}
         metric: {type: string, default: planting}
         formula:
           type: string
           enum: [team, sum, best, latest]
           description: "`team` is the plantings of all direct teams less the largest. `best` is the lowest amount on an `asc` board."
         countOwn: {type: boolean, default: false, description: "`team` only: add the member's own plantings."}
+        source: {type: string, enum: [referral-service], description: "`team` only: who works out the figures, when it is not this service."}
         window: {type: string, enum: [day, week, month, all, season, rolling]}
         startAt: {type: string, format: date-time, description: "`season` only."}
         endAt: {type: string, format: date-time, description: "`season` only; exclusive."}
@@ -852,7 +1233,7 @@ components:
           enum: [shared, dense, earliest]
           default: shared
           description: "`shared` is 1, 2, 2, 4; `dense` is 1, 2, 2, 3; `earliest` puts first whoever got there first, and is not for `team`."
-        timeZone: {type: string, example: Asia/Shanghai}
+        timeZone: {type: string, example: Asia/Shanghai, description: An IANA zone name.}
         enabled: {type: boolean, default: true}
         hold: {type: boolean, default: false, description: Keep ended periods from being finalized.}
     AccountFields:
@@ -872,16 +1253,18 @@ components:
         boards: {type: array, items: {type: string, enum: [daily, weekly, monthly]}, description: All three by default.}
     Account:
       allOf:
+        - $ref: "#/components/schemas/AccountFields"
         - type: object
-          required: [id]
+          required: [id, createdAt, updatedAt]
           properties:
             id: {type: integer}
-        - $ref: "#/components/schemas/AccountFields"
+            createdAt: {type: string, format: date-time}
+            updatedAt: {type: string, format: date-time}
     Readiness:
       type: object
       required: [status, details]
       properties:
-        status: {type: string}
+        status: {type: string, enum: [ok, degraded, unavailable], description: "`degraded` is ready with some part down."}
         details:
           type: object
           required: [database, redis, kafka, projection]

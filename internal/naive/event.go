@@ -68,9 +68,11 @@ func (a Amount) String() string {
 // MarshalJSON writes a JSON number.
 func (a Amount) MarshalJSON() ([]byte, error) { return []byte(a.String()), nil }
 
-// UnmarshalJSON reads a JSON number, and refuses a string.
+// UnmarshalJSON reads a JSON number, ignores null and refuses a string.
 func (a *Amount) UnmarshalJSON(data []byte) (err error) {
-	*a, err = ParseAmount(string(data))
+	if string(data) != "null" {
+		*a, err = ParseAmount(string(data))
+	}
 	return err
 }
 
