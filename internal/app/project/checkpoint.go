@@ -76,7 +76,7 @@ func (p *Projector) checkpoint(ctx context.Context, v *View, after func(members 
 		// A view that a rebuild is about to replace must not outlive it.
 		if int64(v.Position)-p.checkpointed.Load() >= int64(after(v.Members.Len())) && v.RebuildAsked <= v.replayedFor {
 			checkpoint.Mark = v.mark
-			checkpoint.Data, err = v.State.Checkpoint(v.AllLive())
+			checkpoint.Data, err = v.Checkpoint(v.AllLive())
 		}
 		return err
 	})

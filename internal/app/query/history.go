@@ -51,7 +51,7 @@ var errOpen = errors.New("the period is open")
 // record returns the zero Record for a period that is not stored.
 func (h *History) record(ctx context.Context, key recordKey) (ranking.Record, error) {
 	record, known := h.records.Get(key)
-	if known || event.CheckName(key.period, 32) != nil {
+	if couldBeKey := event.CheckName(key.period, 32) == nil; known || !couldBeKey {
 		return record, nil
 	}
 	record, _, err := h.stored.Record(ctx, key.board, key.period)

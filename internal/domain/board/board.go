@@ -108,7 +108,7 @@ func Define(slug Slug, d Definition, previous *Board, position event.Position, a
 	b := &Board{Slug: slug, Definition: d, Created: position, Version: position, Since: at}
 	if previous != nil {
 		b.Created = previous.Created
-		if previous.Rules.Equal(d.Rules) {
+		if previous.Equal(d.Rules) {
 			b.Version = previous.Version
 		}
 		if previous.Window == d.Window {

@@ -79,7 +79,7 @@ func (d *Draft) check(m, referrer member.Number, current link) *fault.Error {
 		if current.referrer == referrer {
 			return nil
 		}
-		return fault.New(fault.Conflict, "referral_conflict",
+		return fault.New(fault.Conflict, "referrer_conflict",
 			"referrerId: the member already has another referrer, stated by event "+strconv.Quote(current.statements[0]))
 	}
 	hasDirects := d.referring[m] || d.tree.kin.Get(m).firstDirect != 0

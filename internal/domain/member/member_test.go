@@ -1,0 +1,74 @@
+package member_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+)
+
+func TestPhoneNumbersAndAddressesAreMaskedAndSerialNumbersAreNot(t *testing.T) {
+	for text, want := range map[string]string{
+		"13812345678": "138****5678", "+8613812345678": "+86138****5678", "138 1234 5678": "138 **** 5678",
+		"(415) 555-2671": "(41*) ***-2671", "+4915112345678": "+49151****5678", "ann.lee@example.com": "a***@example.com",
+		"D25122700018": "", "00001": "", "25122700018": "", "9007199254740993": "", "2024-01-15-0001": "", "@ann": "",
+	} {
+		if want == "" {
+			want = text
+		}
+		if id, nickname := member.MaskID(text), member.MaskNickname(text); id != want || nickname != want {
+			t.Errorf("%q became the id %q and the nickname %q, want %q", text, id, nickname, want)
+		}
+	}
+	if got := member.MaskNickname("张三13812345678 or 三@example.com"); got != "张三138****5678 or 三***@example.com" {
+		t.Errorf("inside a nickname: %q", got)
+	}
+}
+
+func TestARefOpensOnlyUnderItsOwnKey(t *testing.T) {
+	ours, _ := member.NewRefs([member.RefKeySize]byte{1})
+	theirs, _ := member.NewRefs([member.RefKeySize]byte{2})
+	ref := ours.Seal("13812345678")
+	if id, ok := ours.Open(ref); !ok || id != "13812345678" || ref != ours.Seal(id) || strings.Contains(ref, "1234") {
+		t.Errorf("%s opened as %q, %v", ref, id, ok)
+	}
+	if _, ok := theirs.Open(ref); ok {
+		t.Error("another key opened it")
+	}
+}
+
+func TestTextsMatchAMapThroughGrowthAndCompaction(t *testing.T) {
+	dice, want := rand.New(rand.NewPCG(1, 1)), map[member.Number]string{}
+	var texts, early member.Texts
+	var wantEarly map[member.Number]string
+	for i := range 40_000 {
+		m, text := member.Number(1+dice.IntN(3000)), strings.Repeat(fmt.Sprint(i), dice.IntN(40))
+		if texts.Set(m, text); text == "" {
+			delete(want, m)
+		} else {
+			want[m] = text
+		}
+		if i == 1000 {
+			early, wantEarly = texts.Clone(), maps.Clone(want)
+		}
+	}
+	if !maps.Equal(maps.Collect(texts.All()), want) || !maps.Equal(maps.Collect(early.All()), wantEarly) {
+		t.Error("the texts, or their early clone, differ from the map")
+	}
+}
+
+func TestMembersAreNumberedInOrderOfFirstMention(t *testing.T) {
+	var d member.Directory
+	for round := range 2 {
+		for n := 1; n <= 5000; n++ {
+			id := event.MemberID(fmt.Sprint("m", n))
+			if known := d.Find(id) != 0; known != (round == 1) || int(d.Enrol(id)) != n || d.ID(member.Number(n)) != id {
+				t.Fatalf("round %d: %s is number %d", round, id, d.Find(id))
+			}
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package ranking_test
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
+)
+
+// stage keeps one ranking up incrementally and remembers every score, so that
+// the bulk path can be run beside it.
+type stage struct {
+	*community.State
+	board  *board.Board
+	live   *ranking.LeaderboardRanking
+	scores []ranking.Score
+}
+
+func newStage(t testing.TB, rules board.Rules) *stage {
+	rules.Window, rules.TimeZone = board.AllTime, "UTC"
+	if err := rules.Normalize(); err != nil {
+		t.Fatal(err)
+	}
+	b, err := board.Define("b", board.Definition{Rules: rules}, nil, 1, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &stage{State: community.New(), board: b}
+	s.live = s.bulk()
+	return s
+}
+
+func (s *stage) apply(t testing.TB, events []event.Event) {
+	journal := community.NewJournal()
+	for i := range events {
+		if err := s.Apply(&events[i], journal); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.live.Apply(&journal.Change)
+	s.scores = append(s.scores, journal.Scores[event.Planting]...)
+}
+
+func (s *stage) bulk() *ranking.LeaderboardRanking {
+	r := ranking.New(s.board, s.board.PeriodAt(0), s.Roster())
+	for _, score := range s.scores {
+		r.Add(score)
+	}
+	r.Rank()
+	return r
+}
+
+func (s *stage) lines(r *ranking.LeaderboardRanking) []ranking.Line {
+	return r.Standings(&s.Members.Names, math.MaxInt).Lines
+}
+
+// Half of these ids agree beyond the prefix that a key holds.
+func id(n int) event.MemberID {
+	return event.MemberID(fmt.Sprint([]string{"m", "a-long-shared-prefix-"}[n%2], n))
+}
+
+func planting(n, trees int) event.Event {
+	return event.Event{Kind: event.Score, User: id(n), Metric: event.Planting, Amount: event.Amount(trees) * event.One}
+}
+
+// The board is large enough for an index three levels deep, and is then emptied.
+func TestRanksMatchASortAsABoardGrowsAndShrinks(t *testing.T) {
+	for _, ties := range []board.Ties{board.Shared, board.Dense} {
+		s, dice := newStage(t, board.Rules{Formula: board.Sum, Ties: ties}), rand.New(rand.NewPCG(2, 2))
+		var sent []event.Event
+		totals := map[event.MemberID]event.Amount{}
+		for round := range 24 {
+			batch := make([]event.Event, 2000)
+			for i := range batch {
+				if round < 12 {
+					batch[i] = planting(dice.IntN(12_000), 1+dice.IntN(1+dice.IntN(300)))
+					sent, totals[batch[i].User] = append(sent, batch[i]), totals[batch[i].User]+batch[i].Amount
+					continue
+				}
+				undone := sent[len(sent)-1]
+				sent, batch[i] = sent[:len(sent)-1], event.Event{Kind: event.Retraction, Undoes: &undone}
+				if totals[undone.User] -= undone.Amount; totals[undone.User] == 0 {
+					delete(totals, undone.User)
+				}
+			}
+			if s.apply(t, batch); round%4 == 3 {
+				s.matches(t, totals, ties)
+			}
+		}
+	}
+}
+
+func (s *stage) matches(t *testing.T, totals map[event.MemberID]event.Amount, ties board.Ties) {
+	var order []event.MemberID
+	for id := range totals {
+		order = append(order, id)
+	}
+	slices.SortFunc(order, func(a, b event.MemberID) int { return cmp.Or(cmp.Compare(totals[b], totals[a]), cmp.Compare(a, b)) })
+	lines, rank := s.lines(s.live), 0
+	if len(lines) != len(order) || !slices.Equal(lines, s.lines(s.bulk())) {
+		t.Fatalf("%d lines for %d members, or the bulk path differs", len(lines), len(order))
+	}
+	for place, id := range order {
+		if place == 0 || totals[id] != totals[order[place-1]] {
+			rank = map[board.Ties]int{board.Shared: place + 1, board.Dense: rank + 1}[ties]
+		}
+		want := ranking.Entry{Member: s.Members.Find(id), Place: place, Rank: rank, Score: totals[id]}
+		if got, _ := s.live.Find(s.live.All(), want.Member); got != want || lines[place].Member != want.Member || int(lines[place].Rank) != rank {
+			t.Fatalf("%s ties: %s is %+v and listed as %+v, want %+v", ties, id, got, lines[place], want)
+		}
+	}
+}
+
+func TestIncrementalTeamScoresMatchTheBulkPathUnderMovesAndRefunds(t *testing.T) {
+	const members = 600
+	s, dice := newStage(t, board.Rules{Formula: board.Team}), rand.New(rand.NewPCG(3, 3))
+	links, planted := map[int]*event.Event{}, []event.Event{}
+	for round := range 300 {
+		var batch []event.Event
+		for range 1 + dice.IntN(20) {
+			switch n := 1 + dice.IntN(members); {
+			case dice.IntN(3) == 0:
+				// A referrer has a lower number, so there is no cycle; 0 has many directs.
+				link := event.Event{ID: fmt.Sprint(round, "-", len(batch)), Kind: event.Referral, User: id(n), Other: id(dice.IntN(n) * dice.IntN(2))}
+				moved := link
+				moved.Undoes, links[n] = links[n], &link
+				batch = append(batch, moved)
+			case dice.IntN(3) == 0 && len(planted) > 0:
+				i := dice.IntN(len(planted))
+				batch = append(batch, event.Event{Kind: event.Retraction, Undoes: new(planted[i])})
+				planted = slices.Delete(planted, i, i+1)
+			default:
+				planted = append(planted, planting(n, 1+dice.IntN(9)))
+				batch = append(batch, planted[len(planted)-1])
+			}
+		}
+		s.apply(t, batch)
+		bulk, root := s.bulk(), s.Members.Find(id(0))
+		if !slices.Equal(s.lines(s.live), s.lines(bulk)) || s.live.Fingerprint() != bulk.Fingerprint() || !slices.Equal(directs(s.live, root), directs(bulk, root)) {
+			t.Fatalf("the two paths differ after round %d", round)
+		}
+	}
+	if count := len(directs(s.live, s.Members.Find(id(0)))); count < 200 {
+		t.Errorf("the root has only %d directs, too few to be kept in order", count)
+	}
+}
+
+func directs(r *ranking.LeaderboardRanking, m member.Number) []ranking.Entry {
+	table, _, _ := r.Directs(m)
+	return slices.Collect(table.Entries(0, table.Len()))
+}
