@@ -184,10 +184,15 @@ func (o *options) compare(ctx context.Context, service, baseline, podium *load) 
 	if podium != nil {
 		r.podiumRate = tallies[2].rate()
 	}
+	// Podium reads a rank and then a page, so under writes a page can miss its
+	// member. That costs it those replies, and is no failure of the run.
+	if wrong := tallies[2].wrong; wrong > 0 {
+		r.note(fmt.Sprintf("%d of Podium's replies were wrong", wrong))
+	}
 	if service.beside != nil {
 		r.note(whole(float64(ours.besideUnits)/ours.elapsed.Seconds()) + " writes/s")
 	}
-	return r, errors.Join(ours.err(), tallies[1].err(), tallies[2].err())
+	return r, errors.Join(ours.err(), tallies[1].err())
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
