@@ -556,6 +556,7 @@ paths:
     get:
       tags: [Virtual accounts]
       summary: Every virtual account, oldest first
+      description: There can be 10,000.
       x-access: admin
       responses:
         "200": {$ref: "#/components/responses/Accounts"}
@@ -1076,7 +1077,7 @@ components:
                 required: [from, to, count]
                 properties:
                   from: {type: number}
-                  to: {type: number}
+                  to: {type: number, description: Exclusive.}
                   count: {type: integer}
     Teams:
       allOf:

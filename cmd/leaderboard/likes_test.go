@@ -1,0 +1,58 @@
+package main
+
+import (
+	"strconv"
+	"testing"
+	"time"
+)
+
+func likesOf(e shownEntry) string { return strconv.Itoa(e.LikeCount) }
+
+func (s *server) likers(path string) string {
+	s.t.Helper()
+	page := decoded[struct{ Likers shownEntries }](s.get("/leaderboard/"+path, as("reader")).ok())
+	return spell(page.Likers, func(e shownEntry) string { return e.UserID })
+}
+
+func TestAMemberLikesAnotherOnceAndLikersKeepTheirOrder(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.withLeaders("A=30 B=20 C=10")
+		s.send(befriended("C", "A"), befriended("C", "B"))
+		for _, liker := range []string{"C", "Z", "B", "C", "D"} {
+			s.call("PUT", "/leaderboard/daily/likes/A", as(liker), "").ok()
+		}
+		for range 2 {
+			s.call("DELETE", "/leaderboard/daily/likes/A", as("Z"), "").ok()
+		}
+		for range 2 {
+			same(t, "counts", spell(s.list("daily").Rankings, likesOf), "3 0 0")
+			same(t, "on another board", spell(s.list("weekly").Rankings, likesOf), "0 0 0")
+			same(t, "likers", s.likers("daily/likes/A"), "C B D")
+			same(t, "a page of them", s.likers("daily/likes/A?limit=1&offset=1"), "B")
+			same(t, "likedByMe", spell(s.listAs("C", "daily/friends").Rankings, func(e shownEntry) string {
+				return strconv.FormatBool(e.LikedByMe)
+			}), "true false false")
+			s = s.restart()
+		}
+	})
+}
+
+func TestLikesBelongToTheirPeriod(t *testing.T) {
+	s := sqliteSite(t).withLeaders("A=30")
+	together(8, func(int) { s.call("PUT", "/leaderboard/daily/likes/A", as("B"), "").ok() })
+	s.advance(24 * time.Hour)
+	s.send(leaders("A=1")...)
+	s.refresh()
+	same(t, "today", spell(s.list("daily").Rankings, likesOf), "0")
+
+	s.call("PUT", "/leaderboard/daily/likes/A?period=previous", as("C"), "").blames("period")
+	s.call("DELETE", "/leaderboard/daily/likes/A?period=previous", as("B"), "").blames("period")
+	s.call("PUT", "/leaderboard/daily/likes/nobody", as("B"), "").is(404, "")
+	for _, liker := range []string{"D", "B"} {
+		s.call("PUT", "/leaderboard/daily/likes/A", as(liker), "").ok()
+	}
+	s = s.restart()
+	same(t, "likers today", s.likers("daily/likes/A"), "D B")
+	same(t, "likers yesterday", s.likers("daily/likes/A?period=previous"), "B")
+	same(t, "count yesterday", spell(s.list("daily?period=previous").Rankings, likesOf), "1")
+}
