@@ -37,8 +37,8 @@ func (s *server) definitions(c *call) error {
 
 func (s *server) definition(c *call) error { return c.board(s.Full.Query.Definition(c.slug())) }
 
-// define replaces a definition. A body without both formula and window only
-// amends the board, so that a hold or a zone can be set alone.
+// define replaces a board's rules; a body without both formula and window only
+// amends them. Neither lifts a hold or enables a board unless it says so.
 func (s *server) define(c *call) error {
 	body := c.object()
 	if body.wrong != nil {
@@ -48,7 +48,7 @@ func (s *server) define(c *call) error {
 	return c.board(s.Full.Admin.Define(c.ctx(), c.caller.ID, board.Slug(c.path("slug")), func(present *board.Definition, zone string) (board.Definition, error) {
 		d := board.Definition{Enabled: true, Rules: board.Rules{TimeZone: zone}}
 		if present != nil {
-			if d.Source = present.Source; !body.has("formula") || !body.has("window") {
+			if d.Source, d.Enabled, d.Hold = present.Source, present.Enabled, present.Hold; !body.has("formula") || !body.has("window") {
 				d = *present
 			}
 		}

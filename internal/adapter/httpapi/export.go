@@ -86,13 +86,22 @@ func writeCSV(w io.Writer, export *query.Export) error {
 			previous, change = strconv.Itoa(e.PreviousRank), strconv.Itoa(e.PreviousRank-e.Rank)
 		}
 		row = append(row[:0], strconv.Itoa(e.Position), strconv.Itoa(e.Rank), previous, change,
-			asText(e.Ref), asText(string(e.UserID)), asText(e.Nickname), e.Avatar, "false", e.Score.String())
+			asID(e.Ref), asID(string(e.UserID)), asText(e.Nickname), e.Avatar, "false", e.Score.String())
 		if export.IsTeam {
 			row = append(row, e.Total.String(), e.Largest.String())
 		}
 		row = append(row, strconv.Itoa(e.Likes))
 	}
 	return out.WriteAll([][]string{row})
+}
+
+// asID leaves a signed number, such as a phone number, as it is: it can do no
+// harm, and rewards are paid by these ids.
+func asID(id string) string {
+	if (id[0] == '+' || id[0] == '-') && len(id) > 1 && strings.Trim(id[1:], "0123456789") == "" {
+		return id
+	}
+	return asText(id)
 }
 
 // asText keeps a spreadsheet from taking a member's text for a formula.

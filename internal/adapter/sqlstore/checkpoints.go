@@ -63,7 +63,7 @@ func (c checkpoints) Load(ctx context.Context) (store.Mark, string, error) {
 		count int
 		body  []byte
 	}
-	parts, err := all(ctx, c.session, func(p *part) []any { return []any{&p.mark.Position, &p.mark.Stamp, &p.count, &p.body} },
+	parts, err := all(ctx, c.patiently(), func(p *part) []any { return []any{&p.mark.Position, &p.mark.Stamp, &p.count, &p.body} },
 		`SELECT log_position, stamp, parts, body FROM checkpoint_parts ORDER BY checkpoint, part`)
 	if err != nil || len(parts) == 0 {
 		return store.Mark{}, "", err

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/pressly/goose/v3"
 
@@ -76,7 +77,7 @@ func (db *DB) Pool() *sql.DB { return db.reads }
 // Close releases the connections.
 func (db *DB) Close() error { return errors.Join(db.reads.Close(), db.writes.Close()) }
 
-func (db *DB) session() session { return session{db.reads, db.writes, db.dialect} }
+func (db *DB) session() session { return session{db.reads, db.writes, db.dialect, usualPatience} }
 
 // Tables implements store.Database.
 func (db *DB) Tables() store.Tables { return db.session().tables() }
@@ -93,16 +94,24 @@ func (db *DB) Locked(ctx context.Context, work func(store.Tables) error) error {
 
 // transact leaves it to work when to take the lock.
 func (db *DB) transact(ctx context.Context, work func(s session, lock func() error) error) error {
-	tx, err := db.writes.BeginTx(ctx, nil)
-	if err != nil {
-		return unreachable(err)
+	// The transaction lives as long as its context, so its own steps are
+	// bounded by ending that.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	bounded := func(step func() error) error {
+		defer time.AfterFunc(usualPatience, cancel).Stop()
+		return unreachable(step())
 	}
-	defer tx.Rollback()
-	lock := func() error { return unreachable(db.dialect.lock(ctx, tx, db.writes)) }
-	if err := work(session{tx, tx, db.dialect}, lock); err != nil {
+	var tx *sql.Tx
+	if err := bounded(func() (err error) { tx, err = db.writes.BeginTx(ctx, nil); return err }); err != nil {
 		return err
 	}
-	return unreachable(tx.Commit())
+	defer func() { _ = bounded(tx.Rollback) }() // fails after a commit
+	lock := func() error { return bounded(func() error { return db.dialect.lock(ctx, tx, db.writes) }) }
+	if err := work(session{tx, tx, db.dialect, usualPatience}, lock); err != nil {
+		return err
+	}
+	return bounded(tx.Commit)
 }
 
 // TryAppend implements store.Database.

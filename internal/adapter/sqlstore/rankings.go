@@ -101,7 +101,7 @@ func (s rankings) SaveTop(ctx context.Context, r ranking.Record, top []ranking.R
 }
 
 func (s rankings) Revision(ctx context.Context, slug board.Slug, key string, number int) (ranking.Revision, bool, error) {
-	revision, found, err := first(all(ctx, s.session, func(r *ranking.Revision) []any { return []any{&r.Number, &r.Position, &r.Digest, &r.Data} },
+	revision, found, err := first(all(ctx, s.patiently(), func(r *ranking.Revision) []any { return []any{&r.Number, &r.Position, &r.Digest, &r.Data} },
 		`SELECT revision, log_position, digest, standings FROM leaderboard_revisions`+ofPeriod+` AND revision = $3`, slug.Type(), key, number))
 	if found {
 		revision.Data, err = decompress(revision.Data)
@@ -114,7 +114,7 @@ func (s rankings) SaveRevision(ctx context.Context, r ranking.Record, revision r
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO leaderboard_revisions (leaderboard_type, period_key, revision, log_position, digest, standings)
+	return s.forBytes(len(revision.Data)).exec(ctx, `INSERT INTO leaderboard_revisions (leaderboard_type, period_key, revision, log_position, digest, standings)
 		VALUES ($1, $2, $3, $4, $5, $6)`, r.Board.Type(), r.Period.Key, revision.Number, revision.Position, revision.Digest, compress(revision.Data))
 }
 

@@ -26,6 +26,27 @@ type querier interface {
 type session struct {
 	reads, writes querier
 	dialect       dialect
+	// patience bounds each statement, so that a database that has stopped
+	// answering gives an error and not a hang.
+	patience time.Duration
+}
+
+const (
+	// usualPatience outlasts the wait for a stalled holder of the lock.
+	usualPatience = 15 * time.Second
+	bulkPatience  = 10 * time.Minute
+)
+
+// forBytes allows for the time that a statement's data takes to travel.
+func (s session) forBytes(size int) session {
+	s.patience += time.Duration(size>>20) * 200 * time.Millisecond
+	return s
+}
+
+// patiently is for a read whose size is not known beforehand.
+func (s session) patiently() session {
+	s.patience = bulkPatience
+	return s
 }
 
 func (s session) tables() store.Tables {
@@ -42,6 +63,8 @@ func (s session) exec(ctx context.Context, query string, args ...any) error {
 
 // changed reports whether a statement changed any row.
 func (s session) changed(ctx context.Context, query string, args ...any) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.patience)
+	defer cancel()
 	result, err := s.writes.ExecContext(ctx, query, args...)
 	if err != nil {
 		return false, unreachable(err)
@@ -54,11 +77,13 @@ func (s session) insert(ctx context.Context, rows bulk) error {
 	if rows.count == 0 {
 		return nil
 	}
-	return unreachable(s.dialect.insert(ctx, s, rows))
+	return unreachable(s.dialect.insert(ctx, s.forBytes(rows.count*256), rows))
 }
 
 // all returns a query's rows; fields says where in a T each column goes.
 func all[T any](ctx context.Context, s session, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.patience)
+	defer cancel()
 	rows, err := s.reads.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, unreachable(err)

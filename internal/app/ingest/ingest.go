@@ -121,6 +121,10 @@ func (s *Service) Run(ctx context.Context) {
 			group = s.gather(append(group[:0], first))
 		}
 		err := s.commit(ctx, group)
+		// Those who queued behind a failure would only wait for the same one.
+		for err != nil && len(s.queue) > 0 {
+			group = append(group, <-s.queue)
+		}
 		for _, r := range group {
 			r.done <- err
 		}

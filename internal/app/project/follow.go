@@ -13,10 +13,9 @@ import (
 
 const (
 	// pollEvery bounds how far behind another instance's write this one is.
-	pollEvery   = 15 * time.Millisecond
-	pollTimeout = 10 * time.Second
-	retryEvery  = 500 * time.Millisecond
-	tendEvery   = 250 * time.Millisecond
+	pollEvery  = 15 * time.Millisecond
+	retryEvery = 500 * time.Millisecond
+	tendEvery  = 250 * time.Millisecond
 	// A period is live from a little before it opens, so that the boards roll
 	// over on the instant, until a little after it ends, so that it can be
 	// stored without being worked out again.
@@ -79,8 +78,6 @@ func (p *Projector) open(ctx context.Context, v *View, prepare Decision) error {
 
 // poll looks for news without keeping this instance's writers waiting.
 func (p *Projector) poll(ctx context.Context, polled *View) error {
-	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
-	defer cancel()
 	mark := polled.currentMark()
 	chunks, err := polled.tables.Log.After(ctx, mark, pageChunks)
 	if err == nil && len(chunks) == 0 {

@@ -16,6 +16,8 @@ import (
 const (
 	// awaitLimit is how long a read waits for a position.
 	awaitLimit = 2 * time.Second
+	// turnLimit is how long a write waits behind others.
+	turnLimit = 20 * time.Second
 	// staleAfter is how long the log may go unread before replies say so.
 	staleAfter = 3 * time.Second
 )
@@ -97,6 +99,8 @@ func (p *Projector) exclusively(ctx context.Context, work func(*View) error) err
 		defer func() { <-p.writing }()
 	case <-ctx.Done():
 		return ctx.Err()
+	case <-time.After(turnLimit):
+		return context.DeadlineExceeded
 	}
 	v := p.view.Load()
 	if v == nil {

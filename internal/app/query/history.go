@@ -34,7 +34,8 @@ type History struct {
 }
 
 type recordKey struct {
-	shelf  *project.Shelf
+	epoch  int64
+	notice event.Position
 	board  board.Slug
 	period string
 }
@@ -64,16 +65,16 @@ func (h *History) record(ctx context.Context, key recordKey) (ranking.Record, er
 func (h *History) sheet(ctx context.Context, v *project.View, b *board.Board, r reading, now event.Instant) (*sheet, error) {
 	// A key that no longer fits the board may still name a finalized period.
 	period, invalid := b.Resolve(r.Period, now)
-	key := recordKey{board: b.Slug, period: period.Key}
+	key := recordKey{epoch: v.Epoch, board: b.Slug, period: period.Key}
 	if invalid != nil {
 		key.period = r.Period
 	}
-	var moderated, changed event.Position
+	var moderated, scored, changed event.Position
 	var latest project.Stored
 	_ = v.Read(func() error {
-		key.shelf, latest = v.Shelf, v.Shelf.Stored(b, key.period)
+		key.notice, latest = v.TablesChanged, v.Shelf.Stored(b, key.period)
 		if invalid == nil && !period.Current(now) {
-			moderated, changed = v.Activity.Moderated, v.Activity.Changed(b, period)
+			moderated, scored, changed = v.Activity.Moderated, v.Activity.Stretch(b.Feed(), period).Last, v.Activity.Changed(b, period)
 		}
 		return nil
 	})
@@ -88,7 +89,7 @@ func (h *History) sheet(ctx context.Context, v *project.View, b *board.Board, r 
 	switch {
 	case err != nil:
 		return nil, err
-	case invalid != nil && (!final || r.teams):
+	case invalid != nil && !final:
 		return nil, invalid
 	case r.revision > record.Revision:
 		return nil, noRevision(r.revision)
@@ -103,8 +104,12 @@ func (h *History) sheet(ctx context.Context, v *project.View, b *board.Board, r 
 		s.period.Revision, s.period.Outdated = r.revision, true
 	}
 	name, load := fmt.Sprint(b.Version, "/", period.Key, " at ", changed), h.computed(v, project.Want{Board: b, Period: period}, latest.Baseline)
-	if !r.teams && (final || record.Status == board.Closed && record.Version == b.Version && record.Checked >= moderated) {
-		name, load = fmt.Sprint(b.Created, "/", key.period, " revision ", record.Revision, " at ", record.Position), h.loaded(v, record)
+	stored := fmt.Sprint(b.Created, "/", key.period, " revision ", record.Revision, " at ", record.Position)
+	switch current := record.Version == b.Version; {
+	case !r.teams && (final || record.Status == board.Closed && current && record.Checked >= moderated):
+		name, load = stored, h.loaded(v, record)
+	case final && (record.Outdated || !current || record.Checked < scored):
+		name, load = "teams of "+stored, h.replayed(v, record)
 	}
 	past, hit, err := v.Past.Get(ctx, name, load)
 	if err != nil {
@@ -123,6 +128,29 @@ func (h *History) computed(v *project.View, want project.Want, baseline ranking.
 	return func(ctx context.Context) (*project.Past, error) {
 		r, err := v.BuildPast(ctx, want)
 		return &project.Past{LeaderboardRanking: r, Baseline: baseline}, err
+	}
+}
+
+// replayed finds the direct teams behind final standings that the log has since
+// moved on from. A revision does not hold them.
+func (h *History) replayed(v *project.View, record ranking.Record) func(context.Context) (*project.Past, error) {
+	return func(ctx context.Context) (*project.Past, error) {
+		then := h.projector.Scratch()
+		if err := then.ReplayTo(ctx, record.Position); err != nil {
+			return nil, err
+		}
+		b, err := then.Named(record.Board)
+		if err != nil {
+			return nil, err
+		}
+		r, err := then.BuildPast(ctx, project.Want{Board: b, Period: record.Period})
+		if err != nil {
+			return nil, err
+		}
+		roster := v.Roster()
+		roster.Tree = new(then.Tree)
+		r.Rebind(roster)
+		return &project.Past{LeaderboardRanking: r}, nil
 	}
 }
 

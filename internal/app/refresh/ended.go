@@ -78,7 +78,7 @@ func (p *pass) storeEnded(ctx context.Context) error {
 	err = eachResult(ctx, p.view, jobs, func(j job, r result) error {
 		switch {
 		case j.stored.Status == board.Finalized:
-			j.stored.Outdated = r.Digest() != j.stored.Digest
+			j.stored.Outdated = r.fingerprint != j.stored.Fingerprint || r.Digest() != j.stored.Digest
 		case j.stored.Status != board.Closed || j.revision != 0 || j.changedTo(r):
 			_, err := p.saveEnded(ctx, j, r, nil)
 			return err
@@ -134,7 +134,13 @@ func (p *pass) saveEnded(ctx context.Context, j job, r result, also func(context
 	}
 	revision := r.Revision(about.Record, top)
 
-	err := p.commit(ctx, func(ctx context.Context, tx store.Tables) error {
+	// Instances hear of a closed period with the end of the refresh, which spares
+	// them hundreds of notices when history is filled in.
+	commit := p.commitQuietly
+	if j.revision != 0 {
+		commit = p.commit
+	}
+	err := commit(ctx, func(ctx context.Context, tx store.Tables) error {
 		err := p.unchanged(j.Board)
 		if err == nil {
 			err = p.savePeriod(ctx, tx, about.Record, revision, top, changed)

@@ -26,8 +26,7 @@ const (
 	// Retention is how long the outbox keeps an event that is not a final standing.
 	Retention = 7 * 24 * time.Hour
 	// retryAfter spaces the scheduled attempts that follow a failure.
-	retryAfter    = 5 * time.Second
-	commitTimeout = 5 * time.Minute
+	retryAfter = 5 * time.Second
 )
 
 // Source is somewhere that events are pulled from.
@@ -221,9 +220,11 @@ func (p *pass) commit(ctx context.Context, write func(context.Context, store.Tab
 	})
 }
 
+func (p *pass) commitQuietly(ctx context.Context, write func(context.Context, store.Tables) error) error {
+	return p.append(ctx, func(ctx context.Context, tx store.Tables) ([]event.Event, error) { return nil, write(ctx, tx) })
+}
+
 func (p *pass) append(ctx context.Context, decide func(context.Context, store.Tables) ([]event.Event, error)) error {
-	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
-	defer cancel()
 	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
 		if v != p.view {
 			return nil, errOvertaken

@@ -103,7 +103,7 @@ func Split(body []byte) [][]byte {
 }
 
 func finish(d *jx.Decoder, err error) *fault.Error {
-	if err == nil && !errors.Is(d.Skip(), io.EOF) {
+	if err == nil && (d.Next() != jx.Invalid || !errors.Is(d.Skip(), io.EOF)) {
 		err = errors.New("more follows the first value")
 	}
 	if err == nil {

@@ -54,6 +54,18 @@ func TestTheDigestIgnoresSpellingAndADefaultedTime(t *testing.T) {
 	}
 }
 
+func TestBrokenJSONIsNeverHalfRead(t *testing.T) {
+	const score = `{"id":"a","type":"score","userId":"A","amount":1}`
+	for _, body := range []string{score + " [1,", score + " x", score + score, strings.Replace(score, `"A"`, `"A\ud800"`, 1)} {
+		if _, err := event.Decode([]byte(body), now); err == nil {
+			t.Errorf("%s was accepted", body)
+		}
+	}
+	if e, err := event.Decode([]byte(strings.Replace(score, `"A"`, ` "\ud83c\udf33\uFFFD" `, 1)+"\n"), now); err != nil || e.User != "🌳\uFFFD" {
+		t.Errorf("escapes gave %q, %v", e.User, err)
+	}
+}
+
 // Records are stored, so this one must read the same in every release.
 func TestAStoredRecordKeepsItsMeaning(t *testing.T) {
 	const stored = "\x02\x8f\x06\xc8\x01\x01b\x01A\xc0\xb8\x02\x01m\x01a" + "\x02\x0f\x13\x01a\x01A\x01\x01m" + "\x12\x42\x00\x01B"

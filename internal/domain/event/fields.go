@@ -1,6 +1,7 @@
 package event
 
 import (
+	"bytes"
 	"errors"
 	"strconv"
 	"strings"
@@ -91,20 +92,27 @@ func (f *form) read(d *jx.Decoder) error {
 	})
 }
 
-func (f *form) readValue(d *jx.Decoder, name field) (err error) {
+func (f *form) readValue(d *jx.Decoder, name field) error {
 	if f.has(name) {
 		f.refuse(name, "is given twice")
 	}
 	f.types[name] = d.Next()
-	switch f.types[name] {
-	case jx.Null:
-		return d.Null()
-	case jx.String:
-		f.values[name], err = d.Str()
+	raw, err := d.Raw()
+	switch {
+	case err != nil || f.types[name] == jx.Null:
+		return err
+	case f.types[name] != jx.String:
+		f.values[name] = string(raw)
+	case bytes.IndexByte(raw, '\\') < 0:
+		f.values[name] = string(raw[1 : len(raw)-1])
 	default:
-		var raw jx.Raw
-		raw, err = d.Raw()
-		f.values[name] = strings.TrimSpace(string(raw))
+		f.values[name], err = jx.DecodeBytes(raw).Str()
+		// Half a surrogate pair decodes as U+FFFD, which would make two ids one.
+		// A nickname cut short in the middle of an emoji may keep it.
+		if lower := strings.ToLower(string(raw)); name != fieldNickname &&
+			strings.Count(f.values[name], "\uFFFD") > strings.Count(lower, "\uFFFD")+strings.Count(lower, `\ufffd`) {
+			f.refuse(name, "has half of a surrogate pair")
+		}
 	}
 	f.present |= 1 << name
 	return err
@@ -151,7 +159,9 @@ func (m *MemberID) UnmarshalJSON(raw []byte) error {
 	if err := f.readValue(jx.DecodeBytes(raw), fieldUser); err != nil {
 		return err
 	}
-	*m = MemberID(f.values[fieldUser])
+	if *m = MemberID(f.values[fieldUser]); f.wrong != nil {
+		return f.wrong
+	}
 	return checkIdentifier(f.types[fieldUser], string(*m), 64)
 }
 

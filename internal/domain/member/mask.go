@@ -4,13 +4,17 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 var (
 	emailAddress  = regexp.MustCompile(`[^\s@]+@[^\s@]+\.[^\s@.]{2,}`)
 	digitRun      = regexp.MustCompile(`\+?\(?\d[\d ().-]{5,}\d`)
 	chineseMobile = regexp.MustCompile(`^(86|0086)?1[3-9]\d{9}$`)
-	isoDate       = regexp.MustCompile(`^(19|20)\d\d-[01]\d-[0-3]\d`)
+	// mobileOrDigits finds a mobile number that stands beside other digits.
+	mobileOrDigits = regexp.MustCompile(`1[3-9]\d[ _.-]?\d{4}[ _.-]?\d{4,}|\d+`)
+	isoDate        = regexp.MustCompile(`^(19|20)\d\d-[01]\d-[0-3]\d`)
 )
 
 // MaskID hides the middle of an id that is a phone number or an e-mail address,
@@ -26,14 +30,32 @@ func MaskID(id string) string {
 }
 
 // MaskNickname hides phone numbers and e-mail addresses anywhere in a nickname.
+// One that is nothing but 10 to 15 digits is taken for a phone number too.
 func MaskNickname(nickname string) string {
-	if strings.Contains(nickname, "@") {
-		nickname = emailAddress.ReplaceAllStringFunc(nickname, maskEmail)
+	plain := nickname
+	if strings.Contains(nickname, "\xef\xbc") { // how full-width digits and signs begin
+		plain = width.Fold.String(nickname)
 	}
-	if digits, _, _ := countDigits(nickname); digits >= 10 || digits >= 7 && strings.Contains(nickname, "+") {
-		nickname = digitRun.ReplaceAllStringFunc(nickname, maskPhone)
+	masked := plain
+	if strings.Contains(masked, "@") {
+		masked = emailAddress.ReplaceAllStringFunc(masked, maskEmail)
 	}
-	return nickname
+	switch digits, _, _ := countDigits(masked); {
+	case digits == len(masked) && digits >= 10 && digits <= 15:
+		masked = hideMiddle(masked, digits)
+	case digits >= 10 || digits >= 7 && strings.Contains(masked, "+"):
+		masked = digitRun.ReplaceAllStringFunc(masked, maskPhone)
+		masked = mobileOrDigits.ReplaceAllStringFunc(masked, func(run string) string {
+			if count, _, _ := countDigits(run); count == 11 && run[0] == '1' && run[1] >= '3' {
+				return hideMiddle(run, count)
+			}
+			return run
+		})
+	}
+	if masked == plain {
+		return nickname
+	}
+	return masked
 }
 
 func maskEmail(address string) string {
@@ -68,6 +90,11 @@ func maskPhone(text string) string {
 	if !phone {
 		return text
 	}
+	return hideMiddle(text, count)
+}
+
+// hideMiddle hides four of text's count digits, and shows at most four after them.
+func hideMiddle(text string, count int) string {
 	masked, shown := []byte(text), min(4, count-6)
 	for i, fromEnd := len(masked)-1, 0; fromEnd < shown+4; i-- {
 		if masked[i] >= '0' && masked[i] <= '9' {

@@ -20,12 +20,19 @@ func TestPhoneNumbersAndAddressesAreMaskedAndSerialNumbersAreNot(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		if id, nickname := member.MaskID(text), member.MaskNickname(text); id != want || nickname != want {
-			t.Errorf("%q became the id %q and the nickname %q, want %q", text, id, nickname, want)
+		if id := member.MaskID(text); id != want {
+			t.Errorf("the id %q became %q, want %q", text, id, want)
 		}
 	}
-	if got := member.MaskNickname("张三13812345678 or 三@example.com"); got != "张三138****5678 or 三***@example.com" {
-		t.Errorf("inside a nickname: %q", got)
+	for nickname, want := range map[string]string{
+		"张三13812345678 or 三@example.com": "张三138****5678 or 三***@example.com", "4155550123": "41****0123",
+		"13812345678 13912345678": "138****5678 139****5678", "13812345678-12345": "138****5678-12345",
+		"tel 138_1234_5678": "tel 138_****_5678", "１３８１２３４５６７８": "138****5678", "+44 7911 123456": "+44 79** **3456",
+		"Ｄ25122700018": "Ｄ25122700018", "planter 9007199254740993": "planter 9007199254740993",
+	} {
+		if got := member.MaskNickname(nickname); got != want {
+			t.Errorf("the nickname %q became %q, want %q", nickname, got, want)
+		}
 	}
 }
 

@@ -153,6 +153,24 @@ func TestIncrementalTeamScoresMatchTheBulkPathUnderMovesAndRefunds(t *testing.T)
 	}
 }
 
+// Taking each winner back in turn would be quadratic with a plain list.
+func TestEachRetractionOfABestScoreUncoversTheNext(t *testing.T) {
+	s, amounts := newStage(t, board.Rules{Formula: board.Best}), rand.New(rand.NewPCG(4, 4)).Perm(40_000)
+	for _, amount := range amounts {
+		s.apply(t, []event.Event{planting(1, 1+amount/2)})
+	}
+	for left := len(amounts); left > 0; left -= 2 {
+		if got := s.live.Figures(1).Score; got != event.Amount(left/2)*event.One {
+			t.Fatalf("with %d events left the best is %s", left, got)
+		}
+		undone := event.Event{Kind: event.Retraction, Undoes: new(planting(1, left/2))}
+		s.apply(t, []event.Event{undone, undone})
+	}
+	if s.live.All().Len() != 0 {
+		t.Error("a member with no events is still ranked")
+	}
+}
+
 func directs(r *ranking.LeaderboardRanking, m member.Number) []ranking.Entry {
 	table, _, _ := r.Directs(m)
 	return slices.Collect(table.Entries(0, table.Len()))
