@@ -96,13 +96,11 @@ func TestAnErasedProfileIsNowhereInTheDatabase(t *testing.T) {
 
 // columnsHolding searches every value of every table.
 func (s *site) columnsHolding(text string) string {
-	driver, source := "pgx", s.databaseURL
 	tables := `SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()`
-	if source == "" {
-		driver, source = "sqlite", "file:"+sure(filepath.Glob(filepath.Join(s.dataDir, "*.db")))[0]+"?mode=ro"
+	if s.databaseURL == "" {
 		tables = `SELECT name FROM sqlite_master WHERE type = 'table'`
 	}
-	db := sure(sql.Open(driver, source))
+	db := s.database()
 	defer func() { _ = db.Close() }()
 
 	var found []string
