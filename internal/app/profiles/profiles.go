@@ -1,0 +1,128 @@
+// Package profiles fetches the missing and stale profiles of the members whom
+// boards display. Reads never wait for it: what it fetches enters the log like
+// any other profile.
+package profiles
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"leaderboard/internal/app/ingest"
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+)
+
+const (
+	lease     = "profiles"
+	batchSize = 100
+	// askAgainAfter spaces the requests for a member who still has no profile.
+	askAgainAfter = 15 * time.Minute
+)
+
+// Profile is a member's profile as the directory spells it. Its values are left
+// for ingest to judge, so that a bad one costs only its own member.
+type Profile struct {
+	UserID   event.MemberID  `json:"userId"`
+	Nickname json.RawMessage `json:"nickname,omitempty"`
+	Avatar   json.RawMessage `json:"avatar,omitempty"`
+	Province json.RawMessage `json:"provinceCode,omitempty"`
+	City     json.RawMessage `json:"cityCode,omitempty"`
+}
+
+// Directory is the identity service.
+type Directory interface {
+	// Profiles returns those of the members whom it knows, in any order.
+	Profiles(ctx context.Context, ids []event.MemberID) ([]Profile, error)
+}
+
+// Service keeps displayed profiles fresh. Set its exported fields, then Tick.
+type Service struct {
+	Projector *project.Projector
+	DB        store.Database
+	Ingest    *ingest.Service
+	Directory Directory
+	// MaxAge is how long a profile is trusted after it was stated or confirmed.
+	MaxAge time.Duration
+	Now    func() time.Time
+	Log    *slog.Logger
+
+	// asked is when this instance last had an answer about a member. The log
+	// cannot say, since an answer that changes nothing is not logged.
+	asked map[event.MemberID]time.Time
+	tops  storedTops
+}
+
+// Tick fetches what is due, unless another instance is at it. One goroutine
+// calls it.
+func (s *Service) Tick(ctx context.Context) {
+	err := s.fetchDue(ctx)
+	if err != nil && !errors.Is(err, store.ErrLeaseHeld) && !errors.Is(err, project.ErrNotReady) && ctx.Err() == nil {
+		s.Log.WarnContext(ctx, "profiles were not fetched and will be asked for again", "error", err)
+	}
+}
+
+func (s *Service) fetchDue(ctx context.Context) error {
+	v, err := s.Projector.View()
+	if err != nil {
+		return err
+	}
+	now := s.Now()
+	if s.asked == nil {
+		s.asked = map[event.MemberID]time.Time{}
+	}
+	maps.DeleteFunc(s.asked, func(_ event.MemberID, at time.Time) bool { return now.Sub(at).Abs() >= s.MaxAge })
+	displayed, err := s.displayed(ctx, v, event.InstantOf(now))
+	if err != nil {
+		return err
+	}
+	var due []event.MemberID
+	for batch := range slices.Chunk(displayed, batchSize) {
+		ids, _ := s.due(v, batch, now)
+		due = append(due, ids...)
+	}
+	if len(due) == 0 {
+		return nil
+	}
+	return store.WithLease(ctx, s.DB, lease, func(ctx context.Context, fence store.Fence) error {
+		for batch := range slices.Chunk(due, batchSize) {
+			if err := s.fetch(ctx, batch, fence); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// held is what the log says of a member's profile.
+type held struct {
+	card   event.Card
+	at     event.Instant
+	stated bool
+}
+
+// due picks the members to ask for, with what is held of each.
+func (s *Service) due(v *project.View, among []event.MemberID, now time.Time) (ids []event.MemberID, holding map[event.MemberID]held) {
+	holding = map[event.MemberID]held{}
+	_ = v.Read(func() error {
+		for _, id := range among {
+			m := v.Members.Find(id)
+			at, stated := v.Profiles.StatedAt(m)
+			askedAt, asked := s.asked[id]
+			switch {
+			case v.Hidden.Get(m) || v.Erased.Get(m):
+			case stated && (asked || now.Sub(at.Time()) < s.MaxAge):
+			case asked && now.Sub(askedAt) < askAgainAfter:
+			default:
+				ids, holding[id] = append(ids, id), held{v.Profiles.Card(m), at, stated}
+			}
+		}
+		return nil
+	})
+	return ids, holding
+}
