@@ -1217,7 +1217,7 @@ components:
           enum: [team, sum, best, latest]
           description: "`team` is the plantings of all direct teams less the largest. `best` is the lowest amount on an `asc` board."
         countOwn: {type: boolean, default: false, description: "`team` only: add the member's own plantings."}
-        source: {type: string, enum: [referral-service], description: "`team` only: who works out the figures, when it is not this service."}
+        source: {type: string, enum: [referral-service, ""], description: "`team` only: who works out the figures, when it is not this service."}
         window: {type: string, enum: [day, week, month, all, season, rolling]}
         startAt: {type: string, format: date-time, description: "`season` only."}
         endAt: {type: string, format: date-time, description: "`season` only; exclusive."}

@@ -22,7 +22,7 @@ func (s siteSettings) forDemo() siteSettings {
 
 // isolateDemo keeps made-up events away from every real system in the settings.
 func (c *serveCmd) isolateDemo() {
-	c.siteSettings, c.ReadURL = c.forDemo(), ""
+	c.siteSettings, c.ReadURL, c.integrations = c.forDemo(), "", integrations{}
 }
 
 func (in *instance) startDemo(url string) {

@@ -17,7 +17,6 @@ import (
 	"leaderboard/internal/app/refresh"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
-	"leaderboard/internal/domain/event"
 )
 
 // core is the parts of a full instance that optional adapters plug into.
@@ -29,13 +28,13 @@ type core struct {
 	revisions query.Revisions
 	// source is recorded in the built-in boards, when it is set.
 	source board.Source
-	// forget drops an erased member's profile from outside caches.
-	forget func(context.Context, event.MemberID) error
-	jobs   []scheduler.Job
+	// withBoards is called once the reads have been put together.
+	withBoards []func(*query.Service)
+	jobs       []scheduler.Job
 }
 
 func (c *serveCmd) check() error {
-	if c.TimeZone == "" && c.DatabaseURL != "" {
+	if c.TimeZone == "" && c.DatabaseURL != "" && !c.Redis.isReader() {
 		return errors.New("on Postgres, set TIME_ZONE: it decides when each day's board closes")
 	}
 	c.TimeZone = cmp.Or(c.TimeZone, "UTC")
@@ -53,21 +52,26 @@ func (in *instance) assembleFull() (err error) {
 	c := &core{
 		instance: in, projector: project.New(in.db, in.Now, in.log),
 		refresh: refresh.Options{Grace: in.settings.Grace, Observe: in.metrics.Refreshed},
-		forget:  func(context.Context, event.MemberID) error { return nil },
 	}
 	c.ingest = ingest.New(c.projector, tables, in.Now, in.metrics.Ingested)
 	in.ready = func() error { _, err := c.projector.View(); return err }
 	if c.revisions, err = in.storedRevisions(); err != nil {
 		return err
 	}
+	if err := c.attachIntegrations(); err != nil {
+		return err
+	}
 
 	history := query.NewHistory(c.projector, tables.Rankings, c.revisions, in.metrics.Tier("memory"))
 	full := &httpapi.Full{
 		Query: query.New(c.projector, tables, history, in.Now), Ingest: c.ingest, Tables: tables,
-		Admin:   administer.New(c.projector, in.db, in.Now, c.forget),
+		Admin:   administer.New(c.projector, in.db, in.Now, c.refresh.Mirror),
 		Refresh: refresh.New(c.projector, in.db, in.Now, in.log, c.refresh),
 	}
 	in.api.Full, in.api.Boards, in.api.Freshness = full, full.Query, c.projector
+	for _, attach := range c.withBoards {
+		attach(full.Query)
+	}
 	if in.settings.AutoRefresh {
 		c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: full.Refresh.Tick})
 	}
@@ -76,6 +80,7 @@ func (in *instance) assembleFull() (err error) {
 	})
 	in.run(c.ingest.Run)
 	in.whenReady(func(ctx context.Context) error {
+		full.Query.Warm(ctx)
 		debug.FreeOSMemory() // what reading the log needed
 		scheduler.Run(ctx, in.log, c.jobs...)
 		return nil

@@ -66,6 +66,9 @@ func (c *serveCmd) assemble(ctx context.Context, h host) (*instance, error) {
 		Verifier: verifier, Monitor: in.metrics, Health: in.readiness, Log: in.log, PublicRate: c.PublicRate, UserRate: c.UserRate,
 		TrustedProxies: c.TrustedProxies, CORSOrigins: c.CORSOrigins, MaxStreams: int(c.MaxStreams),
 	}
+	if c.Redis.isReader() {
+		return in, in.assembleReader()
+	}
 	return in, in.assembleFull()
 }
 

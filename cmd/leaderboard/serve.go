@@ -35,6 +35,8 @@ type serveCmd struct {
 	CORSOrigins    []string       `env:"CORS_ORIGINS" name:"cors-origins" placeholder:"ORIGIN" group:"Guards" help:"The origins that browsers may call from."`
 	MaxStreams     uint           `env:"MAX_STREAMS" default:"10000" group:"Guards" help:"The most streams open at once."`
 	ShutdownDelay  time.Duration  `env:"SHUTDOWN_DELAY" default:"0s" group:"Guards" help:"How long to go on serving, but not ready, after a signal."`
+
+	integrations
 }
 
 // Run listens at once, and becomes ready when the log has been read. At shutdown

@@ -50,6 +50,7 @@ CREATE TABLE leaderboard_periods (
     checked_position bigint      NOT NULL,
     total_count      bigint      NOT NULL,
     fingerprint      bigint      NOT NULL,
+    looks            bigint      NOT NULL,
     digest           text        NOT NULL,
     calculated_at    timestamptz NOT NULL,
     PRIMARY KEY (leaderboard_type, period_key)
@@ -79,6 +80,7 @@ CREATE TABLE leaderboard_rankings (
     max_direct_team_planting numeric(19, 4) NOT NULL,
     effective_score          numeric(19, 4) NOT NULL,
     user_snapshot            json    NOT NULL,
+    like_count               bigint  NOT NULL DEFAULT 0,
     period_start_at          timestamptz,
     period_end_at            timestamptz,
     calculated_at            timestamptz NOT NULL,

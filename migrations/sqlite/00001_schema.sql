@@ -50,6 +50,7 @@ CREATE TABLE leaderboard_periods (
     checked_position integer NOT NULL,
     total_count      integer NOT NULL,
     fingerprint      integer NOT NULL,
+    looks            integer NOT NULL,
     digest           text NOT NULL,
     calculated_at    text NOT NULL,
     PRIMARY KEY (leaderboard_type, period_key)
@@ -78,6 +79,7 @@ CREATE TABLE leaderboard_rankings (
     max_direct_team_planting text NOT NULL,
     effective_score          text NOT NULL,
     user_snapshot            text NOT NULL,
+    like_count               integer NOT NULL DEFAULT 0,
     period_start_at          text,
     period_end_at            text,
     calculated_at            text NOT NULL,

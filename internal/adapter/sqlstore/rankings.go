@@ -13,7 +13,7 @@ type rankings struct{ session }
 
 const (
 	recordColumns = `leaderboard_type, period_key, start_at, end_at, opens_at, status, revision, outdated,
-		board_version, log_position, checked_position, total_count, fingerprint, digest, calculated_at`
+		board_version, log_position, checked_position, total_count, fingerprint, looks, digest, calculated_at`
 	ofPeriod = ` WHERE leaderboard_type = $1 AND period_key = $2`
 )
 
@@ -21,7 +21,7 @@ func recordFields(r *ranking.Record) []any {
 	slug := parsed(func(text string) error { r.Board = board.SlugOf(text); return nil })
 	return []any{
 		slug, &r.Period.Key, &r.Period.Start, &r.Period.End, &r.Period.Opens, &r.Status, &r.Revision, &r.Outdated,
-		&r.Version, &r.Position, &r.Checked, &r.Count, (*bits)(&r.Fingerprint), &r.Digest, timeInto(&r.CalculatedAt),
+		&r.Version, &r.Position, &r.Checked, &r.Count, (*bits)(&r.Fingerprint), (*bits)(&r.Looks), &r.Digest, timeInto(&r.CalculatedAt),
 	}
 }
 
@@ -43,9 +43,9 @@ func (s rankings) SaveRecord(ctx context.Context, r ranking.Record) error {
 	if err := s.exec(ctx, `DELETE FROM leaderboard_periods`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
+	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`,
 		r.Board.Type(), r.Period.Key, r.Period.Start, r.Period.End, r.Period.Opens, r.Status, r.Revision, r.Outdated,
-		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), r.Digest, timeText(r.CalculatedAt))
+		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), bits(r.Looks), r.Digest, timeText(r.CalculatedAt))
 }
 
 // snapshot is a card in user_snapshot.
@@ -60,10 +60,10 @@ func (s rankings) Top(ctx context.Context, slug board.Slug, key string) ([]ranki
 	fields := func(r *ranking.Row) []any {
 		r.Qualified = true
 		card := parsed(func(text string) error { return json.Unmarshal([]byte(text), (*snapshot)(&r.Card)) })
-		return []any{&r.UserID, &r.Position, &r.Rank, &r.PreviousRank, amountInto(&r.Score), amountInto(&r.Total), amountInto(&r.Largest), card}
+		return []any{&r.UserID, &r.Position, &r.Rank, &r.PreviousRank, amountInto(&r.Score), amountInto(&r.Total), amountInto(&r.Largest), card, &r.Likes}
 	}
 	return all(ctx, s.session, fields, `SELECT user_id, display_position, rank_position, coalesce(previous_rank, 0),
-		effective_score, total_team_planting, max_direct_team_planting, user_snapshot
+		effective_score, total_team_planting, max_direct_team_planting, user_snapshot, like_count
 		FROM leaderboard_rankings`+ofPeriod+` ORDER BY display_position`, slug.Type(), key)
 }
 
@@ -90,6 +90,7 @@ func (s rankings) SaveTop(ctx context.Context, r ranking.Record, top []ranking.R
 	rows.numbers("rank_position", func(i int) int64 { return int64(top[i].Rank) })
 	rows.numbers("display_position", func(i int) int64 { return int64(top[i].Position) })
 	rows.numbers("previous_rank", func(i int) int64 { return int64(top[i].PreviousRank) }).nullable = true
+	rows.numbers("like_count", func(i int) int64 { return int64(top[i].Likes) })
 	rows.texts("total_team_planting", func(i int) string { return top[i].Total.String() }).cast = "numeric"
 	rows.texts("max_direct_team_planting", func(i int) string { return top[i].Largest.String() }).cast = "numeric"
 	rows.texts("effective_score", func(i int) string { return top[i].Score.String() }).cast = "numeric"

@@ -18,12 +18,12 @@ type Service struct {
 	projector *project.Projector
 	db        store.Database
 	now       func() time.Time
-	forget    func(context.Context, event.MemberID) error
+	forget    func(context.Context)
 }
 
-// New returns a Service. forget drops an erased member's profile from caches
-// outside the database.
-func New(projector *project.Projector, db store.Database, now func() time.Time, forget func(context.Context, event.MemberID) error) *Service {
+// New returns a Service. forget, if set, brings caches outside the database up
+// to date after an erasure.
+func New(projector *project.Projector, db store.Database, now func() time.Time, forget func(context.Context)) *Service {
 	return &Service{projector: projector, db: db, now: now, forget: forget}
 }
 

@@ -2,7 +2,6 @@ package administer
 
 import (
 	"context"
-	"errors"
 
 	"leaderboard/internal/app/project"
 	"leaderboard/internal/app/query"
@@ -34,7 +33,10 @@ func (s *Service) Erase(ctx context.Context, actor, id event.MemberID) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.db.Scrub(ctx), s.forget(ctx, id))
+	if s.forget != nil {
+		s.forget(ctx)
+	}
+	return s.db.Scrub(ctx)
 }
 
 // Like has a member like, or stop liking, the one behind a ref in a board's open

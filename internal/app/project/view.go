@@ -50,6 +50,8 @@ type View struct {
 	// followers gather what happens while a ranking is being built.
 	followers map[*community.Journal]struct{}
 	building  singleflight.Group
+	// restyled is nil until TakeRestyled is first called.
+	restyled *Restyled
 }
 
 func newView(tables store.Tables, state *community.State, mark store.Mark) *View {
@@ -183,6 +185,7 @@ func (v *View) advance(s step) (err error) {
 		}
 		updating.Wait()
 		v.Past.relocate(journal.Relocated)
+		v.restyled.note(journal)
 		for follower := range v.followers {
 			follower.Extend(journal)
 		}

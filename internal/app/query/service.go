@@ -148,7 +148,7 @@ func (s *Service) load(ctx context.Context, v *project.View, r reading, b *board
 	switch {
 	case errors.Is(err, errOpen):
 		wait := ctx
-		if r.Board == "" && b.Version == b.Created && !b.Slug.IsBuiltIn() && now-b.Since < event.Instant(time.Minute) {
+		if r.Board == "" && !r.long && b.Version == b.Created && !b.Slug.IsBuiltIn() && now-b.Since < event.Instant(time.Minute) {
 			wait, cancel = context.WithTimeout(ctx, newBoardWait)
 			defer cancel()
 		}

@@ -47,21 +47,22 @@ func (s *sheet) tableFor(q RankQuery, m member.Number) (*ranking.Table, Region) 
 // display says how a table is shown to the public: the open period with its
 // virtual accounts, a finalized one without those hidden since.
 func (s *sheet) display(t *ranking.Table, region Region, withVirtual bool) ranking.Display {
-	var omitted []int
-	switch s.period.Status {
-	case board.Open:
-		if withVirtual {
-			return ranking.WithGuests(t.Len(), t.Ordering, region.Guests(s.view.Shelf.Guests[s.board.Slug]), t.NoWorse)
-		}
-	case board.Finalized:
-		for m := range s.view.Hidden.Members() {
-			if e, ranked := s.Find(t, m); ranked {
-				omitted = append(omitted, e.Place)
-			}
-		}
-	case board.Closed:
+	if s.period.Status == board.Open && withVirtual {
+		return ranking.WithGuests(t.Len(), t.Ordering, region.Guests(s.view.Shelf.Guests[s.board.Slug]), t.NoWorse)
 	}
-	return ranking.Without(t.Len(), omitted)
+	return ranking.Without(t.Len(), s.omitted(t))
+}
+
+func (s *sheet) omitted(t *ranking.Table) (places []int) {
+	if s.period.Status != board.Finalized {
+		return nil
+	}
+	for m := range s.view.Hidden.Members() {
+		if e, ranked := s.Find(t, m); ranked {
+			places = append(places, e.Place)
+		}
+	}
+	return places
 }
 
 func (s *sheet) identity(m member.Number, viewer Viewer) Identity {

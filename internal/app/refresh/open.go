@@ -6,10 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"leaderboard/internal/app/publish"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/pack"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -18,7 +21,7 @@ type opened struct {
 	publish.About
 	top   []ranking.Row
 	moves []publish.Move
-	// quiet marks a period that starts out empty, which is no news.
+	// quiet marks rows that are no news to other services.
 	quiet bool
 }
 
@@ -54,16 +57,28 @@ func (p *pass) storeOpen(ctx context.Context) error {
 	return err
 }
 
-// newTop returns nothing for a period that is as it was stored.
+// newTop returns nothing for a period that is as it was stored. One in which only
+// profiles or likes changed gets new rows, with its ranks and record as they were.
 func (p *pass) newTop(b *board.Board, live *ranking.LeaderboardRanking) []opened {
 	v, stored := p.view, p.view.Shelf.Stored(b, live.Period.Key)
-	if stored.Status == board.Finalized || stored.Status == board.Open && stored.Fingerprint == live.Fingerprint() {
+	if stored.Status == board.Finalized {
 		return nil
 	}
 	o := opened{top: live.Standings(&v.Members.Names, ranking.TopSize).Top(stored.Baseline), quiet: stored.Status == "" && live.All().Len() == 0}
+	looks := p.dress(b.Slug, live.Period.Key, o.top)
+	if stored.Status == board.Open && stored.Fingerprint == live.Fingerprint() {
+		if stored.Looks == looks {
+			return nil
+		}
+		for i := range o.top {
+			o.top[i].PreviousRank = stored.Baseline[o.top[i].UserID].PreviousRank
+		}
+		stored.Looks = looks
+		return []opened{{About: publish.About{Board: b, Record: stored.Record}, top: o.top, quiet: true}}
+	}
 	o.About = publish.About{Board: b, Record: ranking.Record{
 		Board: b.Slug, Period: live.Period, Status: board.Open, Version: b.Version, Position: v.Position, Checked: v.Position,
-		Count: live.All().Len(), Fingerprint: live.Fingerprint(), CalculatedAt: p.RefreshedAt,
+		Count: live.All().Len(), Fingerprint: live.Fingerprint(), Looks: looks, CalculatedAt: p.RefreshedAt,
 	}}
 	inTop := make(map[event.MemberID]bool, len(o.top))
 	for _, row := range o.top {
@@ -106,8 +121,19 @@ func (p *pass) saveOpen(ctx context.Context, tx store.Tables, o opened) error {
 // saveTop takes members' snapshots inside the commit, where no erasure can slip
 // in between.
 func (p *pass) saveTop(ctx context.Context, tx store.Tables, record ranking.Record, top []ranking.Row) error {
-	for i := range top {
-		top[i].Card = p.view.Profiles.Card(p.view.Members.Find(top[i].UserID))
-	}
+	p.dress(record.Board, record.Period.Key, top)
 	return tx.Rankings.SaveTop(ctx, record, top)
+}
+
+// dress gives rows their members' profiles and likes, and returns a hash of those.
+func (p *pass) dress(slug board.Slug, key string, top []ranking.Row) uint64 {
+	var looks pack.Writer
+	likes := p.view.Likes.In(slug, key)
+	for i := range top {
+		m := p.view.Members.Find(top[i].UserID)
+		top[i].Card, top[i].Likes = p.view.Profiles.Card(m), len(likes.Of(m))
+		top[i].Card.Write(&looks)
+		looks.Count(top[i].Likes)
+	}
+	return xxhash.Sum64(looks.Bytes)
 }

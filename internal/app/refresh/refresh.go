@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"strconv"
 	"time"
 
@@ -36,19 +37,15 @@ type Source interface {
 	CompleteUntil(ctx context.Context) (time.Time, error)
 }
 
-// Mirror keeps a copy of the open boards for reader instances.
-type Mirror interface {
-	// Publish brings the copy up to the view. It runs under the refresh's lease.
-	Publish(ctx context.Context, v *project.View) error
-}
-
 // Options holds what a Service may do without.
 type Options struct {
 	// Grace is how long after its end a period stays open to late events.
 	Grace   time.Duration
 	Sources []Source
 	Figures FigureSource
-	Mirror  Mirror
+	// Mirror, if set, brings the copy for reader instances up to date. The copy
+	// is a cache, so its failure is not the refresh's.
+	Mirror func(context.Context)
 	// Relayed says that Kafka takes the outbox, so that pruning must wait for it.
 	Relayed bool
 	Observe func(took time.Duration, err error)
@@ -158,7 +155,7 @@ func (s *Service) Refresh(ctx context.Context) (outcome Outcome, err error) {
 // goroutine calls it.
 func (s *Service) Tick(ctx context.Context) {
 	v, err := s.projector.View()
-	if err != nil || time.Since(s.failedAt) < retryAfter || !due(v, s.now()) {
+	if err != nil || time.Since(s.failedAt) < retryAfter || !due(v, s.now().Add(-s.deference(v))) {
 		return
 	}
 	err = s.exclusively(ctx, func(ctx context.Context, p *pass) error {
@@ -171,6 +168,15 @@ func (s *Service) Tick(ctx context.Context) {
 		s.failedAt = time.Now()
 		s.log.ErrorContext(ctx, "the refresh failed and will be tried again", "error", err)
 	}
+}
+
+// deference holds back an instance that cannot pull the boards' figures, so that
+// it takes a turn only when no instance that can has.
+func (s *Service) deference(v *project.View) time.Duration {
+	if s.options.Figures == nil && slices.ContainsFunc(v.CurrentBoards(), func(b *board.Board) bool { return b.Source != "" }) {
+		return 20 * time.Second
+	}
+	return 0
 }
 
 // due reports whether the interval has passed, or a period has ended, since the
@@ -198,19 +204,11 @@ func (p *pass) refresh(ctx context.Context) (err error) {
 	if err := p.storeOpen(ctx); err != nil {
 		return err
 	}
-	p.mirror(ctx)
+	if p.options.Mirror != nil {
+		p.options.Mirror(ctx)
+	}
 	p.log.InfoContext(ctx, "refreshed", "stored", p.Stored, "finalized", p.Finalized)
 	return pullErr
-}
-
-// mirror does not fail the refresh: the copy is a cache, and is mended later.
-func (p *pass) mirror(ctx context.Context) {
-	if p.options.Mirror == nil {
-		return
-	}
-	if err := p.options.Mirror.Publish(ctx, p.view); err != nil {
-		p.log.WarnContext(ctx, "the boards were not published for readers", "error", err)
-	}
 }
 
 // commit writes under the lease's fence, and has every instance take note.

@@ -152,7 +152,7 @@ func compareLines(c claim, where string, found int, foundAt func(int) ranking.Ro
 		if place < count {
 			row = at(place)
 		}
-		row.PreviousRank, row.Card, row.At, row.Qualified = 0, event.Card{}, 0, false
+		row.PreviousRank, row.Card, row.Likes, row.At, row.Qualified = 0, event.Card{}, 0, 0, false
 		return row
 	}
 	describe := func(row ranking.Row) string {

@@ -7,9 +7,12 @@ import (
 )
 
 // Journal gathers a ranking.Change. Of several changes to one member it keeps
-// how things stood before the first. A nil Journal gathers nothing.
+// how things stood before the first.
 type Journal struct {
 	ranking.Change
+	// Reprofiled and Liked list those whose profile or likes may have changed.
+	Reprofiled, Liked []member.Number
+
 	hasMoved member.Column[bool]
 }
 
@@ -19,28 +22,22 @@ func NewJournal() *Journal {
 }
 
 func (j *Journal) scored(feed string, scores ...ranking.Score) {
-	if j != nil {
-		j.Scores[feed] = append(j.Scores[feed], scores...)
-	}
+	j.Scores[feed] = append(j.Scores[feed], scores...)
 }
 
 func (j *Journal) moved(move referral.Move) {
-	if j != nil && !j.hasMoved.Get(move.Member) {
+	if !j.hasMoved.Get(move.Member) {
 		j.hasMoved.Set(move.Member, true)
 		j.Moves = append(j.Moves, move)
 	}
 }
 
 func (j *Journal) toggled(m member.Number, wasHidden bool) {
-	if j != nil {
-		keepFirst(&j.Toggled, m, wasHidden)
-	}
+	keepFirst(&j.Toggled, m, wasHidden)
 }
 
 func (j *Journal) relocated(m member.Number, from member.Place) {
-	if j != nil {
-		keepFirst(&j.Relocated, m, from)
-	}
+	keepFirst(&j.Relocated, m, from)
 }
 
 func keepFirst[T bool | member.Place](values *map[member.Number]T, m member.Number, value T) {

@@ -72,8 +72,8 @@ func (s *State) FreezeRoster() ranking.Roster {
 	return ranking.Roster{Names: s.Members.FreezeNames(), Tree: s.Tree.FreezeReferrers(), Hidden: new(s.Hidden.Clone())}
 }
 
-// Apply takes the next entry of the log, and tells journal, which may be nil,
-// what rankings need to know of it.
+// Apply takes the next entry of the log, and tells journal what
+// rankings need to know of it.
 func (s *State) Apply(e *event.Event, journal *Journal) error {
 	s.Position++
 	if e.Undoes != nil {
@@ -104,7 +104,9 @@ func (s *State) Apply(e *event.Event, journal *Journal) error {
 		s.Erased.Set(m, true)
 		s.reprofile(m, journal, func() { s.Profiles.Erase(m) })
 	case event.Liked:
-		s.Likes.set(board.Slug(e.Board), e.Data, s.Members.Enrol(e.Other), Like{s.Members.Enrol(e.User), e.At}, e.On)
+		m := s.Members.Enrol(e.Other)
+		s.Likes.set(board.Slug(e.Board), e.Data, m, Like{s.Members.Enrol(e.User), e.At}, e.On)
+		journal.Liked = append(journal.Liked, m)
 	case event.TablesChanged:
 		s.TablesChanged = s.Position
 	case event.RebuildAsked:
@@ -168,6 +170,7 @@ func (s *State) relink(m member.Number, journal *Journal, change func()) {
 
 func (s *State) reprofile(m member.Number, journal *Journal, change func()) {
 	from := s.Profiles.Place(m)
+	journal.Reprofiled = append(journal.Reprofiled, m)
 	if change(); s.Profiles.Place(m) != from {
 		journal.relocated(m, from)
 	}

@@ -2,6 +2,7 @@ package member
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"leaderboard/internal/domain/event"
@@ -59,6 +60,9 @@ func (p *Profiles) statement(m Number) (at event.Instant, id string) {
 	event.ReadCard(r)
 	return event.Instant(r.Int()), r.Text()
 }
+
+// Members yields those who have a profile.
+func (p *Profiles) Members() iter.Seq[Number] { return p.records.spans.Members() }
 
 // Place returns m's regions.
 func (p *Profiles) Place(m Number) Place { return p.places.Get(m) }

@@ -23,9 +23,11 @@ type Record struct {
 	// Version is the board's when the ranking was computed, and Position the log's.
 	Version, Position event.Position
 	// Checked is how far the log has been compared with the ranking.
-	Checked      event.Position
-	Count        int
-	Fingerprint  uint64
+	Checked     event.Position
+	Count       int
+	Fingerprint uint64
+	// Looks is a hash of the profiles and likes in an open period's rows.
+	Looks        uint64
 	Digest       string
 	CalculatedAt time.Time
 }
@@ -37,7 +39,8 @@ type Row struct {
 	// PreviousRank is the rank at the refresh before, or 0.
 	Rank, PreviousRank int
 	Figures
-	Card event.Card
+	Card  event.Card
+	Likes int
 }
 
 // Revision is the whole of an ended period, as Standings.Revision packs it. Number

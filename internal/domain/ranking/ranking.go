@@ -57,8 +57,8 @@ type LeaderboardRanking struct {
 	regionLock sync.Mutex
 	regions    [member.Scopes]map[member.Region]*Table
 
-	// touched holds whose line has changed since TakeTouched, once that is called.
-	touched map[member.Number]struct{}
+	// touched is nil until TakeTouched is first called.
+	touched *Touched
 }
 
 // New starts a ranking with no scores.
@@ -151,7 +151,11 @@ func (r *LeaderboardRanking) toggle(wasHidden map[member.Number]bool) {
 }
 
 func (r *LeaderboardRanking) refigure(m member.Number, before, after Figures) {
-	if before != after && !r.roster.Hidden.Get(m) {
+	switch {
+	case before == after:
+	case r.roster.Hidden.Get(m):
+		r.touched.note(m, before, after)
+	default:
 		r.replace(m, before, after)
 	}
 }
@@ -160,9 +164,7 @@ func (r *LeaderboardRanking) refigure(m member.Number, before, after Figures) {
 // so their key.
 func (r *LeaderboardRanking) replace(m member.Number, before, after Figures) {
 	r.fingerprint += fingerprint(m, after) - fingerprint(m, before)
-	if r.touched != nil {
-		r.touched[m] = struct{}{}
-	}
+	r.touched.note(m, before, after)
 	if before.Qualified == after.Qualified && before.Score == after.Score && before.At == after.At {
 		return
 	}
@@ -198,12 +200,8 @@ func fingerprint(m member.Number, f Figures) uint64 {
 // Fingerprint differs, in all likelihood, whenever any line does.
 func (r *LeaderboardRanking) Fingerprint() uint64 { return r.fingerprint }
 
-// TakeTouched returns whose figures or visibility changed since the last call.
-// known is false when that is anyone's: on the first call and after a new sort.
-func (r *LeaderboardRanking) TakeTouched() (touched map[member.Number]struct{}, known bool) {
-	touched, r.touched = r.touched, map[member.Number]struct{}{}
-	return touched, touched != nil
-}
+// Members yields everyone who has figures, ranked or not.
+func (r *LeaderboardRanking) Members() iter.Seq[member.Number] { return r.tally.members() }
 
 // All is the whole board.
 func (r *LeaderboardRanking) All() *Table { return r.all }

@@ -1,0 +1,18 @@
+package main
+
+// integrations is the settings of the optional systems around the service. Each
+// is switched on by being named.
+type integrations struct {
+	Redis    redisSettings    `embed:"" group:"Redis"`
+	Kafka    kafkaSettings    `embed:"" group:"Kafka"`
+	Upstream upstreamSettings `embed:"" group:"Referral and identity services"`
+}
+
+func (c *core) attachIntegrations() error {
+	for _, attach := range []func() error{c.attachRedis, c.attachKafka, c.attachUpstream} {
+		if err := attach(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

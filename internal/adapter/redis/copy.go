@@ -1,0 +1,147 @@
+package redis
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	goredis "github.com/redis/go-redis/v9"
+
+	"leaderboard/internal/app/mirror"
+)
+
+const (
+	manifestKey = "leaderboard:config"
+	manifestTTL = 5 * time.Minute
+	// versionName is the hash field, and the sorted set's member, that holds a
+	// shard's version. No id is written so, and it sorts after every key.
+	versionName = "\xff"
+)
+
+// shardKeys names a shard's sorted set of keys and its hash of rows. They share
+// a hash tag, and so a node.
+func shardKeys(sheet mirror.Sheet, shard int) (order, rows string) {
+	tag := ":{" + strconv.FormatInt(sheet.Generation, 36) + "." + strconv.Itoa(shard) + "}"
+	return sheet.Name + ":rankings" + tag, sheet.Name + ":user" + tag
+}
+
+func shardOf(sheet mirror.Sheet, id string) int {
+	return int(xxhash.Sum64String(id) % uint64(sheet.Shards))
+}
+
+// Shards implements mirror.Copy.
+func (c *Client) Shards() int { return c.shards }
+
+// Manifest implements mirror.Copy.
+func (c *Client) Manifest(ctx context.Context, known int64) (serial int64, encoded []byte, err error) {
+	for _, fields := range [][]string{{"serial"}, {"serial", "manifest"}} {
+		pipe := c.redis.Pipeline()
+		reply := pipe.HMGet(ctx, manifestKey, fields...)
+		if err := c.send(ctx, readLimit, pipe); err != nil {
+			return 0, nil, err
+		}
+		var stored struct {
+			Serial   int64  `redis:"serial"`
+			Manifest []byte `redis:"manifest"`
+		}
+		_ = reply.Scan(&stored) // what cannot be read counts as none
+		if serial, encoded = stored.Serial, stored.Manifest; serial == known {
+			break
+		}
+	}
+	return serial, encoded, nil
+}
+
+const announceScript = `
+local serial = redis.call('HGET', KEYS[1], 'serial')
+if ARGV[1] ~= '0' and serial ~= ARGV[1] or ARGV[1] == '0' and tonumber(serial) then return 0 end
+redis.call('HSET', KEYS[1], 'serial', ARGV[2], 'manifest', ARGV[3])
+return redis.call('PEXPIRE', KEYS[1], ARGV[4])`
+
+// Announce implements mirror.Copy.
+func (c *Client) Announce(ctx context.Context, from, serial int64, encoded []byte) error {
+	pipe := c.redis.Pipeline()
+	return c.scripts(ctx, pipe, pipe.Eval(ctx, announceScript, []string{manifestKey}, from, serial, encoded, manifestTTL.Milliseconds()))
+}
+
+// writeScript takes the version expected, the lifetime, and then an id and its
+// value for each row. A value is the key's length, the key and the details, so
+// the script can find the key that a row had.
+const writeScript = `
+local order, rows, version = KEYS[1], KEYS[2], tonumber(ARGV[1])
+if tonumber(redis.call('ZSCORE', order, '\255') or 0) ~= version or tonumber(redis.call('HGET', rows, '\255') or 0) ~= version then
+	return 0
+end
+local ids, gone, kept, left, joined = {'\255'}, {}, {'\255', version + 1}, {}, {version + 1, '\255'}
+for i = 3, #ARGV, 2 do ids[#ids + 1] = ARGV[i] end
+local before = redis.call('HMGET', rows, unpack(ids))
+for n = 2, #ids do
+	local old, new = before[n] or '\0', ARGV[2 * n]
+	local from, to = old:sub(2, old:byte() + 1), new:sub(2, new:byte() + 1)
+	if from ~= to and from ~= '' then left[#left + 1] = from end
+	if from ~= to and to ~= '' then joined[#joined + 1] = '0'; joined[#joined + 1] = to end
+	if new == '\0' then gone[#gone + 1] = ids[n] else kept[#kept + 1] = ids[n]; kept[#kept + 1] = new end
+end
+if #left > 0 then redis.call('ZREM', order, unpack(left)) end
+if #gone > 0 then redis.call('HDEL', rows, unpack(gone)) end
+redis.call('ZADD', order, unpack(joined))
+redis.call('HSET', rows, unpack(kept))
+redis.call('PEXPIRE', order, ARGV[2])
+return redis.call('PEXPIRE', rows, ARGV[2])`
+
+// Write implements mirror.Copy. Lua limits it to about 3,900 rows for a shard.
+func (c *Client) Write(ctx context.Context, sheet mirror.Sheet, rows []mirror.Row) error {
+	args := make([][]any, sheet.Shards)
+	for shard := range args {
+		args[shard] = []any{sheet.Version, sheet.TTL.Milliseconds()}
+	}
+	for _, row := range rows {
+		shard := shardOf(sheet, row.ID)
+		args[shard] = append(args[shard], row.ID, string([]byte{byte(len(row.Key))})+row.Key+row.Details)
+	}
+	pipe, replies := c.redis.Pipeline(), make([]*goredis.Cmd, sheet.Shards)
+	for shard := range replies {
+		order, hash := shardKeys(sheet, shard)
+		replies[shard] = pipe.Eval(ctx, writeScript, []string{order, hash}, args[shard]...)
+	}
+	return c.scripts(ctx, pipe, replies...)
+}
+
+// scripts sends scripts that return 0 when they find the wrong version.
+func (c *Client) scripts(ctx context.Context, pipe goredis.Pipeliner, replies ...*goredis.Cmd) error {
+	if err := c.send(ctx, writeLimit, pipe); err != nil {
+		return err
+	}
+	for _, reply := range replies {
+		if done, _ := reply.Bool(); !done {
+			return mirror.ErrMoved
+		}
+	}
+	return nil
+}
+
+func eachKey(sheets []mirror.Sheet, visit func(key string, ttl time.Duration)) {
+	for _, sheet := range sheets {
+		for shard := range sheet.Shards {
+			order, rows := shardKeys(sheet, shard)
+			visit(order, sheet.TTL)
+			visit(rows, sheet.TTL)
+		}
+	}
+}
+
+// Renew implements mirror.Copy.
+func (c *Client) Renew(ctx context.Context, sheets []mirror.Sheet) error {
+	pipe := c.redis.Pipeline()
+	pipe.Expire(ctx, manifestKey, manifestTTL)
+	eachKey(sheets, func(key string, ttl time.Duration) { pipe.Expire(ctx, key, ttl) })
+	return c.send(ctx, writeLimit, pipe)
+}
+
+// Drop implements mirror.Copy.
+func (c *Client) Drop(ctx context.Context, sheets []mirror.Sheet) error {
+	pipe := c.redis.Pipeline()
+	eachKey(sheets, func(key string, _ time.Duration) { pipe.Unlink(ctx, key) })
+	return c.send(ctx, writeLimit, pipe)
+}

@@ -1,0 +1,114 @@
+package redis
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"leaderboard/internal/app/mirror"
+)
+
+// questions is one pipeline. A node runs its commands in order and versions only
+// rise, so asking each key for its version last vouches for all before.
+type questions struct {
+	client *Client
+	pipe   goredis.Pipeliner
+	// orders and hashes hold the version expected of each key that was used.
+	orders, hashes map[string]int64
+}
+
+// queued is for adding commands to a pipeline, which runs under Send's context.
+var queued = context.Background()
+
+// Ask implements mirror.Copy.
+func (c *Client) Ask() mirror.Questions {
+	return &questions{c, c.redis.Pipeline(), map[string]int64{}, map[string]int64{}}
+}
+
+func (q *questions) eachOrder(sheet mirror.Sheet, ask func(order string)) {
+	for shard := range sheet.Shards {
+		order, _ := shardKeys(sheet, shard)
+		q.orders[order] = sheet.Version
+		ask(order)
+	}
+}
+
+func (q *questions) Check(sheet mirror.Sheet) {
+	for shard := range sheet.Shards {
+		order, rows := shardKeys(sheet, shard)
+		q.orders[order], q.hashes[rows] = sheet.Version, sheet.Version
+	}
+}
+
+func (q *questions) Details(sheet mirror.Sheet, id string) func() string {
+	_, rows := shardKeys(sheet, shardOf(sheet, id))
+	q.hashes[rows] = sheet.Version
+	reply := q.pipe.HGet(queued, rows, id)
+	return func() string {
+		value := reply.Val()
+		if value == "" {
+			return ""
+		}
+		return value[min(len(value), 1+int(value[0])):]
+	}
+}
+
+func (q *questions) Count(sheet mirror.Sheet, key string) func() int {
+	var replies []*goredis.IntCmd
+	q.eachOrder(sheet, func(order string) { replies = append(replies, q.pipe.ZLexCount(queued, order, "-", "("+key)) })
+	return func() (count int) {
+		for _, reply := range replies {
+			count += int(reply.Val())
+		}
+		return count
+	}
+}
+
+func (q *questions) Below(sheet mirror.Sheet, key string, n int) func() []string {
+	all := q.merged(sheet, goredis.ZRangeArgs{Start: "(" + key, Stop: "-", Rev: true, Count: int64(max(n, 1))})
+	return func() []string { keys := all(); return keys[max(0, len(keys)-n):] }
+}
+
+func (q *questions) From(sheet mirror.Sheet, key string, n int) func() []string {
+	all := q.merged(sheet, goredis.ZRangeArgs{Start: "[" + key, Stop: "(" + versionName, Count: int64(max(n, 1))})
+	return func() []string { keys := all(); return keys[:min(n, len(keys))] }
+}
+
+// merged asks every shard for a range, and sorts what they give together.
+func (q *questions) merged(sheet mirror.Sheet, within goredis.ZRangeArgs) func() []string {
+	var replies []*goredis.StringSliceCmd
+	q.eachOrder(sheet, func(order string) {
+		within.Key, within.ByLex = order, true
+		replies = append(replies, q.pipe.ZRangeArgs(queued, within))
+	})
+	return func() (keys []string) {
+		for _, reply := range replies {
+			keys = append(keys, reply.Val()...)
+		}
+		slices.Sort(keys)
+		return keys
+	}
+}
+
+func (q *questions) Send(ctx context.Context) error {
+	var matches []func() bool
+	for order, version := range q.orders {
+		reply := q.pipe.ZScore(ctx, order, versionName)
+		matches = append(matches, func() bool { return reply.Val() == float64(version) })
+	}
+	for rows, version := range q.hashes {
+		reply := q.pipe.HGet(ctx, rows, versionName)
+		matches = append(matches, func() bool { return reply.Val() == strconv.FormatInt(version, 10) })
+	}
+	if err := q.client.send(ctx, readLimit, q.pipe); err != nil {
+		return err
+	}
+	for _, match := range matches {
+		if !match() {
+			return mirror.ErrMoved
+		}
+	}
+	return nil
+}

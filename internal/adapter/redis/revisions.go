@@ -1,0 +1,40 @@
+package redis
+
+import (
+	"context"
+	"fmt"
+
+	"leaderboard/internal/app/mirror"
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/domain/ranking"
+)
+
+// maxCachedRevision is as much as travels well within the time allowed a read.
+const maxCachedRevision = 24 << 20
+
+// Revisions caches past periods in front of the database. A key names one exact
+// content, so nothing is ever invalidated; a revision holds no profiles.
+type Revisions struct {
+	*Client
+	Behind query.Revisions
+	// Observe is told whether each look-up hit.
+	Observe func(hit bool)
+}
+
+// Load implements query.Revisions. Each hit restarts the key's lifetime.
+func (r Revisions) Load(ctx context.Context, record ranking.Record) (ranking.Revision, error) {
+	key := fmt.Sprintf("%s:revision:%d:%d:%x", mirror.Prefix(record.Board, record.Period), record.Revision, record.Position, record.Fingerprint)
+	pipe, ttl := r.redis.Pipeline(), mirror.Lifetime(record.Period)
+	reply := pipe.GetEx(ctx, key, ttl)
+	reached := r.send(ctx, readLimit, pipe) == nil
+	data, _ := reply.Bytes()
+	if r.Observe(len(data) > 0); reached && len(data) > 0 {
+		return ranking.Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Data: data}, nil
+	}
+	revision, err := r.Behind.Load(ctx, record)
+	if err == nil && reached && revision.Position == record.Position && len(revision.Data) <= maxCachedRevision {
+		pipe.Set(ctx, key, revision.Data, ttl)
+		_ = r.send(ctx, readLimit, pipe) // the next instance to ask will try again
+	}
+	return revision, err
+}

@@ -1,0 +1,238 @@
+package mirror
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+)
+
+const (
+	// roundSize keeps each write to Redis to a few milliseconds.
+	roundSize = 2000
+	// watchEvery is how soon an admin's change is noticed, checkEvery how soon
+	// damage to the copy is, and renewEvery how often its lifetimes restart.
+	watchEvery = 100 * time.Millisecond
+	checkEvery = 2 * time.Second
+	renewEvery = time.Minute
+)
+
+// Publisher keeps the copy up to date from a full instance.
+type Publisher struct {
+	projector *project.Projector
+	boards    *query.Service
+	db        store.Database
+	copy      Copy
+	now       func() time.Time
+	log       *slog.Logger
+
+	publishing sync.Mutex
+	// since is the position from which this instance knows what has changed, or 0.
+	since event.Position
+}
+
+// NewPublisher returns a Publisher.
+func NewPublisher(projector *project.Projector, boards *query.Service, db store.Database, copy Copy, now func() time.Time, log *slog.Logger) *Publisher {
+	return &Publisher{projector: projector, boards: boards, db: db, copy: copy, now: now, log: log}
+}
+
+// fetch returns the manifest, which is known if that is still the one. With none
+// in Redis, or one in another release's format, it holds no sheets.
+func fetch(ctx context.Context, copy Copy, known *manifest) (*manifest, error) {
+	serial, encoded, err := copy.Manifest(ctx, known.serial)
+	if err != nil || serial == known.serial {
+		return known, err
+	}
+	m := &manifest{}
+	if gob.NewDecoder(bytes.NewReader(encoded)).Decode(m) != nil {
+		m = &manifest{}
+	}
+	m.serial = serial
+	return m, nil
+}
+
+// Publish brings the copy up to now. A failure is logged, and mended by Run.
+func (p *Publisher) Publish(ctx context.Context) {
+	err := p.saveCatalog(ctx)
+	if err == nil {
+		// This fails at once if Redis is away, without waiting for the lease.
+		_, err = fetch(ctx, p.copy, &manifest{})
+	}
+	for again := err == nil; again; again = errors.Is(err, store.ErrLeaseHeld) && store.Sleep(ctx, 25*time.Millisecond) {
+		err = p.publish(ctx)
+	}
+	if err != nil {
+		p.log.WarnContext(ctx, "the boards were not published for readers; that is tried again by itself", "error", err)
+	}
+}
+
+// Run watches the copy until ctx ends. It publishes after an admin's change, a
+// new period, or anything lost from Redis, whether or not a score has changed.
+func (p *Publisher) Run(ctx context.Context) {
+	var seen event.Position
+	var checked, renewed time.Time
+	m, failing := &manifest{}, false
+	for store.Sleep(ctx, watchEvery) {
+		v, err := p.projector.View()
+		if err != nil {
+			continue
+		}
+		var notice event.Position
+		_ = v.Read(func() error { notice = v.TablesChanged; return nil })
+		if notice == seen && time.Since(checked) < checkEvery {
+			continue
+		}
+		if notice != seen {
+			err = p.saveCatalog(ctx)
+		}
+		if err == nil {
+			seen = notice
+			m, err = fetch(ctx, p.copy, m)
+		}
+		if err == nil && time.Since(renewed) > renewEvery {
+			renewed, err = time.Now(), p.copy.Renew(ctx, m.sheets())
+		}
+		if err == nil {
+			err = p.mend(ctx, m, notice)
+		}
+		if errors.Is(err, store.ErrLeaseHeld) {
+			checked = time.Time{}
+			continue
+		}
+		if err != nil && !failing && ctx.Err() == nil {
+			p.log.WarnContext(ctx, "cannot keep the readers' copy up to date", "error", err)
+		}
+		checked, failing = time.Now(), err != nil
+	}
+}
+
+func (p *Publisher) mend(ctx context.Context, m *manifest, notice event.Position) error {
+	now, sound := event.InstantOf(p.now()), m.Mark.Position >= notice && p.inLog(ctx, m.Mark)
+	for _, b := range m.Boards {
+		sound = sound && !b.lapsed(now)
+	}
+	if sound {
+		if whole, err := p.whole(ctx, m.sheets()...); whole || err != nil {
+			return err
+		}
+	}
+	return p.publish(ctx)
+}
+
+// inLog is false for a mark that a restore has taken out of the log.
+func (p *Publisher) inLog(ctx context.Context, mark store.Mark) bool {
+	_, err := p.db.Tables().Log.After(ctx, mark, 0)
+	return !errors.Is(err, store.ErrDiverged)
+}
+
+func (p *Publisher) whole(ctx context.Context, sheets ...Sheet) (bool, error) {
+	questions := p.copy.Ask()
+	for _, sheet := range sheets {
+		questions.Check(sheet)
+	}
+	err := questions.Send(ctx)
+	if errors.Is(err, ErrMoved) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// saveCatalog works under the log's lock, so an older catalog never replaces a newer.
+func (p *Publisher) saveCatalog(ctx context.Context) error {
+	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+		encoded, err := encodeCatalog(v)
+		if err != nil {
+			return nil, err
+		}
+		return nil, tx.Cursors.Set(ctx, catalogCursor, string(encoded))
+	})
+	return err
+}
+
+func (p *Publisher) publish(ctx context.Context) error {
+	return store.WithLease(ctx, p.db, "mirror", func(ctx context.Context, _ store.Fence) error {
+		p.publishing.Lock()
+		defer p.publishing.Unlock()
+		old, err := fetch(ctx, p.copy, &manifest{})
+		if err == nil {
+			err = p.projector.Sync(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		d := &draft{old: old, shards: p.copy.Shards()}
+		if d.sound, err = p.reusable(ctx, old); err != nil {
+			return err
+		}
+		// Taking the changes forgets them, so after a failure nothing is known.
+		p.since = 0
+		if err := errors.Join(p.boards.Current(ctx, d.take), d.err); err != nil {
+			return err
+		}
+		if err := p.send(ctx, d); err != nil {
+			_ = p.copy.Drop(ctx, without(d.next.sheets(), old.sheets())) // else they expire
+			return err
+		}
+		p.since = d.next.Mark.Position
+		return p.copy.Drop(ctx, without(old.sheets(), d.next.sheets()))
+	})
+}
+
+// reusable returns the sheets that this instance's changes can be applied to:
+// those that are whole, and no older than the changes it knows.
+func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]Sheet, error) {
+	sound := map[string]Sheet{}
+	if p.since == 0 || old.Mark.Position < p.since || !p.inLog(ctx, old.Mark) {
+		return sound, nil
+	}
+	for _, sheet := range old.sheets() {
+		whole, err := p.whole(ctx, sheet)
+		if err != nil {
+			return nil, err
+		}
+		if whole {
+			sound[sheet.Name] = sheet
+		}
+	}
+	return sound, nil
+}
+
+// send writes new generations first, since no reader sees those. Readers then
+// have to wait only from the first change in place until the manifest follows.
+func (p *Publisher) send(ctx context.Context, d *draft) error {
+	slices.SortStableFunc(d.updates, func(a, b update) int { return int(min(a.sheet.Version, 1) - min(b.sheet.Version, 1)) })
+	for _, u := range d.updates {
+		rows := make([]Row, 0, min(u.count, roundSize))
+		for from := 0; from < u.count || u.sheet.Version == 0; from += roundSize {
+			rows = rows[:0]
+			for i := from; i < min(u.count, from+roundSize); i++ {
+				rows = append(rows, u.row(i))
+			}
+			if err := p.copy.Write(ctx, *u.sheet, rows); err != nil {
+				return err
+			}
+			u.sheet.Version++
+		}
+	}
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(d.next); err != nil {
+		return err
+	}
+	return p.copy.Announce(ctx, d.old.serial, 1+rand.Int64N(1<<62), encoded.Bytes())
+}
+
+func without(sheets, others []Sheet) []Sheet {
+	return slices.DeleteFunc(sheets, func(s Sheet) bool {
+		return slices.ContainsFunc(others, func(other Sheet) bool { return other.Generation == s.Generation })
+	})
+}

@@ -1,0 +1,183 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+)
+
+const (
+	// settleWait is how long a read waits for a publication in progress.
+	settleWait = 600 * time.Millisecond
+	// catalogLife is how long a catalog from the database is believed.
+	catalogLife = 500 * time.Millisecond
+)
+
+var errNoCopy = fault.New(fault.Unavailable, "ranks_unavailable", "this reader has no whole, current copy of the board; try again shortly")
+
+// Reader answers from the copy, and without it serves what the database holds.
+type Reader struct {
+	copy   Copy
+	tables store.Tables
+	now    func() time.Time
+	// observe is told whether each read was answered from the copy.
+	observe func(hit bool)
+	latest  atomic.Pointer[edition]
+
+	fallback struct {
+		sync.Mutex
+		catalog *catalog
+		readAt  time.Time
+	}
+}
+
+// edition is a manifest with its catalog decoded. That is nil when there is no copy.
+type edition struct {
+	*manifest
+	*catalog
+}
+
+// NewReader returns a Reader.
+func NewReader(copy Copy, tables store.Tables, now func() time.Time, observe func(hit bool)) *Reader {
+	r := &Reader{copy: copy, tables: tables, now: now, observe: observe}
+	r.latest.Store(&edition{manifest: &manifest{}})
+	return r
+}
+
+// current asks Redis each time, and decodes only when the serial has changed.
+func (r *Reader) current(ctx context.Context) (*edition, error) {
+	e := r.latest.Load()
+	m, err := fetch(ctx, r.copy, e.manifest)
+	if err == nil && m != e.manifest {
+		if e = (&edition{manifest: m}); m.Catalog != nil {
+			e.catalog, err = decodeCatalog(m.Catalog)
+		}
+		r.latest.Store(e)
+	}
+	if err != nil || e.catalog == nil {
+		return nil, errNoCopy
+	}
+	return e, nil
+}
+
+// consistently runs read until it has seen one published state.
+func (r *Reader) consistently(ctx context.Context, read func(*edition) error) error {
+	for start := time.Now(); ; {
+		e, err := r.current(ctx)
+		if err == nil {
+			err = read(e)
+		}
+		if errors.Is(err, ErrMoved) && time.Since(start) < settleWait && store.Sleep(ctx, 10*time.Millisecond) {
+			continue
+		}
+		if err != nil && fault.From(err) == nil {
+			err = errNoCopy
+		}
+		r.observe(!errors.Is(err, errNoCopy))
+		return err
+	}
+}
+
+// lapsed reports that the period has ended since it was published as open.
+func (b *published) lapsed(now event.Instant) bool {
+	return b.Heading.Period.Status == board.Open && b.Heading.Period.End <= now
+}
+
+// checkPeriod turns away any period but the current one.
+func checkPeriod(b *board.Board, name string, now event.Instant) (board.Period, error) {
+	period, err := b.Resolve(name, now)
+	if err == nil && period != b.PeriodAt(now) {
+		err = query.ErrNotOnReader
+	}
+	return period, err
+}
+
+// boards returns the published periods that a target names.
+func (e *edition) boards(target query.Target, now event.Instant) (found []*published, err error) {
+	boards, err := e.enabled(target.Board)
+	var unfit error
+	for _, b := range boards {
+		if _, err := checkPeriod(b, target.Period, now); board.IsInvalidPeriod(err) {
+			unfit = err
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		p := e.manifest.Boards[b.Slug]
+		if p.lapsed(now) {
+			return nil, ErrMoved
+		}
+		found = append(found, p)
+	}
+	if found == nil && unfit != nil {
+		return nil, unfit
+	}
+	return found, err
+}
+
+// storedCatalog reads the database at most twice a second.
+func (r *Reader) storedCatalog(ctx context.Context) (*catalog, error) {
+	f := &r.fallback
+	f.Lock()
+	defer f.Unlock()
+	if time.Since(f.readAt) > catalogLife {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+		defer cancel()
+		encoded, err := r.tables.Cursors.Get(ctx, catalogCursor)
+		f.catalog, _ = decodeCatalog([]byte(encoded)) // one that cannot be read is none
+		if f.catalog != nil || err != nil {
+			f.readAt = time.Now()
+		}
+	}
+	if f.catalog == nil {
+		return nil, project.ErrNotReady
+	}
+	return f.catalog, nil
+}
+
+// Ready fails when neither Redis nor the database has anything to serve.
+func (r *Reader) Ready(ctx context.Context) error {
+	if _, err := r.current(ctx); err == nil {
+		return nil
+	}
+	_, err := r.storedCatalog(ctx)
+	return err
+}
+
+// Edition identifies what lists would say now.
+func (r *Reader) Edition() (query.Edition, error) {
+	now := query.Edition{Second: r.now().Unix()}
+	if e, err := r.current(context.Background()); err == nil {
+		now.Epoch, now.Position = e.serial, e.Mark.Position
+	}
+	return now, nil
+}
+
+// Position is the log position of the latest copy seen.
+func (r *Reader) Position() event.Position { return r.latest.Load().Mark.Position }
+
+// Await returns once a position has been published. It waits only briefly.
+func (r *Reader) Await(ctx context.Context, position event.Position) error {
+	for start := time.Now(); ; {
+		e, err := r.current(ctx)
+		if err == nil && e.Mark.Position >= position {
+			return nil
+		}
+		if err != nil || time.Since(start) > settleWait || !store.Sleep(ctx, 20*time.Millisecond) {
+			return project.Behind(position)
+		}
+	}
+}
+
+// Lag is always nothing: a reader does not follow the log, and each of its
+// replies says when the boards were refreshed.
+func (r *Reader) Lag() (lag time.Duration, stale bool) { return 0, false }

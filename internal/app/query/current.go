@@ -1,0 +1,36 @@
+package query
+
+import (
+	"context"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/domain/board"
+)
+
+// Current is a board in its current period, as a copy of it needs to know it.
+type Current struct {
+	project.Past
+	Board   *board.Board
+	Heading Heading
+	// Omitted holds the places that the public list leaves out.
+	Omitted []int
+}
+
+// Current calls use with every board, enabled or not, while writes are held.
+func (s *Service) Current(ctx context.Context, use func(*project.View, []Current)) error {
+	return s.read(ctx, reading{trusted: true, long: true}, func(v *project.View, sheets []sheet) error {
+		boards := make([]Current, len(sheets))
+		for i := range sheets {
+			of := &sheets[i]
+			boards[i] = Current{of.Past, of.board, of.heading(of.All()), of.omitted(of.All())}
+		}
+		use(v, boards)
+		return nil
+	})
+}
+
+// Warm loads each enabled board's previous period, which is the one that apps
+// ask for. It does nothing about a failure; the first read will meet it.
+func (s *Service) Warm(ctx context.Context) {
+	_ = s.read(ctx, reading{Target: Target{Period: "previous"}}, func(*project.View, []sheet) error { return nil })
+}
