@@ -15,8 +15,11 @@ import (
 	"strings"
 	"time"
 
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/trace"
+	"golang.org/x/sync/semaphore"
 
 	"leaderboard/internal/app/access"
 	"leaderboard/internal/domain/event"
@@ -40,6 +43,10 @@ type call struct {
 	// position is the log position that the reply reflects, when it is known exactly.
 	position event.Position
 
+	// held is how much of bodies this request's body has taken.
+	bodies *semaphore.Weighted
+	held   int64
+
 	params url.Values
 	// wrong is the first thing found wrong with the request's parameters.
 	wrong error
@@ -53,14 +60,17 @@ func (s *server) wrap(method, pattern string, role access.Role, handle handler) 
 	audited, streamed := role == access.Admin && method != http.MethodGet, strings.HasSuffix(pattern, "/stream")
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		c := &call{w: w, r: r, freshness: s.Freshness, traceID: traceID(r, method, pattern), status: http.StatusOK}
+		c := &call{w: w, r: r, freshness: s.Freshness, traceID: traceID(r), status: http.StatusOK, bodies: s.limits.bodies}
 		w.Header()["X-Trace-Id"] = []string{c.traceID}
 		err := s.serve(c, role, handle)
+		c.keep(0)
 		if err != nil {
+			c.drain(err)
 			c.fail(err)
 		}
 		took := time.Since(start)
 		observe(c.status, took)
+		c.describeSpan(method, pattern)
 
 		level := slog.LevelDebug
 		if c.status == http.StatusInternalServerError {
@@ -123,14 +133,22 @@ func (s *server) authorize(c *call, role access.Role) (err error) {
 	return err
 }
 
-// traceID continues the caller's trace, if it has a well-formed one, and names
-// the request's span when traces are on.
-func traceID(r *http.Request, method, pattern string) string {
-	span := trace.SpanFromContext(r.Context())
-	if span.IsRecording() {
-		span.SetName(method + " " + pattern)
+// describeSpan gives the request's span, when traces are on, no more than the log has.
+func (c *call) describeSpan(method, pattern string) {
+	span := trace.SpanFromContext(c.ctx())
+	if !span.IsRecording() {
+		return
 	}
-	known := span.SpanContext()
+	span.SetName(method + " " + pattern)
+	span.SetAttributes(attribute.String("http.request.method", method), attribute.String("http.route", pattern), attribute.Int("http.response.status_code", c.status))
+	if c.status >= http.StatusInternalServerError {
+		span.SetStatus(codes.Error, "")
+	}
+}
+
+// traceID continues the caller's trace, if it has a well-formed one.
+func traceID(r *http.Request) string {
+	known := trace.SpanContextFromContext(r.Context())
 	if !known.HasTraceID() && r.Header["Traceparent"] != nil {
 		known = trace.SpanContextFromContext(propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header)))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-chi/chi/v5/middleware"
 	"github.com/go-chi/httprate"
+	"golang.org/x/sync/semaphore"
 
 	"leaderboard/internal/app/access"
 	"leaderboard/internal/domain/fault"
@@ -21,6 +22,8 @@ type limits struct {
 	public, user *httprate.RateLimiter
 	proxies      []netip.Prefix
 	forwarded    func(http.Handler) http.Handler
+	// bodies counts the bytes of large bodies in memory.
+	bodies *semaphore.Weighted
 }
 
 func newLimits(o Options) limits {
@@ -34,7 +37,7 @@ func newLimits(o Options) limits {
 	for _, prefix := range o.TrustedProxies {
 		proxies = append(proxies, prefix.String())
 	}
-	l := limits{public: limiter(o.PublicRate), user: limiter(o.UserRate), proxies: o.TrustedProxies}
+	l := limits{public: limiter(o.PublicRate), user: limiter(o.UserRate), proxies: o.TrustedProxies, bodies: semaphore.NewWeighted(maxHeldBytes)}
 	if proxies != nil {
 		l.forwarded = middleware.ClientIPFromXFF(proxies...)
 	}
