@@ -69,6 +69,7 @@ func (in *instance) assembleFull() (err error) {
 		Refresh: refresh.New(c.projector, in.db, in.Now, in.log, c.refresh),
 	}
 	in.api.Full, in.api.Boards, in.api.Freshness = full, full.Query, c.projector
+	in.describe = c.describeBoards
 	for _, attach := range c.withBoards {
 		attach(full.Query)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"regexp"
 	"strings"
 
 	"go.opentelemetry.io/otel/trace"
@@ -12,6 +13,20 @@ import (
 
 // Service is the name that logs and traces go under.
 const Service = "leaderboard-service"
+
+// urlParts finds a URL's scheme, credentials, host and path, and query.
+var urlParts = regexp.MustCompile(`(\w://)(?:[^\s"]*@)?([^\s"?]*)(?:\?[^\s"]*)?`)
+
+// withoutCredentials drops the user, password and query from each URL in a text
+// or an error, since libraries quote the URLs that they fail to reach.
+func withoutCredentials(a slog.Attr) slog.Attr {
+	if kind := a.Value.Kind(); kind == slog.KindString || kind == slog.KindAny {
+		if text := a.Value.String(); strings.Contains(text, "://") {
+			return slog.String(a.Key, urlParts.ReplaceAllString(text, "$1$2"))
+		}
+	}
+	return a
+}
 
 // NewLogger writes one JSON object a line: timestamp, level, message, service,
 // traceId, and everything else under context.
@@ -26,7 +41,7 @@ func NewLogger(out io.Writer, level slog.Level) *slog.Logger {
 		case a.Key == slog.LevelKey:
 			return slog.String(a.Key, strings.ToLower(a.Value.String()))
 		}
-		return a
+		return withoutCredentials(a)
 	}
 	lines := slog.NewJSONHandler(out, &slog.HandlerOptions{Level: level, ReplaceAttr: rename})
 	return slog.New(nested{lines.WithAttrs([]slog.Attr{slog.String("service", Service)})})

@@ -40,12 +40,15 @@ func NewMetrics() *Metrics {
 		Name: prefix + "events_total", Help: "Events offered, by source and by whether they were accepted, duplicate or rejected.",
 	}, []string{"source", "outcome"})
 	m.cache = m.make.NewCounterVec(prometheus.CounterOpts{
-		Name: prefix + "cache_lookups_total", Help: "Look-ups of past periods, by tier and by whether they hit.",
+		Name: prefix + "cache_lookups_total", Help: "Look-ups of past periods and of the readers' copy, by tier and by whether they hit.",
 	}, []string{"tier", "result"})
 	m.refreshes = m.make.NewHistogramVec(prometheus.HistogramOpts{
 		Name: prefix + "refresh_duration_seconds", Help: "Time taken by refreshes on this instance, by outcome.",
 		Buckets: []float64{.05, .25, 1, 3, 10, 60, 300},
 	}, []string{"outcome"})
+	// A series that starts at 1 shows no increase, and the first failure would be missed.
+	m.refreshes.WithLabelValues("ok")
+	m.refreshes.WithLabelValues("failed")
 	return m
 }
 
