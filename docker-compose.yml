@@ -11,6 +11,10 @@ services:
     build: .
     restart: unless-stopped
     ports: ["127.0.0.1:3000:3000"]
+    read_only: true
+    cap_drop: [ALL]
+    # Time to finish requests and leave a checkpoint.
+    stop_grace_period: 45s
     environment:
       DATABASE_URL: postgres://leaderboard@postgres/leaderboard?sslmode=disable
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?set it in .env}
