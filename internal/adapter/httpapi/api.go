@@ -88,16 +88,15 @@ type server struct {
 	router *chi.Mux
 	limits limits
 	lists  *listCache
-	// streams holds a token for each open stream, and uploads one for each
-	// large body being read.
-	streams, uploads chan struct{}
+	// streams holds a token for each open stream.
+	streams chan struct{}
 }
 
 // New returns the API.
 func New(options Options) http.Handler {
 	s := &server{
 		Options: options, router: chi.NewRouter(), limits: newLimits(options), lists: newListCache(options.Boards),
-		streams: make(chan struct{}, options.MaxStreams), uploads: make(chan struct{}, maxUploads),
+		streams: make(chan struct{}, options.MaxStreams),
 	}
 	if len(options.CORSOrigins) > 0 {
 		s.router.Use(cors.Handler(cors.Options{

@@ -19,9 +19,8 @@ import (
 const (
 	maxEventsBody = 32 << 20
 	maxObjectBody = 1 << 20
-	// Of bodies larger than smallBody, at most maxUploads and maxHeldBytes are
-	// held at once. Another waits for room, unread, for up to roomWait.
-	maxUploads   = 32
+	// Of bodies larger than smallBody, at most maxHeldBytes are held at once.
+	// Another waits for room, unread, for up to roomWait.
 	maxHeldBytes = 2 * maxEventsBody
 	smallBody    = 256 << 10
 	roomWait     = 5 * time.Second

@@ -19,14 +19,6 @@ import (
 )
 
 func (s *server) postEvents(c *call) error {
-	if size := c.r.ContentLength; size < 0 || size > smallBody {
-		select {
-		case s.uploads <- struct{}{}:
-			defer func() { <-s.uploads }()
-		case <-time.After(5 * time.Second):
-			return ingest.ErrBusy
-		}
-	}
 	body, err := c.read(maxEventsBody)
 	if err != nil {
 		return err

@@ -82,15 +82,17 @@ func (s *Service) Submit(body []byte) (Result, error) {
 	if _, err := s.projector.View(); err != nil {
 		return Result{}, err
 	}
-	if s.waiting.Load() > maxWaiting {
+	if s.waiting.Load() >= maxWaiting {
 		return Result{}, ErrBusy
 	}
 	batch, err := event.DecodeBatch(body, s.now())
 	if err != nil {
 		return Result{}, err
 	}
-	s.waiting.Add(int64(len(batch)))
 	defer s.waiting.Add(-int64(len(batch)))
+	if s.waiting.Add(int64(len(batch))) > maxWaiting {
+		return Result{}, ErrBusy
+	}
 
 	r := &request{batch: batch, done: make(chan error, 1)}
 	select {
