@@ -60,6 +60,8 @@ type Service struct {
 	stopped chan struct{}
 	// cautiousUntil belongs to Run.
 	cautiousUntil time.Time
+	// pulledDuplicates says that the latest delivery repeated an id, as the next may.
+	pulledDuplicates atomic.Bool
 }
 
 type request struct {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"leaderboard/internal/app/project"
 	"leaderboard/internal/app/store"
@@ -18,10 +19,20 @@ type Message struct {
 	// Origin says where in the source the message lies, and is unique there.
 	Origin  string
 	Payload []byte
+	// At is when the source received the message, if it knows. An event with no
+	// time of its own takes it, so that a backlog counts where it belongs.
+	At time.Time
 	// Own marks one event that the service made itself, under event.OwnPrefix.
 	Own bool
 	// Refusal is set when the source could not make an event of the payload.
 	Refusal *fault.Error
+}
+
+func (m Message) receivedAt(now time.Time) time.Time {
+	if m.At.IsZero() || m.At.After(now) {
+		return now
+	}
+	return m.At
 }
 
 // Delivery is messages from a source that has no one to answer, so that what is
@@ -30,7 +41,8 @@ type Delivery struct {
 	Source   string
 	Messages []Message
 	// Record, if set, runs first in the transaction, to save how far the source
-	// has been read. An error from it saves nothing.
+	// has been read. An error from it saves nothing. It may run again, in a new
+	// transaction.
 	Record func(ctx context.Context, tx store.Tables) error
 }
 
@@ -39,30 +51,71 @@ type place struct{ message, index int }
 
 // Deliver stores a delivery's events and rejections in one transaction.
 func (s *Service) Deliver(ctx context.Context, d Delivery) (Result, error) {
-	r, places := s.decode(d.Messages)
-	err := s.commitAlone(ctx, d.Source, r, func(ctx context.Context, tx store.Tables, v *project.View) error {
-		if d.Record != nil {
-			if err := d.Record(ctx, tx); err != nil {
+	return s.Prepare(d.Source, d.Messages).Store(ctx, d.Record)
+}
+
+// Prepared is a delivery that has been decoded, which a source can have done
+// while its previous one is being stored.
+type Prepared struct {
+	service  *Service
+	delivery Delivery
+	request  *request
+	places   []place
+}
+
+// Prepare is the first half of Deliver.
+func (s *Service) Prepare(source string, messages []Message) Prepared {
+	r, places := s.decode(messages)
+	return Prepared{s, Delivery{Source: source, Messages: messages}, r, places}
+}
+
+// Store is the second half of Deliver. record is as in a Delivery.
+func (p Prepared) Store(ctx context.Context, record func(context.Context, store.Tables) error) (Result, error) {
+	s, r := p.service, p.request
+	err := s.commitAlone(ctx, p.delivery.Source, r, func(ctx context.Context, tx store.Tables, v *project.View) error {
+		if record != nil {
+			if err := record(ctx, tx); err != nil {
 				return err
 			}
 		}
-		return tx.Rejected.Save(ctx, s.rejections(d, r, places, v))
+		return tx.Rejected.Save(ctx, s.rejections(p.delivery, r, p.places, v))
 	})
 	return r.result, err
 }
 
+// guessFrom is the size at which looking ids up costs more than a second try.
+const guessFrom = 500
+
+// commitAlone guesses, as commit does, that a large batch's ids are all new. If
+// one is not, the unique index fails the transaction, and also runs again.
 func (s *Service) commitAlone(ctx context.Context, source string, r *request, also func(context.Context, store.Tables, *project.View) error) (err error) {
 	if _, err := s.projector.View(); err != nil {
 		return err
 	}
-	r.result.Position, err = s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
-		accepted, err := decide(ctx, tx, v, []*request{r})
-		if err != nil {
-			return nil, err
+	group := []*request{r}
+	guess := len(r.batch) >= guessFrom && !s.pulledDuplicates.Load() && !retracts(group)
+	attempt := func(ctx context.Context, tx store.Tables, v *project.View) (accepted []event.Event, err error) {
+		if guess {
+			var doubted bool
+			accepted, doubted = admit(v.State, nil, group)
+			guess = !doubted
 		}
-		return accepted, also(ctx, tx, v)
-	})
+		if !guess {
+			if accepted, err = decide(ctx, tx, v, group); err != nil {
+				return nil, err
+			}
+		}
+		if err = also(ctx, tx, v); err != nil {
+			guess = false
+		}
+		return accepted, err
+	}
+	if r.result.Position, err = s.projector.Commit(ctx, attempt); err != nil && guess {
+		guess = false
+		r.result.Position, err = s.projector.Commit(ctx, attempt)
+	}
 	if err == nil {
+		s.pulledDuplicates.Store(r.result.Duplicates > 0)
 		s.observe(source, r.result)
 	}
 	return err
@@ -84,6 +137,9 @@ func (s *Service) decode(messages []Message) (*request, []place) {
 			}
 		}
 		for index := range batch {
+			if !batch[index].Timed {
+				batch[index].At = event.InstantOf(m.receivedAt(now))
+			}
 			if len(batch) == 1 {
 				index = -1
 			}
@@ -108,7 +164,7 @@ func (s *Service) rejections(d Delivery, r *request, places []place, v *project.
 		}
 		rejection := store.Rejection{
 			Source: d.Source, Origin: m.Origin, EventID: refusal.ID, Code: refusal.Code, Message: printable(refusal.Message),
-			Payload: string(m.Payload), ReceivedAt: s.now(), Member: event.MemberID(printable(string(c.User))),
+			Payload: string(m.Payload), ReceivedAt: m.receivedAt(s.now()), Member: event.MemberID(printable(string(c.User))),
 		}
 		if !v.Erased.Get(v.Members.Find(c.User)) || !rejection.MayHoldProfile() {
 			kept = append(kept, rejection)
@@ -163,12 +219,9 @@ func (s *Service) Retry(ctx context.Context, filter store.RejectionFilter, note 
 // again decodes a rejection as its source did. An event with no time of its own
 // keeps the time at which it first arrived.
 func (s *Service) again(rejection store.Rejection) event.Candidate {
-	r, _ := s.decode([]Message{{Payload: []byte(rejection.Payload), Own: rejection.Source != KafkaSource}})
+	r, _ := s.decode([]Message{{Payload: []byte(rejection.Payload), At: rejection.ReceivedAt, Own: rejection.Source != KafkaSource}})
 	if len(r.batch) != 1 || rejection.Code == UndecodableCode {
 		return event.Candidate{Refusal: fault.New(fault.Malformed, rejection.Code, rejection.Message)}
-	}
-	if c := &r.batch[0]; !c.Timed {
-		c.At = event.InstantOf(rejection.ReceivedAt)
 	}
 	return r.batch[0]
 }
