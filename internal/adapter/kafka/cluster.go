@@ -1,0 +1,202 @@
+// Package kafka reads events from the inbox topic and writes published ones.
+//
+// The database alone says how far a partition has been read, and that changes
+// only in the transaction that stores its events, and only from the value that
+// the reader started at. The consumer group merely shares out the work: two
+// members that both believe a partition is theirs cannot skip or repeat a message.
+package kafka
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/sasl"
+)
+
+const (
+	clientID = "leaderboard"
+	// dialTimeout covers the TLS and SASL handshakes too.
+	dialTimeout    = 5 * time.Second
+	requestTimeout = 10 * time.Second
+	retryEvery     = 250 * time.Millisecond
+)
+
+// Settings says where the brokers are and how to sign in.
+type Settings struct {
+	Brokers           []string
+	TopicIn, TopicOut string
+	Group             string
+	// TLS and SASL may be nil.
+	TLS  *tls.Config
+	SASL sasl.Mechanism
+}
+
+// Cluster holds the connections to the brokers.
+type Cluster struct {
+	settings  Settings
+	log       *slog.Logger
+	dialer    *kafkago.Dialer
+	transport *kafkago.Transport
+	client    *kafkago.Client
+	// idle holds a connection for metadata, which the transport only ever
+	// answers from its cache.
+	idle chan *kafkago.Conn
+	// open ends every connection when it ends, since parts of the client
+	// library take no context.
+	open  context.Context
+	sever context.CancelFunc
+}
+
+// NewCluster does not connect.
+func NewCluster(settings Settings, log *slog.Logger) *Cluster {
+	c := &Cluster{settings: settings, log: log, idle: make(chan *kafkago.Conn, 1)}
+	c.open, c.sever = context.WithCancel(context.Background())
+	c.dialer = &kafkago.Dialer{ClientID: clientID, DialFunc: c.dial, Timeout: dialTimeout, TLS: settings.TLS, SASLMechanism: settings.SASL}
+	c.transport = &kafkago.Transport{
+		ClientID: clientID, Dial: c.dial, DialTimeout: dialTimeout, TLS: settings.TLS, SASL: settings.SASL,
+		MetadataTTL: 2 * time.Second, MetadataTopics: []string{settings.TopicIn, settings.TopicOut},
+	}
+	c.client = &kafkago.Client{Addr: kafkago.TCP(settings.Brokers...), Transport: c.transport, Timeout: requestTimeout}
+	return c
+}
+
+// Close ends every connection, and with it whatever waits on one.
+func (c *Cluster) Close() error {
+	c.sever()
+	c.transport.CloseIdleConnections()
+	return nil
+}
+
+// Check fails unless both topics exist and the inbox's leaders answer.
+func (c *Cluster) Check(ctx context.Context) error {
+	if _, err := c.partitions(ctx, c.settings.TopicOut); err != nil {
+		return err
+	}
+	_, err := c.ends(ctx)
+	return err
+}
+
+type connection struct {
+	net.Conn
+	forget func() bool
+}
+
+func (c connection) Close() error {
+	c.forget()
+	return c.Conn.Close()
+}
+
+func (c *Cluster) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	dialing, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.open, cancel)()
+	conn, err := new(net.Dialer).DialContext(dialing, network, address)
+	if err != nil {
+		return nil, err
+	}
+	// The library cancels ctx once it has signed in, but does not itself give
+	// up on a broker that goes quiet in the middle of that.
+	context.AfterFunc(ctx, func() {
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			_ = conn.Close()
+		}
+	})
+	return connection{conn, context.AfterFunc(c.open, func() { _ = conn.Close() })}, nil
+}
+
+// partitions lists a topic's partitions as they are now. Asking creates the
+// topic, where the broker allows that.
+func (c *Cluster) partitions(ctx context.Context, topic string) (ids []int, err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	select {
+	case conn := <-c.idle:
+		if ids, err = c.askPartitions(ctx, conn, topic); err == nil {
+			return ids, nil
+		}
+	default:
+	}
+	// Each broker gets a share of the time, so that a silent one hides no other.
+	deadline, _ := ctx.Deadline()
+	for i, broker := range c.settings.Brokers {
+		share, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Until(deadline)/time.Duration(len(c.settings.Brokers)-i))
+		var conn *kafkago.Conn
+		if conn, err = c.dialer.DialContext(share, "tcp", broker); err == nil {
+			ids, err = c.askPartitions(share, conn, topic)
+		}
+		cancel()
+		if err == nil {
+			return ids, nil
+		}
+	}
+	return nil, fmt.Errorf("topic %s: %w", topic, err)
+}
+
+// askPartitions keeps or closes conn.
+func (c *Cluster) askPartitions(ctx context.Context, conn *kafkago.Conn, topic string) (ids []int, err error) {
+	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	partitions, err := conn.ReadPartitions(topic)
+	if err == nil && len(partitions) == 0 {
+		err = kafkago.UnknownTopicOrPartition
+	}
+	for _, partition := range partitions {
+		ids = append(ids, partition.ID)
+	}
+	if stop() && err == nil {
+		select {
+		case c.idle <- conn:
+			return ids, nil
+		default:
+		}
+	}
+	_ = conn.Close()
+	return ids, err
+}
+
+// ends returns the offset after the last message in each partition of the inbox.
+func (c *Cluster) ends(ctx context.Context) (map[int]int64, error) {
+	ids, err := c.partitions(ctx, c.settings.TopicIn)
+	if err != nil {
+		return nil, err
+	}
+	return c.offsets(ctx, kafkago.LastOffsetOf, ids...)
+}
+
+// offsets asks for one edge of each of the inbox's partitions given.
+func (c *Cluster) offsets(ctx context.Context, edge func(int) kafkago.OffsetRequest, partitions ...int) (map[int]int64, error) {
+	topic, asked := c.settings.TopicIn, make([]kafkago.OffsetRequest, len(partitions))
+	for i, partition := range partitions {
+		asked[i] = edge(partition)
+	}
+	reply, err := c.client.ListOffsets(ctx, &kafkago.ListOffsetsRequest{Topics: map[string][]kafkago.OffsetRequest{topic: asked}})
+	if err != nil {
+		return nil, err
+	}
+	found := map[int]int64{}
+	for _, p := range reply.Topics[topic] {
+		if p.Error != nil {
+			return nil, fmt.Errorf("topic %s, partition %d: %w", topic, p.Partition, p.Error)
+		}
+		found[p.Partition] = max(p.FirstOffset, p.LastOffset) // the edge not asked for is -1
+	}
+	return found, nil
+}
+
+// trouble logs a failure that repeats only now and then.
+type trouble struct {
+	log      *slog.Logger
+	loggedAt time.Time
+}
+
+func (t *trouble) note(ctx context.Context, message string, err error) {
+	if err != nil && ctx.Err() == nil && time.Since(t.loggedAt) > time.Minute {
+		t.loggedAt = time.Now()
+		t.log.WarnContext(ctx, message, "error", err)
+	}
+}

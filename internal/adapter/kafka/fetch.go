@@ -1,0 +1,120 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol"
+	fetchapi "github.com/segmentio/kafka-go/protocol/fetch"
+)
+
+const (
+	// fetchWait is how long a broker may hold a fetch that finds nothing. Some
+	// hold it to the end even if a message arrives.
+	fetchWait  = 100 * time.Millisecond
+	fetchBytes = 1 << 20
+)
+
+// record is what lies at one offset of a partition.
+type record struct {
+	offset int64
+	at     time.Time
+	value  []byte
+	// void marks what is no message: a transaction's marker, a message of an
+	// aborted one, or a hole that compaction left.
+	void bool
+}
+
+// after is the place of a reader that has taken r.
+func (r record) after() place {
+	if r.void {
+		return place{Next: r.offset + 1}
+	}
+	return place{Next: r.offset + 1, Seal: xxhash.Sum64(r.value) ^ uint64(r.at.UnixMilli())}
+}
+
+// fetch returns the inbox's committed records from an offset on: about limit
+// bytes of them, but always a whole batch. It speaks the protocol itself because
+// the library's readers show aborted messages and skip lost offsets in silence.
+func (c *Cluster) fetch(ctx context.Context, partition int, offset int64, limit int32) ([]record, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	reply, err := c.transport.RoundTrip(ctx, c.client.Addr, &fetchapi.Request{
+		ReplicaID: -1, SessionEpoch: -1, IsolationLevel: int8(kafkago.ReadCommitted),
+		MaxWaitTime: int32(fetchWait.Milliseconds()), MinBytes: 1, MaxBytes: limit,
+		Topics: []fetchapi.RequestTopic{{Topic: c.settings.TopicIn, Partitions: []fetchapi.RequestPartition{{
+			Partition: int32(partition), FetchOffset: offset, PartitionMaxBytes: limit, CurrentLeaderEpoch: -1, LogStartOffset: -1,
+		}}}},
+	})
+	if err != nil {
+		return nil, err
+	}
+	fetched := reply.(*fetchapi.Response)
+	if fetched.ErrorCode != 0 {
+		return nil, kafkago.Error(fetched.ErrorCode)
+	}
+	if len(fetched.Topics) == 0 || len(fetched.Topics[0].Partitions) == 0 {
+		return nil, protocol.ErrNoPartition
+	}
+	return recordsIn(fetched.Topics[0].Partitions[0], offset)
+}
+
+func recordsIn(fetched fetchapi.ResponsePartition, offset int64) (records []record, err error) {
+	if fetched.ErrorCode != 0 {
+		return nil, kafkago.Error(fetched.ErrorCode)
+	}
+	stream, found := fetched.RecordSet.Records.(*protocol.RecordStream)
+	if !found {
+		return nil, nil
+	}
+	aborted := fetched.AbortedTransactions
+	for _, batch := range stream.Records {
+		void := false
+		switch batch := batch.(type) {
+		case *protocol.ControlBatch:
+			void, aborted = true, slices.DeleteFunc(aborted, begunBy(batch.ProducerID, batch.BaseOffset))
+		case *protocol.RecordBatch:
+			void = batch.Attributes.Transactional() && slices.ContainsFunc(aborted, begunBy(batch.ProducerID, batch.BaseOffset))
+		}
+		if records, err = appendBatch(records, batch, void); err != nil {
+			return nil, err
+		}
+	}
+	// A batch comes whole, so it may begin before the offset asked for.
+	records = slices.DeleteFunc(records, func(r record) bool { return r.offset < offset })
+	if len(records) == 0 {
+		return []record{{offset: offset, void: true}}, nil
+	}
+	return records, nil
+}
+
+func begunBy(producer, offset int64) func(fetchapi.ResponseTransaction) bool {
+	return func(t fetchapi.ResponseTransaction) bool { return t.ProducerID == producer && t.FirstOffset <= offset }
+}
+
+func appendBatch(records []record, batch protocol.RecordReader, void bool) ([]record, error) {
+	for {
+		r, err := batch.ReadRecord()
+		if errors.Is(err, io.EOF) {
+			return records, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		value, err := protocol.ReadAll(r.Value)
+		if err != nil {
+			return nil, err
+		}
+		for _, held := range []protocol.Bytes{r.Key, r.Value} {
+			if held != nil {
+				_ = held.Close() // only hands a buffer back
+			}
+		}
+		records = append(records, record{r.Offset, r.Time, value, void})
+	}
+}

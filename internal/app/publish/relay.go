@@ -1,0 +1,117 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strconv"
+	"time"
+
+	"leaderboard/internal/app/store"
+)
+
+const (
+	relayLease = "relay"
+	relayPage  = 1000
+	pollEvery  = 100 * time.Millisecond
+	retryEvery = 500 * time.Millisecond
+)
+
+// Sender takes published events out of the service.
+type Sender interface {
+	// Send returns nil once all the events are safely held. Whatever happens,
+	// none arrives before those ahead of it that have its key.
+	Send(ctx context.Context, events []store.Published) error
+}
+
+// Relay sends the outbox on, in order and at least once. Every instance may run
+// one: whichever finds events waiting takes a lease until they are sent.
+type Relay struct {
+	db     store.Database
+	sender Sender
+	log    *slog.Logger
+}
+
+// NewRelay returns a Relay that works while Run runs.
+func NewRelay(db store.Database, sender Sender, log *slog.Logger) *Relay {
+	return &Relay{db: db, sender: sender, log: log}
+}
+
+// Run relays until ctx ends, and waits out any failure.
+func (r *Relay) Run(ctx context.Context) {
+	for pause, failing := time.Duration(0), false; store.Sleep(ctx, pause); {
+		waiting, err := r.waiting(ctx, 1)
+		if err == nil && (len(waiting.events) > 0 || waiting.cursor == "") {
+			err = store.WithLease(ctx, r.db, relayLease, r.drain)
+		}
+		switch pause = retryEvery; {
+		case errors.Is(err, store.ErrLeaseHeld) || ctx.Err() != nil:
+		case err == nil:
+			if failing {
+				r.log.InfoContext(ctx, "relaying published events again")
+			}
+			pause, failing = pollEvery, false
+		case !failing:
+			failing = true
+			r.log.WarnContext(ctx, "cannot relay published events; they wait in the outbox", "error", err)
+		}
+	}
+}
+
+// page is the events that follow a value of the cursor.
+type page struct {
+	cursor string
+	events []store.Published
+}
+
+func (r *Relay) waiting(ctx context.Context, limit int) (p page, err error) {
+	tables := r.db.Tables()
+	if p.cursor, err = tables.Cursors.Get(ctx, store.RelayedCursor); err != nil {
+		return p, err
+	}
+	after, _ := strconv.ParseInt(p.cursor, 10, 64) // 0 before the first relay
+	p.events, err = tables.Outbox.After(ctx, after, limit)
+	return p, err
+}
+
+func (r *Relay) drain(ctx context.Context, fence store.Fence) error {
+	for {
+		p, err := r.waiting(ctx, relayPage)
+		switch {
+		case err != nil:
+		case p.cursor == "":
+			// A cursor at 0 tells every instance that the outbox is being waited for.
+			err = r.record(ctx, fence, page{})
+		case len(p.events) == 0:
+			return nil
+		default:
+			if err = r.sender.Send(ctx, p.events); err == nil {
+				err = r.record(ctx, fence, p)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// record moves the cursor past a page, unless the database has been restored
+// since it was read: its positions may then belong to events not yet sent.
+func (r *Relay) record(ctx context.Context, fence store.Fence, sent page) error {
+	return r.db.Locked(ctx, func(tx store.Tables) error {
+		if err := fence(ctx, tx); err != nil {
+			return err
+		}
+		if cursor, err := tx.Cursors.Get(ctx, store.RelayedCursor); err != nil || cursor != sent.cursor {
+			return err
+		}
+		var last store.Published
+		if len(sent.events) > 0 {
+			last = sent.events[len(sent.events)-1]
+			if held, err := tx.Outbox.After(ctx, last.Position-1, 1); err != nil || len(held) == 0 || held[0].ID != last.ID {
+				return err
+			}
+		}
+		return tx.Cursors.Set(ctx, store.RelayedCursor, strconv.FormatInt(last.Position, 10))
+	})
+}
