@@ -60,6 +60,9 @@ func setups() []setup {
 		{"a tree with no plantings", loadTree, []scenario{
 			{"history/fill", fillHistory},
 		}},
+		{kafkaSetup, loadOneEach, []scenario{
+			{"kafka/ingest", kafkaBacklog},
+		}},
 	}
 }
 
@@ -76,6 +79,8 @@ func loadFull(ctx context.Context, s *stage) error {
 func loadAlone(ctx context.Context, s *stage) error {
 	return loadSum(ctx, s, s.Members*s.PerMember)
 }
+
+func loadOneEach(ctx context.Context, s *stage) error { return loadSum(ctx, s, s.Members) }
 
 func loadSum(ctx context.Context, s *stage, events int) error {
 	const definition = `{"metric":"points","formula":"sum","window":"all"}`

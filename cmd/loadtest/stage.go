@@ -24,6 +24,7 @@ type stage struct {
 	secret    string
 	zone      *time.Location
 	database  string // empty on SQLite
+	brokers   string // empty but in the Kafka set-up
 	service   *server
 	floor     *server
 	peer      *podium  // nil until a scenario needs it
@@ -40,6 +41,11 @@ func (s *stage) open(ctx context.Context, setup setup) error {
 		}
 		s.cleanups = append(s.cleanups, postgres.Close)
 		if s.database, err = postgres.CreateDatabase(ctx); err != nil {
+			return err
+		}
+	}
+	if setup.name == kafkaSetup {
+		if err := s.startKafka(); err != nil {
 			return err
 		}
 	}
@@ -73,7 +79,7 @@ func (s *stage) close() error {
 func (s *stage) startInstance(ctx context.Context) (*server, error) {
 	return startServer(ctx, s.Binary, "serve", s.token("loadtest", "admin"),
 		"DATABASE_URL="+s.database, "DATA_DIR=data", "JWT_SECRET="+s.secret, "TIME_ZONE="+s.zone.String(),
-		"RATE_LIMIT_PUBLIC=100000000", "RATE_LIMIT_USER=100000000")
+		"RATE_LIMIT_PUBLIC=100000000", "RATE_LIMIT_USER=100000000", "KAFKA_BROKERS="+s.brokers)
 }
 
 // earlyMorningZone is a zone where it is between one and two in the morning,
