@@ -69,24 +69,12 @@ type server struct {
 	process *localserver.Process
 }
 
-// startServer runs a program that listens on HTTP_ADDR. It inherits no
-// environment, so it cannot reach a store that the user's shell names.
 func startServer(ctx context.Context, path, command, token string, env ...string) (*server, error) {
-	addr, err := localserver.FreeAddr()
+	service, err := localserver.NewService(path, command, env...)
 	if err != nil {
 		return nil, err
 	}
-	s := &server{endpoint: endpoint{addr: addr.String(), token: token}}
-	s.process, err = localserver.NewProcess(localserver.Spec{
-		Path: path, Args: []string{command}, Env: append(env, "HTTP_ADDR="+s.addr),
-		Ready: func(ctx context.Context) error {
-			_, err := s.call(ctx, http.MethodGet, "/health/ready", nil)
-			return err
-		},
-	})
-	if err != nil {
-		return nil, err
-	}
+	s := &server{endpoint: endpoint{addr: service.Addr, token: token}, process: service.Process}
 	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.process.Close())
 	}

@@ -118,6 +118,45 @@ func (pg *Postgres) DropDatabase(ctx context.Context, url string) error {
 	return pg.exec(ctx, "DROP DATABASE "+pgx.Identifier{config.Database}.Sanitize()+" WITH (FORCE)")
 }
 
+// Backup copies a database that is in use into a new one, with pg_dump and
+// pg_restore, and returns the copy's URL.
+func (pg *Postgres) Backup(ctx context.Context, url string) (string, error) {
+	dump, dumpErr := Find("pg_dump")
+	restore, err := Find("pg_restore")
+	if err := errors.Join(dumpErr, err); err != nil {
+		return "", err
+	}
+	backup, err := pg.CreateDatabase(ctx)
+	if err == nil {
+		err = pg.tool(dump, "--format=custom", "--compress=0", "--no-sync", "--file=backup", url)
+	}
+	if err != nil {
+		return "", err
+	}
+	return backup, pg.tool(restore, "--single-transaction", "--dbname="+backup, "backup")
+}
+
+// Swap ends the sessions of two databases and has each take the other's URL.
+func (pg *Postgres) Swap(ctx context.Context, first, second string) error {
+	one, firstErr := pgx.ParseConfig(first)
+	other, err := pgx.ParseConfig(second)
+	if err := errors.Join(firstErr, err); err != nil {
+		return err
+	}
+	names := strings.NewReplacer("$a", one.Database, "$b", other.Database)
+	for _, step := range []string{
+		`ALTER DATABASE $a ALLOW_CONNECTIONS false; ALTER DATABASE $b ALLOW_CONNECTIONS false`,
+		`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname IN ('$a', '$b')`,
+		`ALTER DATABASE $a RENAME TO swapping; ALTER DATABASE $b RENAME TO $a; ALTER DATABASE swapping RENAME TO $b`,
+		`ALTER DATABASE $a ALLOW_CONNECTIONS true; ALTER DATABASE $b ALLOW_CONNECTIONS true`,
+	} {
+		if err := pg.exec(ctx, names.Replace(step)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (pg *Postgres) url(database string) string {
 	return fmt.Sprintf("postgres://postgres:%s@%s/%s?sslmode=disable", pg.password, pg.addr, database)
 }

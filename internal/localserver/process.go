@@ -43,6 +43,7 @@ type Process struct {
 	pid      int // 0 while stopped
 	exited   chan struct{}
 	paused   []int
+	mounted  bool
 }
 
 // NewProcess makes the server's folder and does not start it. The caller
@@ -131,6 +132,18 @@ func (p *Process) await(ctx context.Context, check func(context.Context) error) 
 // Stop shuts the server down cleanly and keeps its files. A server that will
 // not stop is killed, and that is an error. Stopping twice does nothing.
 func (p *Process) Stop() error { return p.end(p.spec.stop) }
+
+// Interrupt asks a running server to shut down cleanly, and does not wait. Stop
+// or Kill must follow.
+func (p *Process) Interrupt() error {
+	if p.pid == 0 {
+		return fmt.Errorf("%s is not running", p.spec.Path)
+	}
+	return signal(p.spec.stop, p.pid)
+}
+
+// Exited is closed when the server's latest run has ended.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
 
 // Kill ends the server as a crash would, with no chance to save anything.
 func (p *Process) Kill() error { return p.end(p.spec.abort) }

@@ -61,6 +61,11 @@ func StartRedis(ctx context.Context, args ...string) (*Redis, error) {
 // URL is the server's address, in the form that redis.ParseURL reads.
 func (r *Redis) URL() string { return "redis://" + r.addr.String() }
 
+// Flush removes every key.
+func (r *Redis) Flush(ctx context.Context) error {
+	return r.with(func(c *redis.Client) error { return c.FlushAll(ctx).Err() })
+}
+
 func (r *Redis) with(use func(*redis.Client) error) error {
 	client := redis.NewClient(&redis.Options{Addr: r.addr.String(), MaxRetries: -1, ContextTimeoutEnabled: true})
 	return errors.Join(use(client), client.Close())

@@ -15,6 +15,7 @@ import (
 const watchdogScript = `
 while read -r line; do pids=$line; done
 if [ -n "$pids" ]; then kill -s CONT $pids; kill "-$2" ${pids%% *}; sleep 1; fi
+if [ -d "$1/` + DiskFolder + `" ]; then umount -l "$1/` + DiskFolder + `"; fi
 rm -rf "$1"`
 
 // A watchdog is a shell that ends a server and removes its folder when this

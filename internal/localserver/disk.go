@@ -1,0 +1,72 @@
+package localserver
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+)
+
+// DiskFolder is where, in a server's folder, MountDisk mounts.
+const DiskFolder = "disk"
+
+// Disk is the path of the server's DiskFolder.
+func (p *Process) Disk() string { return filepath.Join(p.dir, DiskFolder) }
+
+// MountDisk puts a tmpfs on Disk until Close. It needs Linux and the right to
+// mount; after an error, Disk is an ordinary folder.
+func (p *Process) MountDisk(megabytes int) error {
+	err := os.Mkdir(p.Disk(), 0o700)
+	if err == nil {
+		err = p.tool("mount", "-t", "tmpfs", "-o", fmt.Sprintf("size=%dm,mode=700", megabytes), "tmpfs", p.Disk())
+	}
+	p.mounted = err == nil
+	return err
+}
+
+// FillDisk makes a running server's writes fail, until free is called. A mounted
+// disk is really filled. Otherwise the server and its children get a file size
+// limit of one byte, which needs Linux, and see EFBIG in place of ENOSPC.
+func (p *Process) FillDisk() (free func() error, err error) {
+	if !p.mounted {
+		return func() error { return p.limitFiles("unlimited") }, p.limitFiles("1")
+	}
+	ballast, err := os.Create(filepath.Join(p.Disk(), "ballast"))
+	if err != nil {
+		return nil, err
+	}
+	for block := make([]byte, 1<<20); err == nil; {
+		_, err = ballast.Write(block)
+	}
+	if errors.Is(err, syscall.ENOSPC) {
+		err = nil
+	}
+	return func() error { return os.Remove(ballast.Name()) }, errors.Join(err, ballast.Close())
+}
+
+func (p *Process) limitFiles(size string) error {
+	limit := func(pid int) error {
+		err := p.tool("prlimit", "--pid", strconv.Itoa(pid), "--fsize="+size+":")
+		if errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
+			return nil
+		}
+		return err
+	}
+	// The parent is first, so that children forked after the listing inherit it.
+	failures := limit(p.pid)
+	kids, err := children(p.pid)
+	for _, kid := range kids {
+		failures = errors.Join(failures, limit(kid))
+	}
+	return errors.Join(failures, err)
+}
+
+// tool runs a program as the server's user.
+func (p *Process) tool(program string, args ...string) error {
+	if output, err := p.command(program, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", program, err, output)
+	}
+	return nil
+}
