@@ -5,7 +5,7 @@ PACKAGES  ?= ./...
 # A static binary that carries its own time zone database.
 BUILD = CGO_ENABLED=0 go build -trimpath -tags timetzdata -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test lint bench dist clean
+.PHONY: build test lint bench chaos dist clean
 
 build:
 	$(BUILD) -o bin/leaderboard ./cmd/leaderboard
@@ -29,6 +29,11 @@ lint:
 bench: build
 	go build -o bin/loadtest ./cmd/loadtest
 	bin/loadtest --binary bin/leaderboard $(BENCH)
+
+# For example: make chaos CHAOS='--seed 7 --faults 50'. CHAOS=--help lists the flags.
+chaos: build
+	go build -o bin/chaos ./cmd/chaos
+	bin/chaos --binary bin/leaderboard $(CHAOS)
 
 dist:
 	rm -rf dist
