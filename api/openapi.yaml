@@ -1274,3 +1274,4 @@ components:
             redis: *part
             kafka: *part
             projection: *part
+            chain: *part

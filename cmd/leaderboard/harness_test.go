@@ -19,6 +19,8 @@ import (
 
 const (
 	siteSecret = "the secret of the acceptance tests, 32+ bytes"
+	// asProgram, when set, makes the test binary the program, for a test to kill.
+	asProgram = "RUN_AS_LEADERBOARD"
 	// patience only bounds a wait that has already failed.
 	patience = 2 * time.Minute
 )
@@ -26,6 +28,9 @@ const (
 // TestMain puts the host three hours east, so that any period taken from the
 // host's zone instead of the board's shows up as a wrong board.
 func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		main()
+	}
 	time.Local = time.FixedZone("UTC+3", 3*60*60)
 	os.Exit(servertest.Main(m))
 }

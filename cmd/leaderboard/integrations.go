@@ -6,10 +6,11 @@ type integrations struct {
 	Redis    redisSettings    `embed:"" group:"Redis"`
 	Kafka    kafkaSettings    `embed:"" group:"Kafka"`
 	Upstream upstreamSettings `embed:"" group:"Referral and identity services"`
+	Chain    chainSettings    `embed:"" group:"Chain"`
 }
 
 func (c *core) attachIntegrations() error {
-	for _, attach := range []func() error{c.attachRedis, c.attachKafka, c.attachUpstream} {
+	for _, attach := range []func() error{c.attachRedis, c.attachKafka, c.attachUpstream, c.attachChain} {
 		if err := attach(); err != nil {
 			return err
 		}

@@ -63,6 +63,9 @@ func setups() []setup {
 		{kafkaSetup, loadOneEach, []scenario{
 			{"kafka/ingest", kafkaBacklog},
 		}},
+		{chainSetup, loadHolders, []scenario{
+			{"chain/index", chainBacklog},
+		}},
 	}
 }
 

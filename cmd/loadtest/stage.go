@@ -23,8 +23,9 @@ type stage struct {
 	community *community
 	secret    string
 	zone      *time.Location
-	database  string // empty on SQLite
-	brokers   string // empty but in the Kafka set-up
+	database  string     // empty on SQLite
+	brokers   string     // empty but in the Kafka set-up
+	chain     *madeChain // nil but in the chain set-up
 	service   *server
 	floor     *server
 	peer      *podium  // nil until a scenario needs it
@@ -46,6 +47,11 @@ func (s *stage) open(ctx context.Context, setup setup) error {
 	}
 	if setup.name == kafkaSetup {
 		if err := s.startKafka(); err != nil {
+			return err
+		}
+	}
+	if setup.name == chainSetup {
+		if err := s.startChain(); err != nil {
 			return err
 		}
 	}
@@ -79,7 +85,7 @@ func (s *stage) close() error {
 func (s *stage) startInstance(ctx context.Context) (*server, error) {
 	return startServer(ctx, s.Binary, "serve", s.token("loadtest", "admin"),
 		"DATABASE_URL="+s.database, "DATA_DIR=data", "JWT_SECRET="+s.secret, "TIME_ZONE="+s.zone.String(),
-		"RATE_LIMIT_PUBLIC=100000000", "RATE_LIMIT_USER=100000000", "KAFKA_BROKERS="+s.brokers)
+		"RATE_LIMIT_PUBLIC=100000000", "RATE_LIMIT_USER=100000000", "KAFKA_BROKERS="+s.brokers, "CHAIN_CONFIG="+s.chain.configFile())
 }
 
 // earlyMorningZone is a zone where it is between one and two in the morning,

@@ -52,7 +52,7 @@ func (s session) patiently() session {
 func (s session) tables() store.Tables {
 	return store.Tables{
 		Log: eventLog{s}, Checkpoints: checkpoints{s}, Config: configs{s}, Accounts: accounts{s}, Rankings: rankings{s},
-		Outbox: outbox{s}, Audit: audit{s}, Rejected: rejected{s}, Cursors: cursors{s}, Leases: leases{s},
+		Outbox: outbox{s}, Audit: audit{s}, Rejected: rejected{s}, Cursors: cursors{s}, Leases: leases{s}, Chains: chains{s},
 	}
 }
 
@@ -158,7 +158,12 @@ func (b *bulk) texts(name string, at func(i int) string) *column {
 }
 
 func (b *bulk) blobs(name string, at func(i int) []byte) {
-	b.add(column{name: name, blobs: values(b.count, at)})
+	b.add(column{name: name, blobs: values(b.count, func(i int) []byte {
+		if blob := at(i); blob != nil {
+			return blob
+		}
+		return []byte{} // nil would be NULL
+	})})
 }
 
 func (b *bulk) add(c column) *column {

@@ -83,7 +83,7 @@ func (sqlite) insert(ctx context.Context, s session, rows bulk) error {
 			case c.texts != nil:
 				args[i] = c.texts[row]
 			default:
-				args[i] = append([]byte{}, c.blobs[row]...) // nil would be NULL
+				args[i] = c.blobs[row]
 			}
 		}
 		if _, err := statement.ExecContext(ctx, args...); err != nil {

@@ -54,6 +54,7 @@ type Tables struct {
 	Rejected    Rejected
 	Cursors     Cursors
 	Leases      Leases
+	Chains      Chains
 }
 
 // Page is a stretch of a list.

@@ -1,0 +1,130 @@
+package chain
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"leaderboard/internal/app/store"
+)
+
+// cursor is how far the chain has been read. It commits with the events.
+type cursor struct {
+	// Next is the first block not yet read.
+	Next int64 `json:"next"`
+	// Finalized is the last block that cannot be undone, and FinalizedAt its time.
+	Finalized   int64 `json:"finalized"`
+	FinalizedAt int64 `json:"finalizedAt"`
+	Generation  int64 `json:"generation"`
+	// Halted says that the chain has changed below Finalized.
+	Halted bool `json:"halted,omitempty"`
+
+	// What the stored logs were fetched and decoded under.
+	StartBlock int64    `json:"startBlock"`
+	Finality   int64    `json:"finality"`
+	Sources    []string `json:"sources"`
+	Rules      string   `json:"rules"`
+	// Passes counts the passes still to make over the stored logs after a change
+	// of rules, and PassNext is where the present one has got to.
+	Passes   int   `json:"passes,omitempty"`
+	PassNext int64 `json:"passNext,omitempty"`
+
+	// stored is the text that this was read from.
+	stored string
+}
+
+var errCursorMoved = errors.New("the chain's cursor has changed in the database")
+
+func (c *Config) cursorName() string { return "chain:" + strconv.FormatInt(c.ChainID, 10) }
+
+func (c *Config) loadCursor(ctx context.Context, cursors store.Cursors) (at cursor, err error) {
+	if at.stored, err = cursors.Get(ctx, c.cursorName()); err == nil && at.stored != "" {
+		err = json.Unmarshal([]byte(at.stored), &at)
+	}
+	return at, err
+}
+
+// saveCursor fails if the database's cursor is not the one that at came from, as
+// after a restore.
+func (c *Config) saveCursor(ctx context.Context, cursors store.Cursors, at cursor) error {
+	stored, err := cursors.Get(ctx, c.cursorName())
+	if err != nil {
+		return err
+	}
+	if stored != at.stored {
+		return errCursorMoved
+	}
+	return cursors.Set(ctx, c.cursorName(), at.text())
+}
+
+func (at cursor) text() string {
+	text, _ := json.Marshal(at) // numbers and strings cannot fail
+	return string(text)
+}
+
+// adopt returns the cursor under this configuration, and whether that differs.
+// Changed rules decode the stored logs again. Only logs that were never asked
+// for, or a halt that a new finality lifts, read the chain again.
+func (c *Config) adopt(at cursor) (_ cursor, changed bool) {
+	var sources []string
+	for s := range c.rules {
+		sources = append(sources, fmt.Sprintf("%x:%x", s.address, s.topic))
+	}
+	slices.Sort(sources)
+	encoded, _ := json.Marshal(c.Logs) // strings and numbers cannot fail
+	rules := fmt.Sprintf("%d:%x", c.StartBlock, xxhash.Sum64(encoded))
+	if rules == at.Rules && c.Finality == at.Finality {
+		return at, false
+	}
+	unfetched := slices.ContainsFunc(sources, func(s string) bool { return !slices.Contains(at.Sources, s) })
+	if unfetched || c.StartBlock < at.StartBlock || c.StartBlock > at.Next || at.Halted && c.Finality != at.Finality {
+		at.Next, at.Finalized, at.FinalizedAt, at.Halted = c.StartBlock, c.StartBlock-1, 0, false
+		at.Generation++
+	}
+	if at.Rules != "" && at.Rules != rules {
+		at.Passes, at.PassNext = 2, 0
+		at.Generation++
+	}
+	at.StartBlock, at.Finality, at.Sources, at.Rules = c.StartBlock, c.Finality, sources, rules
+	return at, true
+}
+
+// Status is how far the chain has been indexed, by whichever instance does it.
+type Status struct {
+	Confirmed, Finalized int64
+	Halted               bool
+}
+
+// Status reads the database.
+func (x *Indexer) Status(ctx context.Context) (Status, error) {
+	at, err := x.loadCursor(ctx, x.db.Tables().Cursors)
+	return Status{at.Next - 1, at.Finalized, at.Halted}, err
+}
+
+// Check fails once the source has halted, and while this instance is the one
+// indexing and no node is of use.
+func (x *Indexer) Check(ctx context.Context) error {
+	status, err := x.Status(ctx)
+	switch {
+	case status.Halted:
+		return errHalted
+	case x.stuck.Load():
+		return errors.New("no node of the chain is answering")
+	}
+	return err
+}
+
+// CompleteUntil implements refresh.Source.
+func (x *Indexer) CompleteUntil(ctx context.Context) (time.Time, error) {
+	at, err := x.loadCursor(ctx, x.db.Tables().Cursors)
+	if _, outdated := x.adopt(at); err != nil || outdated || at.Halted || at.Passes > 0 || at.FinalizedAt == 0 {
+		return time.Time{}, err
+	}
+	return time.Unix(at.FinalizedAt, 0), nil
+}

@@ -1,0 +1,109 @@
+package chain
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/ethereum/go-ethereum/accounts/abi"
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/go-faster/jx"
+
+	"leaderboard/internal/app/store"
+)
+
+// wanted is an event that a log should have in the event log, or why it has none.
+type wanted struct {
+	// fields is the event's JSON after its id.
+	fields   string
+	referral bool
+	failure  error
+}
+
+// decode applies the rules to a raw log.
+func (c *Config) decode(l *store.ChainLog) (events []wanted) {
+	if len(l.Topics) < common.HashLength || l.Number < c.StartBlock {
+		return nil
+	}
+	for _, r := range c.rules[source{common.BytesToAddress(l.Address), common.Hash(l.Topics)}] {
+		values, err := r.unpack(l)
+		if err != nil {
+			events = append(events, wanted{fields: err.Error(), failure: err})
+			continue
+		}
+		for _, emit := range r.emits {
+			if fields, ok := emit.fields(values, l.Time); ok {
+				events = append(events, wanted{fields: fields, referral: emit.Type == "referral"})
+			}
+		}
+	}
+	return events
+}
+
+// parameters holds a log's values by name, in the types that the abi package gives.
+type parameters map[string]any
+
+func (r *rule) unpack(l *store.ChainLog) (parameters, error) {
+	var topics []common.Hash
+	for topic := range slices.Chunk(l.Topics[common.HashLength:], common.HashLength) {
+		topics = append(topics, common.Hash(topic))
+	}
+	values := make(parameters, len(r.inputs))
+	if err := abi.ParseTopicsIntoMap(values, r.indexed, topics); err != nil {
+		return nil, fmt.Errorf("the log's topics do not fit the event's indexed parameters: %w", err)
+	}
+	if err := r.inputs.UnpackIntoMap(values, l.Data); err != nil {
+		return nil, fmt.Errorf("the log's data does not fit the event's parameters: %w", err)
+	}
+	return values, nil
+}
+
+// member also reports whether the value is the zero address.
+func (p parameters) member(name string) (id string, zero bool) {
+	if address, ok := p[name].(common.Address); ok {
+		return "0x" + hex.EncodeToString(address[:]), address == common.Address{}
+	}
+	return fmt.Sprint(p[name]), false
+}
+
+// amount cuts off what lies past the fourth decimal. It may be far beyond what
+// the service accepts, and is then refused like any other.
+func (p parameters) amount(e Emit) string {
+	if e.Amount == countOne {
+		return map[bool]string{false: "1", true: "-1"}[e.Negate]
+	}
+	units, isBig := p[e.Amount].(*big.Int)
+	if !isBig {
+		units, _ = new(big.Int).SetString(fmt.Sprint(p[e.Amount]), 10)
+	}
+	scaled := new(big.Int).Mul(units, big.NewInt(10_000))
+	scaled.Quo(scaled, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(e.Decimals)), nil))
+	if e.Negate {
+		scaled.Neg(scaled)
+	}
+	return scaled.String() + "e-4"
+}
+
+// fields writes the event, unless it is about the zero address.
+func (e Emit) fields(values parameters, blockTime int64) (string, bool) {
+	var w jx.Writer
+	field := func(name, value string) {
+		w.RawStr(`,"` + name + `":`)
+		w.Str(value)
+	}
+	user, skipped := values.member(e.UserID)
+	field("type", e.Type)
+	field("occurredAt", time.Unix(blockTime, 0).UTC().Format(time.RFC3339))
+	field("userId", user)
+	if e.Type == "referral" {
+		referrer, none := values.member(e.ReferrerID)
+		field("referrerId", referrer)
+		return w.String(), !skipped && !none
+	}
+	if field("amount", values.amount(e)); e.Metric != "" {
+		field("metric", e.Metric)
+	}
+	return w.String(), !skipped
+}

@@ -1,0 +1,129 @@
+package chain
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/cespare/xxhash/v2"
+
+	"leaderboard/internal/app/ingest"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/pack"
+)
+
+// emitted is an event that a log has put in the event log.
+type emitted struct {
+	// content is a hash of the event without its id.
+	content             uint64
+	generation, ordinal int64
+	referral, failure   bool
+}
+
+func encodeEmitted(events []emitted) []byte {
+	w := pack.Writer{Bytes: make([]byte, 0, 14*len(events))}
+	for _, e := range events {
+		w.Uint(e.content)
+		w.Int(e.generation)
+		w.Int(e.ordinal)
+		w.Bool(e.referral)
+		w.Bool(e.failure)
+	}
+	return w.Bytes
+}
+
+func decodeEmitted(data []byte) (events []emitted) {
+	for r := pack.NewReader(string(data)); r.More(); {
+		events = append(events, emitted{r.Uint(), r.Int(), r.Int(), r.Bool(), r.Bool()})
+	}
+	return events
+}
+
+// reconciler works out what takes the event log from the events that some logs
+// have to the events that they should have. New blocks, a reorganisation and
+// changed rules are all this one step.
+type reconciler struct {
+	*Config
+	// generation is in each new event's id. A retraction is permanent, so an
+	// event that comes back needs an id that it has not had.
+	generation int64
+	// clearing only retracts referrals. A pass of that comes before decoding anew,
+	// so that no new referral is refused for an old one in a later block.
+	clearing bool
+
+	retractions, additions []ingest.Message
+}
+
+type logKey struct {
+	block string
+	index int64
+}
+
+// reconcile fills in the Events of fresh, which replace old.
+func (r *reconciler) reconcile(old, fresh []store.ChainLog) []ingest.Message {
+	live := make(map[logKey][]emitted, len(old))
+	for i := range old {
+		live[logKey{string(old[i].Hash), old[i].Index}] = decodeEmitted(old[i].Events)
+	}
+	for i := range fresh {
+		l := &fresh[i]
+		key := logKey{string(l.Hash), l.Index}
+		kept, left := r.match(l, live[key])
+		if l.Events = encodeEmitted(kept); len(old) > 0 {
+			live[key] = left
+		}
+	}
+	for i := range old {
+		for _, e := range live[logKey{string(old[i].Hash), old[i].Index}] {
+			if id := r.id(&old[i], e); !e.failure {
+				payload := fmt.Appendf(nil, `{"id":"%s:undo","type":"retraction","targetId":"%[1]s"}`, id)
+				r.retractions = append(r.retractions, ingest.Message{Origin: id + ":undo", Payload: payload, Own: true})
+			}
+		}
+	}
+	return append(r.retractions, r.additions...)
+}
+
+// match returns a log's events from now on, and those of live to retract.
+func (r *reconciler) match(l *store.ChainLog, live []emitted) (kept, left []emitted) {
+	for ordinal, want := range r.decode(l) {
+		content := xxhash.Sum64String(want.fields)
+		if i := slices.IndexFunc(live, func(e emitted) bool { return e.content == content }); i >= 0 {
+			kept = append(kept, live[i])
+			live = slices.Delete(live, i, i+1)
+		} else if !r.clearing {
+			e := emitted{content, r.generation, int64(ordinal), want.referral, want.failure != nil}
+			kept, r.additions = append(kept, e), append(r.additions, r.message(l, e, want))
+		}
+	}
+	for _, e := range live {
+		if r.clearing && !e.referral {
+			kept = append(kept, e)
+		} else {
+			left = append(left, e)
+		}
+	}
+	return kept, left
+}
+
+func (r *reconciler) id(l *store.ChainLog, e emitted) string {
+	id := append(make([]byte, 0, 64), event.OwnPrefix+"chain"...)
+	for _, part := range [...]int64{r.ChainID, l.Number, l.Index, e.ordinal, e.generation} {
+		id = strconv.AppendInt(append(id, ':'), part, 10)
+	}
+	return string(id)
+}
+
+func (r *reconciler) message(l *store.ChainLog, e emitted, want wanted) ingest.Message {
+	id := r.id(l, e)
+	if want.failure == nil {
+		return ingest.Message{Origin: id, Payload: []byte(`{"id":"` + id + `"` + want.fields + "}"), Own: true}
+	}
+	return ingest.Message{
+		Origin: id, Refusal: fault.New(fault.Malformed, ingest.UndecodableCode, want.failure.Error()),
+		Payload: fmt.Appendf(nil, `{"blockNumber":%d,"transactionHash":"0x%x","logIndex":%d,"address":"0x%x","topics":"0x%x","data":"0x%x"}`,
+			l.Number, l.TxHash, l.Index, l.Address, l.Topics, l.Data),
+	}
+}
