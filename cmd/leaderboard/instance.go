@@ -15,6 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"leaderboard/internal/adapter/console"
 	"leaderboard/internal/adapter/httpapi"
 	"leaderboard/internal/adapter/jwtauth"
 	"leaderboard/internal/adapter/sqlstore"
@@ -114,7 +115,7 @@ func (c *serveCmd) assemble(ctx context.Context, h host) (*instance, error) {
 	in.checks["projection"] = func(context.Context) error { return in.ready() }
 	in.api = httpapi.Options{
 		Verifier: verifier, Monitor: in.metrics, Health: in.readiness, Log: in.log, PublicRate: c.PublicRate, UserRate: c.UserRate,
-		TrustedProxies: c.TrustedProxies, CORSOrigins: c.CORSOrigins, MaxStreams: int(c.MaxStreams),
+		TrustedProxies: c.TrustedProxies, CORSOrigins: c.CORSOrigins, MaxStreams: int(c.MaxStreams), Pages: console.New(),
 	}
 	if c.Redis.isReader() {
 		return in, in.assembleReader()

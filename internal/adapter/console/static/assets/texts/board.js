@@ -1,0 +1,22 @@
+// Texts of the public page, as key: [English, Simplified Chinese].
+export const boardTexts = {
+  'topThree': ['Top three', '前三名'],
+  'ranked': ['{count} ranked', '{count} 人上榜'],
+  'closesIn': ['Closes in', '距截止'],
+  'startsIn': ['Starts in', '距开始'],
+  'neverCloses': ['Never closes', '长期有效'],
+  'currentPeriod': ['Current', '本期'],
+  'region': ['Region', '地区'],
+  'regionCode': ['Code', '地区代码'],
+  'filter': ['Filter by region code', '按地区代码筛选'],
+  'noBoards': ['No board is open at the moment.', '暂无开放的榜单。'],
+  'noMore': ['That is everyone on the list.', '以上是全部上榜成员。'],
+  'emptyRegion': ['No one is ranked in region {region}.', '地区 {region} 暂无成员上榜。'],
+  'signal.live': ['Live', '实时'],
+  'signal.polling': ['Updating', '自动更新'],
+  'signal.offline': ['Reconnecting', '正在重连'],
+  'rule.team': ['The score is what a member’s team planted, less their largest direct team.', '得分为团队认种总量减去最大直推团队的认种量。'],
+  'rule.sum': ['The score is a member’s total for the period.', '得分为成员在本期的累计值。'],
+  'rule.best': ['The score is a member’s best result in the period.', '得分为成员在本期的最佳成绩。'],
+  'rule.latest': ['The score is a member’s latest result in the period.', '得分为成员在本期的最新成绩。'],
+};
