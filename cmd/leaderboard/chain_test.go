@@ -78,7 +78,7 @@ func TestTheHolderBoardEqualsTheNodesBalancesThroughAKillAndAFussyNode(t *testin
 	midRange, killed := make(chan struct{}), make(chan struct{})
 	fussy := proxy(t, func(call rpcCall, w http.ResponseWriter) string {
 		switch {
-		case call.blocks() > 9:
+		case call.blocks() > 9 && served.Load() < 9:
 			_, _ = fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32005,"message":"range too wide"}}`, call.ID)
 		case calls.Add(1)%40 == 0:
 			w.WriteHeader(http.StatusTooManyRequests)
@@ -93,7 +93,7 @@ func TestTheHolderBoardEqualsTheNodesBalancesThroughAKillAndAFussyNode(t *testin
 	otherChain := startAnvil(t, "--chain-id=5")
 	otherChain.transfer(0, 9, "1")
 	otherChain.mine(blocks + 5)
-	config := chainConfig(t, "holders", `"finality":3`, []string{otherChain.url + "/?key=hush", fussy})
+	config := chainConfig(t, "holders", "", []string{otherChain.url + "/?key=hush", fussy})
 
 	doomed := sure(localserver.NewService(sure(os.Executable()), "serve",
 		asProgram+"=1", "DATABASE_URL="+site.databaseURL, "JWT_SECRET="+siteSecret, "TIME_ZONE=UTC", "CHAIN_CONFIG="+config))
@@ -175,6 +175,10 @@ func TestANodeThatLagsCausesNoGapAndNoReorganisation(t *testing.T) {
 			behind.transfer(1, 7, "7") // onto a fork that the other has left
 			behind.mine(1)
 		}
+		if round == 1 {
+			same(t, "reorganised before a restart", strings.Contains(s.log.String(), "reorganisation"), false)
+			s = s.restart()
+		}
 		seen := polls.Load()
 		eventually(t, "the lagging node has been asked again", func() bool { return polls.Load() > seen+4 })
 	}
@@ -191,7 +195,9 @@ func TestAReorganisationDeeperThanFinalityStopsTheSource(t *testing.T) {
 	node.call("evm_revert", before)
 	node.transfer(0, 2, "4")
 	node.mine(8)
-	eventually(t, "it has halted", func() bool { return strings.Contains(s.get("/metrics", adminToken).body, "leaderboard_chain_halted 1\n") })
+	eventually(t, "it has halted", func() bool {
+		return strings.Contains(s.get("/metrics", adminToken).body, "leaderboard_chain_halted 1\n")
+	})
 	same(t, "readiness", strings.Contains(s.get("/health/ready", "").body, `"degraded","details":{"chain":"down"`), true)
 	s.comesToList("balance", "1:1=10")
 

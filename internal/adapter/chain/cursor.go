@@ -21,9 +21,12 @@ type cursor struct {
 	// Finalized is the last block that cannot be undone, and FinalizedAt its time.
 	Finalized   int64 `json:"finalized"`
 	FinalizedAt int64 `json:"finalizedAt"`
-	Generation  int64 `json:"generation"`
+	// Generation counts the steps committed.
+	Generation int64 `json:"generation"`
 	// Halted says that the chain has changed below Finalized.
 	Halted bool `json:"halted,omitempty"`
+	// Abandoned says that logs from Next on may be of a chain that was given up.
+	Abandoned bool `json:"abandoned,omitempty"`
 
 	// What the stored logs were fetched and decoded under.
 	StartBlock int64    `json:"startBlock"`
@@ -84,12 +87,11 @@ func (c *Config) adopt(at cursor) (_ cursor, changed bool) {
 	}
 	unfetched := slices.ContainsFunc(sources, func(s string) bool { return !slices.Contains(at.Sources, s) })
 	if unfetched || c.StartBlock < at.StartBlock || c.StartBlock > at.Next || at.Halted && c.Finality != at.Finality {
+		at.Abandoned = at.Abandoned || at.Halted
 		at.Next, at.Finalized, at.FinalizedAt, at.Halted = c.StartBlock, c.StartBlock-1, 0, false
-		at.Generation++
 	}
 	if at.Rules != "" && at.Rules != rules {
 		at.Passes, at.PassNext = 2, 0
-		at.Generation++
 	}
 	at.StartBlock, at.Finality, at.Sources, at.Rules = c.StartBlock, c.Finality, sources, rules
 	return at, true

@@ -24,7 +24,6 @@ const (
 	sourceName = "chain"
 	// stepLogs is about how many logs one transaction takes.
 	stepLogs = 4000
-	maxPause = 15 * time.Second
 )
 
 var errHalted = errors.New("the chain has been reorganised deeper than finality; indexing has stopped")
@@ -41,10 +40,6 @@ type Indexer struct {
 	nodes []*node
 	turn  int
 	span  span
-	// highest is the highest head seen, and dissent counts the nodes in a row
-	// whose chain differs from the stored one.
-	highest int64
-	dissent int
 }
 
 // NewIndexer does not connect.
@@ -74,23 +69,24 @@ func (x *Indexer) Run(ctx context.Context) {
 // one that is stuck, behind or failing holds nothing up.
 func (x *Indexer) follow(ctx context.Context, fence store.Fence) error {
 	var logged time.Time
-	for pause, failures := time.Duration(0), 0; store.Sleep(ctx, pause); {
-		n := x.nodes[x.turn%len(x.nodes)]
+	for pause := time.Duration(0); store.Sleep(ctx, pause); {
+		n, start := x.nextNode(), time.Now()
+		if n == nil {
+			pause = 50 * time.Millisecond
+			continue
+		}
 		progressed, err := x.step(ctx, fence, n)
 		if errors.Is(err, store.ErrLeaseLost) {
 			return err
 		}
+		n.note(err, time.Since(start))
 		if pause = 0; !progressed {
-			x.turn, pause = x.turn+1, x.poll
+			x.turn++
 		}
-		if err == nil {
-			failures = 0
-		} else {
-			failures, n.checked = failures+1, false
-			rounds := failures / len(x.nodes)
-			pause = min(maxPause, 100*time.Millisecond<<min(rounds, 10))
+		if !progressed && err == nil {
+			pause = x.poll
 		}
-		x.stuck.Store(failures > 2*len(x.nodes))
+		x.stuck.Store(!slices.ContainsFunc(x.nodes, func(n *node) bool { return n.failures < goneAfter }))
 		if err != nil && ctx.Err() == nil && time.Since(logged) > 30*time.Second {
 			logged = time.Now()
 			x.log.WarnContext(ctx, "cannot index the chain; trying again", "error", n.blame(err))
@@ -99,11 +95,23 @@ func (x *Indexer) follow(ctx context.Context, fence store.Fence) error {
 	return ctx.Err()
 }
 
+// nextNode passes over nodes that are resting, and returns nil if all are.
+func (x *Indexer) nextNode() *node {
+	for range x.nodes {
+		if n := x.nodes[x.turn%len(x.nodes)]; time.Now().After(n.restsUntil) {
+			return n
+		}
+		x.turn++
+	}
+	return nil
+}
+
 func (x *Indexer) step(ctx context.Context, fence store.Fence, n *node) (progressed bool, err error) {
 	at, err := x.loadCursor(ctx, x.db.Tables().Cursors)
 	if err != nil {
 		return false, err
 	}
+	at.Generation++
 	var next *change
 	if adopted, changed := x.adopt(at); changed {
 		next = &change{cursor: adopted}
@@ -133,7 +141,7 @@ func (x *Indexer) step(ctx context.Context, fence store.Fence, n *node) (progres
 // it returns nil, and the next step meets the failure itself.
 func (x *Indexer) readOn(ctx context.Context, n *node, after *change) *change {
 	c := &change{cursor: after.cursor, head: after.head}
-	c.cursor.stored = after.cursor.text()
+	c.cursor.stored, c.cursor.Generation = after.cursor.text(), after.cursor.Generation+1
 	if x.extend(ctx, n, c, after.blocks) != nil {
 		return nil
 	}

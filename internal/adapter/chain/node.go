@@ -12,9 +12,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/ethereum/go-ethereum"
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
+	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/ethclient"
 	"github.com/ethereum/go-ethereum/rpc"
 	"golang.org/x/sync/errgroup"
@@ -22,7 +24,14 @@ import (
 	"leaderboard/internal/app/store"
 )
 
-const callTimeout = 20 * time.Second
+const (
+	callTimeout = 20 * time.Second
+	// headTimeout is short, since a silent node holds up the others for that long.
+	headTimeout = 3 * time.Second
+	maxRest     = 15 * time.Second
+	// A node is given up on, until it answers again, after goneAfter failures in a row.
+	goneAfter = 3
+)
 
 // errUnsettled says that a node's answers do not fit together: its chain changed
 // between them, or they came from machines at different heights.
@@ -35,6 +44,33 @@ type node struct {
 	client *ethclient.Client
 	// checked says that it was on the right chain, and has not failed since.
 	checked bool
+	// failures counts those in a row; the node is left alone until restsUntil.
+	failures   int
+	restsUntil time.Time
+}
+
+// note rests a node that has failed, for longer if it was slow about it.
+func (n *node) note(err error, took time.Duration) {
+	if err == nil {
+		n.failures = 0
+		return
+	}
+	n.failures, n.checked = n.failures+1, false
+	n.restsUntil = time.Now().Add(min(maxRest, max(5*took, 50*time.Millisecond<<min(n.failures, 10))))
+}
+
+// politely repeats one call that met a rate limit, so that the calls made before
+// it are not wasted.
+func politely[T *header | []types.Log](ctx context.Context, call func() (T, error)) (T, error) {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval, pauses.Multiplier = 100*time.Millisecond, 2
+	return backoff.Retry(ctx, func() (T, error) {
+		result, err := call()
+		if err != nil && !rateLimited(err) {
+			err = backoff.Permanent(err)
+		}
+		return result, err
+	}, backoff.WithBackOff(pauses), backoff.WithMaxTries(7))
 }
 
 func newNode(i int, address string) (*node, error) {
@@ -78,8 +114,10 @@ func (h header) block() store.Block {
 }
 
 func (n *node) header(ctx context.Context, number int64) (header, error) {
-	var h *header
-	err := n.client.Client().CallContext(ctx, &h, "eth_getBlockByNumber", rpc.BlockNumber(number), false)
+	h, err := politely(ctx, func() (h *header, err error) {
+		err = n.client.Client().CallContext(ctx, &h, "eth_getBlockByNumber", rpc.BlockNumber(number), false)
+		return h, err
+	})
 	if err != nil || h == nil {
 		return header{}, cmp.Or(err, errUnsettled)
 	}
@@ -88,6 +126,8 @@ func (n *node) header(ctx context.Context, number int64) (header, error) {
 
 // head returns the latest block of a node that is on the right chain.
 func (n *node) head(ctx context.Context, chainID int64) (header, error) {
+	ctx, cancel := context.WithTimeout(ctx, headTimeout)
+	defer cancel()
 	if !n.checked {
 		id, err := n.client.ChainID(ctx)
 		if err != nil {
@@ -123,7 +163,7 @@ func (n *node) logs(ctx context.Context, c *Config, from, to int64) (logs []stor
 			filter.Topics[0] = append(filter.Topics[0], s.topic)
 		}
 	}
-	found, err := n.client.FilterLogs(ctx, filter)
+	found, err := politely(ctx, func() ([]types.Log, error) { return n.client.FilterLogs(ctx, filter) })
 	for _, l := range found {
 		if l.Removed || int64(l.BlockNumber) < from || int64(l.BlockNumber) > to {
 			return nil, errUnsettled

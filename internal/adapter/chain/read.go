@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -35,7 +36,9 @@ func (x *Indexer) read(ctx context.Context, at cursor, n *node) (*change, error)
 		return nil, err
 	}
 	height := int64(head.Number)
-	x.highest = max(x.highest, height)
+	if height < at.Finalized {
+		return nil, fmt.Errorf("its chain ends at block %d, before the finalized block %d", height, at.Finalized)
+	}
 	known, err := x.db.Tables().Chains.Blocks(ctx, x.blocks(at.Finalized, at.Next-1))
 	if err != nil {
 		return nil, err
@@ -47,15 +50,13 @@ func (x *Indexer) read(ctx context.Context, at cursor, n *node) (*change, error)
 	c := &change{cursor: at}
 	switch {
 	case forked:
-		// A node that is behind may still be on a fork that the rest have left.
-		if x.dissent++; height < x.highest && x.dissent < len(x.nodes) {
+		if x.contested(ctx, n, height, known) {
 			return nil, nil
 		}
-		x.highest = height
 		if c.cursor.Halted = len(shared) == 0 && known[0].Number <= at.Finalized; c.cursor.Halted {
 			return x.halt(ctx, c, at)
 		}
-		c.cursor.Next, c.cursor.Generation = known[len(shared)].Number, at.Generation+1
+		c.cursor.Next = known[len(shared)].Number
 		x.log.InfoContext(ctx, "undoing a reorganisation of the chain", "fromBlock", c.cursor.Next)
 	case height < at.Next-1:
 		return nil, nil
@@ -63,18 +64,38 @@ func (x *Indexer) read(ctx context.Context, at cursor, n *node) (*change, error)
 		c.cursor.Halted = false
 		return c, nil
 	case height-x.Confirmations < at.Next:
-		x.dissent = 0
 		return nil, nil
 	}
-	x.dissent = 0
 	c.head = height
 	if err := x.extend(ctx, n, c, shared); err != nil {
 		return nil, err
 	}
-	if forked || c.cursor.Next > height-x.Confirmations {
-		c.replaced.To = math.MaxInt64
+	if forked || at.Abandoned && c.cursor.Next > height-x.Confirmations {
+		c.replaced.To, c.cursor.Abandoned = math.MaxInt64, false
 	}
 	return c, nil
+}
+
+// contested reports a reason to doubt a node whose chain differs from the stored
+// one: it may be behind, on a fork that the rest have left. Another node that is
+// as high on the stored chain is such a reason, and so is one that cannot be asked
+// just now, unless the first is ahead of all that has been seen.
+func (x *Indexer) contested(ctx context.Context, dissenter *node, height int64, known []store.Block) bool {
+	ahead := height > known[len(known)-1].Number+x.Confirmations
+	for _, n := range x.nodes {
+		if n == dissenter || n.failures >= goneAfter {
+			continue
+		}
+		head, err := n.head(ctx, x.ChainID)
+		forked := false
+		if err == nil {
+			_, forked, err = sharedWith(ctx, n, head, known)
+		}
+		if err != nil && !ahead || err == nil && !forked && int64(head.Number) >= height {
+			return true
+		}
+	}
+	return false
 }
 
 func (x *Indexer) halt(ctx context.Context, c *change, at cursor) (*change, error) {
@@ -129,6 +150,8 @@ func (x *Indexer) extend(ctx context.Context, n *node, c *change, shared []store
 			err = vouch(ctx, n, logs, blocks)
 		}
 		if err != nil {
+			// Fewer blocks need fewer calls.
+			x.span.size = max(1, x.span.size/2)
 			return err
 		}
 		x.span.served(to-from+1, len(logs))
