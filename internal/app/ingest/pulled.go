@@ -1,7 +1,9 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -166,11 +168,21 @@ func (s *Service) rejections(d Delivery, r *request, places []place, v *project.
 			Source: d.Source, Origin: m.Origin, EventID: refusal.ID, Code: refusal.Code, Message: printable(refusal.Message),
 			Payload: string(m.Payload), ReceivedAt: m.receivedAt(s.now()), Member: event.MemberID(printable(string(c.User))),
 		}
-		if !v.Erased.Get(v.Members.Find(c.User)) || !rejection.MayHoldProfile() {
+		if !v.Erased.Get(v.Members.Find(cmp.Or(c.User, namedIn(m.Payload)))) || !rejection.MayHoldProfile() {
 			kept = append(kept, rejection)
 		}
 	}
 	return kept
+}
+
+var userIDField = regexp.MustCompile(`"userId"\s*:\s*"?([^",}\s]+)`)
+
+// namedIn finds whom a payload that is not JSON seems to be about.
+func namedIn(payload []byte) event.MemberID {
+	if found := userIDField.FindSubmatch(payload); found != nil {
+		return event.MemberID(found[1])
+	}
+	return ""
 }
 
 // printable makes text from a refused event fit for any database.

@@ -39,6 +39,9 @@ type Publisher struct {
 	publishing sync.Mutex
 	// since is the position from which this instance knows what has changed, or 0.
 	since event.Position
+	// sent is what it last published. Should Redis lose the manifest, these
+	// sheets, with their profiles, must not linger.
+	sent []Sheet
 }
 
 // NewPublisher returns a Publisher.
@@ -183,8 +186,9 @@ func (p *Publisher) publish(ctx context.Context) error {
 			_ = p.copy.Drop(ctx, without(d.next.sheets(), old.sheets())) // else they expire
 			return err
 		}
-		p.since = d.next.Mark.Position
-		return p.copy.Drop(ctx, without(old.sheets(), d.next.sheets()))
+		replaced := without(append(old.sheets(), p.sent...), d.next.sheets())
+		p.since, p.sent = d.next.Mark.Position, d.next.sheets()
+		return p.copy.Drop(ctx, replaced)
 	})
 }
 

@@ -3,7 +3,6 @@ package mirror
 import (
 	"context"
 	"errors"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,12 +14,8 @@ import (
 	"leaderboard/internal/domain/fault"
 )
 
-const (
-	// settleWait is how long a read waits for a publication in progress.
-	settleWait = 600 * time.Millisecond
-	// catalogLife is how long a catalog from the database is believed.
-	catalogLife = 500 * time.Millisecond
-)
+// settleWait is how long a read waits for a publication in progress.
+const settleWait = 600 * time.Millisecond
 
 var errNoCopy = fault.New(fault.Unavailable, "ranks_unavailable", "this reader has no whole, current copy of the board; try again shortly")
 
@@ -32,12 +27,6 @@ type Reader struct {
 	// observe is told whether each read was answered from the copy.
 	observe func(hit bool)
 	latest  atomic.Pointer[edition]
-
-	fallback struct {
-		sync.Mutex
-		catalog *catalog
-		readAt  time.Time
-	}
 }
 
 // edition is a manifest with its catalog decoded. That is nil when there is no copy.
@@ -124,24 +113,15 @@ func (e *edition) boards(target query.Target, now event.Instant) (found []*publi
 	return found, err
 }
 
-// storedCatalog reads the database at most twice a second.
 func (r *Reader) storedCatalog(ctx context.Context) (*catalog, error) {
-	f := &r.fallback
-	f.Lock()
-	defer f.Unlock()
-	if time.Since(f.readAt) > catalogLife {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
-		defer cancel()
-		encoded, err := r.tables.Cursors.Get(ctx, catalogCursor)
-		f.catalog, _ = decodeCatalog([]byte(encoded)) // one that cannot be read is none
-		if f.catalog != nil || err != nil {
-			f.readAt = time.Now()
-		}
+	encoded, err := r.tables.Cursors.Get(ctx, catalogCursor)
+	if err != nil {
+		return nil, err
 	}
-	if f.catalog == nil {
+	if encoded == "" {
 		return nil, project.ErrNotReady
 	}
-	return f.catalog, nil
+	return decodeCatalog([]byte(encoded))
 }
 
 // Ready fails when neither Redis nor the database has anything to serve.

@@ -151,7 +151,9 @@ func (v *View) applyChunks(ctx context.Context, tables store.Tables, chunks []st
 		return nil
 	}
 	var events []event.Event
+	var starts []int
 	for _, chunk := range chunks {
+		starts = append(starts, len(events))
 		if events, err = event.Unpack(events, chunk.Data); err != nil {
 			return cannotApply(err)
 		}
@@ -160,6 +162,7 @@ func (v *View) applyChunks(ctx context.Context, tables store.Tables, chunks []st
 	if err != nil {
 		return err
 	}
+	next.cuts = starts[1:]
 	return cannotApply(v.advance(next))
 }
 

@@ -148,6 +148,8 @@ func (v *View) superseded(l community.Live) bool {
 type step struct {
 	events []event.Event
 	end    store.Mark
+	// cuts holds where in events each chunk but the last ends.
+	cuts []int
 	// shelf is nil unless the events changed it.
 	shelf *Shelf
 }
@@ -166,31 +168,44 @@ func (v *View) newStep(ctx context.Context, tables store.Tables, events []event.
 // advance applies a step at once. After an error the view is unusable.
 func (v *View) advance(s step) (err error) {
 	v.change(func() {
-		var journal *community.Journal
-		if journal, err = v.take(s.events, s.end); err != nil {
-			return
-		}
 		if s.shelf != nil {
 			v.Shelf = s.shelf
 		}
-		var updating sync.WaitGroup
-		for _, live := range v.live {
-			for _, l := range live {
-				if len(s.events) < parallelFrom {
-					l.Apply(&journal.Change)
-				} else {
-					updating.Go(func() { l.Apply(&journal.Change) })
-				}
-			}
+		// Another instance may have copied the boards between two chunks, so
+		// what is tracked for such a copy must not net out across them.
+		from := 0
+		for i := 0; v.restyled != nil && i < len(s.cuts) && err == nil; i++ {
+			err, from = v.update(s.events[from:s.cuts[i]], v.mark), s.cuts[i]
 		}
-		updating.Wait()
-		v.Past.relocate(journal.Relocated)
-		v.restyled.note(journal)
-		for follower := range v.followers {
-			follower.Extend(journal)
+		if err == nil {
+			err = v.update(s.events[from:], s.end)
 		}
 	})
 	return err
+}
+
+func (v *View) update(events []event.Event, end store.Mark) error {
+	journal, err := v.take(events, end)
+	if err != nil {
+		return err
+	}
+	var updating sync.WaitGroup
+	for _, live := range v.live {
+		for _, l := range live {
+			if len(events) < parallelFrom {
+				l.Apply(&journal.Change)
+			} else {
+				updating.Go(func() { l.Apply(&journal.Change) })
+			}
+		}
+	}
+	updating.Wait()
+	v.Past.relocate(journal.Relocated)
+	v.restyled.note(journal)
+	for follower := range v.followers {
+		follower.Extend(journal)
+	}
+	return nil
 }
 
 // take applies entries to the state, and returns what they mean for rankings.
