@@ -1,0 +1,86 @@
+package ranking_test
+
+import (
+	"flag"
+	"math/rand/v2"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
+)
+
+var sizes = flag.String("sizes", "100000,1000000", "the numbers of members that BenchmarkScale tries")
+
+const topScore = 100_000
+
+// scaleID scatters ids, so that neither their order nor their hash follows n.
+func scaleID(n int) event.MemberID {
+	return event.MemberID("D" + strconv.Itoa(10_000_000_000+n*2_654_435_761%9_999_999_967))
+}
+
+// scaleScore is skewed to the low end: half of the members share two scores.
+func scaleScore(n int) int { return topScore / (1 + int(uint32(n)*2_246_822_519%topScore)) }
+
+// BenchmarkScale loads one sum board and then reads and moves members drawn at
+// random. Every rank read is checked against a count of the scores.
+func BenchmarkScale(b *testing.B) {
+	for size := range strings.SplitSeq(*sizes, ",") {
+		members, err := strconv.Atoi(size)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(size, func(b *testing.B) { scale(b, members) })
+	}
+}
+
+func scale(b *testing.B, members int) {
+	empty, start := liveHeap(), time.Now()
+	s, better := newStage(b, board.Rules{Formula: board.Sum}), make([]int, topScore+1)
+	r := ranking.New(s.board, s.board.PeriodAt(0), s.Roster())
+	for n := range members {
+		r.Add(ranking.Score{Member: s.Members.Enrol(scaleID(n)), Count: 1, Amount: event.Amount(scaleScore(n)) * event.One})
+		better[scaleScore(n)-1]++
+	}
+	r.Rank()
+	loaded, size := time.Since(start), liveHeap()-empty
+	for score := topScore - 1; score >= 0; score-- {
+		better[score] += better[score+1]
+	}
+
+	dice := rand.New(rand.NewPCG(1, 1))
+	for b.Loop() {
+		n := dice.IntN(members)
+		if e, _ := r.Find(r.All(), s.Members.Find(scaleID(n))); e.Rank != 1+better[scaleScore(n)] {
+			b.Fatalf("member %d has rank %d, and %d have a better score", n, e.Rank, better[scaleScore(n)])
+		}
+	}
+
+	const moves = 200_000
+	start = time.Now()
+	for range moves / 1000 {
+		batch := make([]ranking.Score, 1000)
+		for i := range batch {
+			batch[i] = ranking.Score{Member: member.Number(1 + dice.IntN(members)), Count: 1, Amount: event.One}
+		}
+		r.Apply(&ranking.Change{Scores: map[string][]ranking.Score{event.Planting: batch}})
+	}
+	b.ReportMetric(float64(time.Since(start))/moves, "ns/move")
+	b.ReportMetric(loaded.Seconds(), "s/load")
+	b.ReportMetric(float64(size)/float64(members), "B/member")
+	if r.All().Len() != members {
+		b.Fatalf("%d members are ranked", r.All().Len())
+	}
+}
+
+func liveHeap() uint64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
