@@ -39,3 +39,16 @@ func TestMigratingTwiceIsHarmless(t *testing.T) {
 		site.withLeaders("A=1").shows("daily", "1:A=1")
 	})
 }
+
+func TestTheDemoPlantsInAFolderOfItsOwnAndTouchesNothingElse(t *testing.T) {
+	site := sqliteSite(t)
+	s := site.start("--demo", "--database-url=postgres://127.0.0.1:1/real", "--kafka-brokers=127.0.0.1:1")
+	eventually(t, "it has history", func() bool { return !s.list("daily").LastRefreshedAt.IsZero() })
+	same(t, "yesterday's top", len(s.list("daily?period=previous").Rankings), 30)
+	before := s.list("daily").Rankings.String()
+	eventually(t, "it goes on planting", func() bool { return s.list("daily").Rankings.String() != before })
+	same(t, "readiness", strings.Contains(s.get("/health/ready", "").body, `"kafka":"disabled"`), true)
+	s.get("/leaderboard/config", adminToken).is(401, "")
+	s.stop()
+	site.start().shows("daily", "")
+}

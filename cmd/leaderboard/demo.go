@@ -20,9 +20,9 @@ func (s siteSettings) forDemo() siteSettings {
 	return s
 }
 
-// isolateDemo keeps made-up events away from every real system in the settings.
+// isolateDemo keeps the demo away from the real stores in the settings.
 func (c *serveCmd) isolateDemo() {
-	c.siteSettings, c.ReadURL, c.integrations = c.forDemo(), "", integrations{}
+	c.siteSettings, c.ReadURL, c.Redis = c.forDemo(), "", redisSettings{}
 }
 
 func (in *instance) startDemo(url string) {

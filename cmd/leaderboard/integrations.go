@@ -10,6 +10,9 @@ type integrations struct {
 }
 
 func (c *core) attachIntegrations() error {
+	if c.settings.Demo {
+		return nil // made-up events must reach no real system
+	}
 	for _, attach := range []func() error{c.attachRedis, c.attachKafka, c.attachUpstream, c.attachChain} {
 		if err := attach(); err != nil {
 			return err
