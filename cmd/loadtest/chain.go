@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	chainSetup   = "a board of holders on a chain"
 	logsPerBlock = 100
 	chainConfig  = `{"rpcUrls":[%q],"chainId":1,"startBlock":1,"confirmations":0,"pollInterval":"50ms","logs":[{"address":"0x%040x",
 		"event":"Transfer(address indexed from, address indexed to, uint256 value)",
@@ -30,7 +29,7 @@ type madeChain struct {
 	config  string
 }
 
-func (s *stage) startChain() error {
+func (s *stage) startChain(context.Context) error {
 	s.chain = &madeChain{holders: int64(s.Members)}
 	node := httptest.NewServer(s.chain)
 	file, err := os.CreateTemp("", "chain-*.json")

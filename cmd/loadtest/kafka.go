@@ -15,14 +15,13 @@ import (
 )
 
 const (
-	kafkaSetup      = "a sum board with Kafka"
 	inboxTopic      = "leaderboard.inbox"
 	inboxPartitions = 3
 	// stallLimit is how long the service may store nothing of a backlog.
 	stallLimit = time.Minute
 )
 
-func (s *stage) startKafka() error {
+func (s *stage) startKafka(context.Context) error {
 	broker, err := localserver.StartKafka(kfake.SeedTopics(inboxPartitions, inboxTopic, "leaderboard.events"))
 	if err == nil {
 		s.brokers, s.cleanups = broker.Addr, append(s.cleanups, broker.Close)

@@ -17,14 +17,16 @@ type scenario struct {
 // A setup is a service on a fresh database, the data loaded into it, and the
 // scenarios that then run on it in order. Those that grow the log come last.
 type setup struct {
-	name      string
+	name string
+	// beside, if set, starts another server that the service is to use.
+	beside    func(*stage, context.Context) error
 	load      func(context.Context, *stage) error
 	scenarios []scenario
 }
 
 func setups() []setup {
 	return []setup{
-		{"the full set-up", loadFull, []scenario{
+		{"the full set-up", nil, loadFull, []scenario{
 			{"sum/top-100", reads(top, sumBoard)},
 			{"sum/my-rank", reads(myRank, sumBoard)},
 			{"sum/around-me", reads(aroundMe, sumBoard)},
@@ -36,6 +38,8 @@ func setups() []setup {
 			{"sum/export", export},
 			{"team/new-board", newBoard(teamBoard, `{"formula":"team","window":"all"}`)},
 			{"team/refresh", refresh},
+			{"full/console", console},
+			{"sum/close", closing},
 			{"full/start-up", startUp(sumBoard, teamBoard)},
 			{"sum/top-100+writes", readsUnderWrites(top, sumBoard)},
 			{"sum/my-rank+writes", readsUnderWrites(myRank, sumBoard)},
@@ -51,19 +55,25 @@ func setups() []setup {
 			{"team/batch", batches(teamBoard)},
 			{"team/my-team", myTeam},
 		}},
-		{"a sum board alone", loadAlone, []scenario{
+		{"a sum board alone", nil, loadAlone, []scenario{
 			{"alone/start-up", startUp(sumBoard)},
 			{"alone/my-rank", reads(myRank, sumBoard)},
 			{"alone/new-board", newBoard(sumBoard, `{"metric":"points","formula":"sum","window":"month"}`)},
 			{"alone/import", importFile},
 		}},
-		{"a tree with no plantings", loadTree, []scenario{
+		{"a tree with no plantings", nil, loadTree, []scenario{
 			{"history/fill", fillHistory},
 		}},
-		{kafkaSetup, loadOneEach, []scenario{
+		{"a sum board with Redis", (*stage).startRedis, loadOneEach, []scenario{
+			{"reader/publish", publishing},
+			{"reader/top-100", readerReads(top)},
+			{"reader/my-rank", readerReads(myRank)},
+			{"reader/around-me", readerReads(aroundMe)},
+		}},
+		{"a sum board with Kafka", (*stage).startKafka, loadOneEach, []scenario{
 			{"kafka/ingest", kafkaBacklog},
 		}},
-		{chainSetup, loadHolders, []scenario{
+		{"a board of holders on a chain", (*stage).startChain, loadHolders, []scenario{
 			{"chain/index", chainBacklog},
 		}},
 	}

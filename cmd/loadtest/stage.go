@@ -26,6 +26,7 @@ type stage struct {
 	database  string     // empty on SQLite
 	brokers   string     // empty but in the Kafka set-up
 	chain     *madeChain // nil but in the chain set-up
+	redis     string     // empty but in the Redis set-up
 	service   *server
 	floor     *server
 	peer      *podium  // nil until a scenario needs it
@@ -45,13 +46,8 @@ func (s *stage) open(ctx context.Context, setup setup) error {
 			return err
 		}
 	}
-	if setup.name == kafkaSetup {
-		if err := s.startKafka(); err != nil {
-			return err
-		}
-	}
-	if setup.name == chainSetup {
-		if err := s.startChain(); err != nil {
+	if setup.beside != nil {
+		if err := setup.beside(s, ctx); err != nil {
 			return err
 		}
 	}
@@ -82,10 +78,10 @@ func (s *stage) close() error {
 }
 
 // startInstance runs the service as shipped, with rate limits on but out of reach.
-func (s *stage) startInstance(ctx context.Context) (*server, error) {
-	return startServer(ctx, s.Binary, "serve", s.token("loadtest", "admin"),
+func (s *stage) startInstance(ctx context.Context, env ...string) (*server, error) {
+	return startServer(ctx, s.Binary, "serve", s.token("loadtest", "admin"), append(env,
 		"DATABASE_URL="+s.database, "DATA_DIR=data", "JWT_SECRET="+s.secret, "TIME_ZONE="+s.zone.String(),
-		"RATE_LIMIT_PUBLIC=100000000", "RATE_LIMIT_USER=100000000", "KAFKA_BROKERS="+s.brokers, "CHAIN_CONFIG="+s.chain.configFile())
+		"RATE_LIMIT_PUBLIC=100000000", "RATE_LIMIT_USER=100000000", "KAFKA_BROKERS="+s.brokers, "REDIS_URL="+s.redis, "CHAIN_CONFIG="+s.chain.configFile())...)
 }
 
 // earlyMorningZone is a zone where it is between one and two in the morning,

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"leaderboard/internal/localserver"
+)
+
+func (s *stage) startRedis(ctx context.Context) error {
+	redis, err := localserver.StartRedis(ctx)
+	if err == nil {
+		s.redis, s.cleanups = redis.URL(), append(s.cleanups, redis.Close)
+	}
+	return err
+}
+
+// publishing times the refresh that copies the whole board to Redis, and then
+// those that follow a batch of changes.
+func publishing(ctx context.Context, s *stage) (r result, err error) {
+	first, err := s.refresh(ctx)
+	rounds := 2 * s.Rounds
+	for i := 0; i < rounds && err == nil; i++ {
+		err = s.send(ctx, batchSize, func(b []byte, _ int) []byte { return s.community.appendAnyScore(b, sumBoard, s.community.rng) })
+		took, refreshed := s.refresh(ctx)
+		r.took, err = r.took+took/time.Duration(rounds), errors.Join(err, refreshed)
+	}
+	r.note(fmt.Sprintf("a refresh after %s changes; the first, of the whole board, took %s", whole(batchSize), duration(first)))
+	return r, err
+}
+
+// readerReads compares a reader instance with the full one.
+func readerReads(of route) measure {
+	return func(ctx context.Context, s *stage) (r result, err error) {
+		if s.database == "" {
+			r.note("needs Postgres")
+			return r, nil
+		}
+		if _, err := s.refresh(ctx); err != nil {
+			return r, err
+		}
+		reader, err := s.startInstance(ctx, "ROLE=reader")
+		if err != nil {
+			return r, err
+		}
+		probes := s.probes(of, sumBoard, false)
+		r, err = s.compare(ctx, httpLoad("reader", reader.addr, s.Connections, replay(probes)), s.readLoad("full instance", probes), nil)
+		resident, measured := residentMB(reader.process.PID())
+		r.note("resident " + whole(resident) + " MB")
+		return r, errors.Join(err, measured, reader.process.Close())
+	}
+}
