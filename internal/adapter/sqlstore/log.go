@@ -2,8 +2,11 @@ package sqlstore
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
+
+	"golang.org/x/sync/errgroup"
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
@@ -38,23 +41,30 @@ func (l eventLog) After(ctx context.Context, mark store.Mark, limit int) ([]stor
 	return chunks[1:], nil
 }
 
-// Scan reads page by page, so it holds no connection while visit runs.
+// Scan reads a page ahead of visit, and holds no connection while it waits.
 func (l eventLog) Scan(ctx context.Context, within store.Range, visit func(store.Chunk) error) error {
 	const page = 128
-	for from := within.First; from <= within.Last; {
-		chunks, err := all(ctx, l.session, chunkFields, `
+	fetch := func(from event.Position) ([]store.Chunk, error) {
+		return all(ctx, l.session, chunkFields, `
 			SELECT last_position, stamp, body FROM event_log
 			WHERE first_position >= `+holding+` AND first_position <= $2 AND max_at >= $3 AND min_at < $4
 			ORDER BY first_position LIMIT $5`,
 			int64(from), int64(within.Last), int64(within.From), int64(within.To), page)
-		for i := 0; err == nil && i < len(chunks); i++ {
-			err, from = visit(chunks[i]), chunks[i].End.Position+1
-		}
-		if err != nil || len(chunks) < page {
-			return err
-		}
 	}
-	return nil
+	chunks, err := fetch(within.First)
+	for err == nil && len(chunks) > 0 {
+		var next []store.Chunk
+		var ahead errgroup.Group
+		if end := chunks[len(chunks)-1].End.Position; len(chunks) == page && end < within.Last {
+			ahead.Go(func() (err error) { next, err = fetch(end + 1); return err })
+		}
+		for i := 0; err == nil && i < len(chunks); i++ {
+			err = visit(chunks[i])
+		}
+		err = errors.Join(err, ahead.Wait())
+		chunks = next
+	}
+	return err
 }
 
 // logRows lays events out as chunks after a mark, and as rows of the index.

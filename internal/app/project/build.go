@@ -93,28 +93,34 @@ func (v *View) ScanScores(ctx context.Context, within store.Range, visit func([]
 }
 
 func (v *View) route(scoring []Scoring, targets routes) error {
+	members := make([]member.Number, len(scoring))
 	v.guard.RLock()
-	defer v.guard.RUnlock()
-	for _, s := range scoring {
-		boards := targets[s.Metric]
-		if boards == nil {
-			continue
+	v.Members.FindAll(members, func(i int) event.MemberID {
+		if targets[scoring[i].Metric] == nil {
+			return ""
 		}
-		score := community.ScoreOf(s.Event, v.Members.Find(s.User), s.Count)
-		if score.Member == 0 {
-			return store.ErrDiverged
-		}
-		for _, periods := range boards {
-			first := sort.Search(len(periods.rankings), func(i int) bool { return periods.rankings[i].Period.End > s.At })
-			for _, r := range periods.rankings[first:] {
-				if r.Period.Start > s.At {
-					break
-				}
-				r.Add(score)
+		return scoring[i].User
+	})
+	v.guard.RUnlock()
+	for i, s := range scoring {
+		for _, periods := range targets[s.Metric] {
+			if members[i] == 0 {
+				return store.ErrDiverged
 			}
+			periods.add(community.ScoreOf(s.Event, members[i], s.Count))
 		}
 	}
 	return nil
+}
+
+func (b *boardRoute) add(s ranking.Score) {
+	first := sort.Search(len(b.rankings), func(i int) bool { return b.rankings[i].Period.End > s.At })
+	for _, r := range b.rankings[first:] {
+		if r.Period.Start > s.At {
+			break
+		}
+		r.Add(s)
+	}
 }
 
 // routes holds, by feed, each board's rankings in order of time.

@@ -42,6 +42,34 @@ func (d *Directory) Find(id event.MemberID) Number {
 	return at.member
 }
 
+// FindAll is Find for as many ids as found has room for; an empty one gives 0.
+// It takes them through each step together, so that the processor waits for
+// several cache misses at once.
+func (d *Directory) FindAll(found []Number, id func(i int) event.MemberID) {
+	if clear(found); d.count == 0 {
+		return
+	}
+	ids, hashes, spans := make([]event.MemberID, len(found)), make([]uint32, len(found)), make([]string, len(found))
+	for i := range ids {
+		ids[i] = id(i)
+		hashes[i] = hashOf(ids[i])
+	}
+	mask := uint32(len(d.slots) - 1)
+	for i, hash := range hashes {
+		found[i] = d.slots[hash&mask].member
+	}
+	for i, m := range found {
+		spans[i] = d.texts.Get(m)
+	}
+	for i, guess := range spans {
+		if guess != string(ids[i]) {
+			found[i] = d.Find(ids[i])
+		}
+	}
+}
+
+func hashOf(id event.MemberID) uint32 { return uint32(maphash.String(seed, string(id))) }
+
 // Enrol returns id's number, giving it the next one if it has none.
 func (d *Directory) Enrol(id event.MemberID) Number {
 	d.reserve(d.Len() + 1)
@@ -56,7 +84,7 @@ func (d *Directory) Enrol(id event.MemberID) Number {
 
 // probe returns id's slot, or the empty one where it belongs.
 func (d *Directory) probe(id event.MemberID) (*slot, uint32) {
-	hash, mask := uint32(maphash.String(seed, string(id))), uint32(len(d.slots)-1)
+	hash, mask := hashOf(id), uint32(len(d.slots)-1)
 	for i := hash & mask; ; i = (i + 1) & mask {
 		if at := &d.slots[i]; at.member == 0 || at.hash == hash && d.ID(at.member) == id {
 			return at, hash

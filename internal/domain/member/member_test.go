@@ -78,4 +78,11 @@ func TestMembersAreNumberedInOrderOfFirstMention(t *testing.T) {
 			}
 		}
 	}
+	found := make([]member.Number, 5002)
+	d.FindAll(found, func(n int) event.MemberID { return event.MemberID(fmt.Sprint("m", n)) })
+	for n, m := range found {
+		if int(m) != n%5001 {
+			t.Fatalf("m%d was found as number %d", n, m)
+		}
+	}
 }
