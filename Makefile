@@ -2,8 +2,9 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 PACKAGES  ?= ./...
 
-# A static binary that carries its own time zone database.
-BUILD = CGO_ENABLED=0 go build -trimpath -tags timetzdata -ldflags '-s -w -X main.version=$(VERSION)'
+# A static binary. Linting under the same settings shares its compiled packages.
+STATIC = CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath"
+BUILD = $(STATIC) go build -ldflags '-s -w -X main.version=$(VERSION)'
 
 .PHONY: build test lint bench chaos dist clean
 
@@ -22,8 +23,8 @@ test:
 	exit $$status
 
 lint:
-	go vet $(PACKAGES)
-	golangci-lint run $(PACKAGES)
+	$(STATIC) go vet $(PACKAGES)
+	$(STATIC) golangci-lint run $(PACKAGES)
 
 # For example: make bench BENCH='--members 100000 --run top,my-rank'. BENCH=--help lists the flags.
 bench: build
@@ -32,7 +33,7 @@ bench: build
 
 # For example: make chaos CHAOS='--seed 7 --faults 50'. CHAOS=--help lists the flags.
 chaos: build
-	go build -o bin/chaos ./cmd/chaos
+	$(STATIC) go build -o bin/chaos ./cmd/chaos
 	bin/chaos --binary bin/leaderboard $(CHAOS)
 
 dist:
