@@ -41,7 +41,7 @@ func NewRelay(db store.Database, sender Sender, log *slog.Logger) *Relay {
 func (r *Relay) Run(ctx context.Context) {
 	for pause, failing := time.Duration(0), false; store.Sleep(ctx, pause); {
 		waiting, err := r.waiting(ctx, 1)
-		if err == nil && (len(waiting.events) > 0 || waiting.cursor == "") {
+		if err == nil && (len(waiting.events) > 0 || !waiting.started) {
 			err = store.WithLease(ctx, r.db, relayLease, r.drain)
 		}
 		switch pause = retryEvery; {
@@ -60,17 +60,17 @@ func (r *Relay) Run(ctx context.Context) {
 
 // page is the events that follow a value of the cursor.
 type page struct {
-	cursor string
-	events []store.Published
+	after   int64
+	started bool
+	events  []store.Published
 }
 
 func (r *Relay) waiting(ctx context.Context, limit int) (p page, err error) {
 	tables := r.db.Tables()
-	if p.cursor, err = tables.Cursors.Get(ctx, store.RelayedCursor); err != nil {
+	if p.after, p.started, err = store.Relayed(ctx, tables.Cursors); err != nil {
 		return p, err
 	}
-	after, _ := strconv.ParseInt(p.cursor, 10, 64) // 0 before the first relay
-	p.events, err = tables.Outbox.After(ctx, after, limit)
+	p.events, err = tables.Outbox.After(ctx, p.after, limit)
 	return p, err
 }
 
@@ -79,7 +79,7 @@ func (r *Relay) drain(ctx context.Context, fence store.Fence) error {
 		p, err := r.waiting(ctx, relayPage)
 		switch {
 		case err != nil:
-		case p.cursor == "":
+		case !p.started:
 			// A cursor at 0 tells every instance that the outbox is being waited for.
 			err = r.record(ctx, fence, page{})
 		case len(p.events) == 0:
@@ -102,7 +102,7 @@ func (r *Relay) record(ctx context.Context, fence store.Fence, sent page) error 
 		if err := fence(ctx, tx); err != nil {
 			return err
 		}
-		if cursor, err := tx.Cursors.Get(ctx, store.RelayedCursor); err != nil || cursor != sent.cursor {
+		if after, started, err := store.Relayed(ctx, tx.Cursors); err != nil || after != sent.after || started != sent.started {
 			return err
 		}
 		var last store.Published

@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"leaderboard/internal/app/store"
@@ -38,11 +37,10 @@ func (s *Service) Overview(ctx context.Context) (o Overview, err error) {
 	if _, o.Rejected, err = s.tables.Rejected.List(ctx, store.RejectionFilter{}, store.Page{}); err != nil {
 		return o, err
 	}
-	relayed, err := s.tables.Cursors.Get(ctx, store.RelayedCursor)
-	if err != nil || relayed == "" {
+	taken, started, err := store.Relayed(ctx, s.tables.Cursors)
+	if err != nil || !started {
 		return o, err
 	}
-	taken, _ := strconv.ParseInt(relayed, 10, 64)
 	last, err := s.tables.Outbox.Last(ctx)
 	o.Backlog = max(0, last-taken)
 	return o, err

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
-	"strconv"
 	"time"
 
 	"leaderboard/internal/app/project"
@@ -246,12 +245,11 @@ func (p *pass) unchanged(b *board.Board) error {
 // prune keeps what Kafka has yet to take, also when only another instance is
 // set up to relay it.
 func (p *pass) prune(ctx context.Context, tx store.Tables) error {
-	relayed, err := tx.Cursors.Get(ctx, store.RelayedCursor)
+	upTo, started, err := store.Relayed(ctx, tx.Cursors)
 	if err != nil {
 		return err
 	}
-	upTo, _ := strconv.ParseInt(relayed, 10, 64) // 0 before the first relay
-	if relayed == "" && !p.options.Relayed {
+	if !started && !p.options.Relayed {
 		if upTo, err = tx.Outbox.Last(ctx); err != nil {
 			return err
 		}

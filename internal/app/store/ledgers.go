@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"strings"
 	"time"
 
@@ -108,3 +109,11 @@ const (
 	// RelayedCursor holds the outbox position that Kafka has taken.
 	RelayedCursor = "outbox-relayed"
 )
+
+// Relayed returns the outbox position that Kafka has taken, and whether any
+// instance has ever set out to relay it.
+func Relayed(ctx context.Context, cursors Cursors) (position int64, started bool, err error) {
+	text, err := cursors.Get(ctx, RelayedCursor)
+	position, _ = strconv.ParseInt(text, 10, 64) // 0 before the first relay
+	return position, text != "", err
+}
