@@ -26,7 +26,6 @@ const (
 type madeChain struct {
 	head    atomic.Int64
 	holders int64
-	config  string
 }
 
 func (s *stage) startChain(context.Context) error {
@@ -36,17 +35,10 @@ func (s *stage) startChain(context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.chain.config = file.Name()
+	s.settings = append(s.settings, "CHAIN_CONFIG="+file.Name())
 	s.cleanups = append(s.cleanups, func() error { node.Close(); return os.Remove(file.Name()) })
 	_, err = fmt.Fprintf(file, chainConfig, node.URL, 1)
 	return errors.Join(err, file.Close())
-}
-
-func (c *madeChain) configFile() string {
-	if c == nil {
-		return ""
-	}
-	return c.config
 }
 
 func (c *madeChain) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -93,8 +85,7 @@ func (c *madeChain) appendLogs(out []byte, from, to int64) []byte {
 }
 
 func loadHolders(ctx context.Context, s *stage) error {
-	_, err := s.service.call(ctx, http.MethodPut, "/boards/holders", []byte(`{"metric":"balance","formula":"sum","window":"all"}`))
-	return err
+	return s.define(ctx, "holders", `{"metric":"balance","formula":"sum","window":"all"}`)
 }
 
 // chainBacklog times the service through a chain with half as many transfers as

@@ -11,7 +11,7 @@ func (w wrongReply) Error() string { return "wrong reply, " + string(w) }
 // scans, where decoding the JSON would cost more than serving it.
 type expectation struct {
 	objects     int    // JSON objects in the reply, nested ones included; 0 for any number
-	member      []byte // an id that it holds, if not nil
+	member      []byte // text that marks a member's entry, if not nil
 	rank, score int64  // that member's figures, if not 0
 }
 
@@ -34,7 +34,12 @@ func (e *expectation) met(body []byte) bool {
 
 // expect describes a reply that shows a member's true rank and score.
 func (r ranking) expect(member, objects int) expectation {
-	return expectation{objects: objects, member: appendMember(nil, member), rank: r.rank(member), score: r.scores[member]}
+	return expectation{objects: objects, member: r.appendMember(nil, member), rank: r.rank(member), score: r.scores[member]}
+}
+
+// headedBy describes a list whose first entry has that score. Its id may be masked.
+func headedBy(score int64, objects int) expectation {
+	return expectation{objects: objects, member: []byte(`"displayPosition":1,`), rank: 1, score: score}
 }
 
 // number returns the digits that follow the first key in text, or 0.

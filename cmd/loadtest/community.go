@@ -34,6 +34,7 @@ type community struct {
 
 func newCommunity(o *options) *community {
 	c := &community{options: o, rng: rand.New(rand.NewPCG(o.Seed, 0)), now: time.Now().UTC().Format(time.RFC3339)}
+	c.referrer, c.planted, c.points = make([]int32, 0, o.Members), make([]int64, 0, o.Members), make([]int64, 0, o.Members)
 	c.join(0)
 	for m := 1; m < o.Members; m++ {
 		switch shaped := m <= c.crowd(); {
@@ -77,6 +78,7 @@ func (c *community) amount(rng *rand.Rand) int64 {
 // A ranking is what a board should show. Amounts are positive, so a member is
 // ranked exactly when their score is.
 type ranking struct {
+	*options
 	scores    []int64 // by member
 	ascending []int64 // the scores of the ranked
 	members   []int   // the ranked
@@ -85,10 +87,14 @@ type ranking struct {
 
 // ranking must not run beside writers.
 func (c *community) ranking(b board) ranking {
-	r := ranking{scores: slices.Clone(c.totals(b))}
 	if b.team {
-		r.scores = teamScores(c.referrer, c.planted)
+		return c.rankingOf(teamScores(c.referrer, c.planted))
 	}
+	return c.rankingOf(slices.Clone(c.points))
+}
+
+func (c *community) rankingOf(scores []int64) ranking {
+	r := ranking{options: c.options, scores: scores, ascending: make([]int64, 0, len(scores)), members: make([]int, 0, len(scores))}
 	for m, score := range r.scores {
 		if score > 0 {
 			r.members, r.ascending = append(r.members, m), append(r.ascending, score)

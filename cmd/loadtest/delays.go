@@ -32,7 +32,7 @@ func visibility(ctx context.Context, s *stage) (r result, err error) {
 			return r, err
 		}
 		delay, err := timed(func() error {
-			return other.await(ctx, "/leaderboard/"+sumBoard.slug+"/users/"+memberID(member), holds("effectiveScore", int(c.points[member])))
+			return other.await(ctx, "/leaderboard/"+sumBoard.slug+"/users/"+s.memberID(member), holds("effectiveScore", int(c.points[member])))
 		})
 		if err != nil {
 			return r, err

@@ -11,17 +11,6 @@ import (
 
 const provinces = 34
 
-// appendMember writes ids of one width, so that they sort as their numbers do.
-// The first letter is rare in replies, which makes an id quick to find.
-func appendMember(b []byte, member int) []byte {
-	start := len(b)
-	b = strconv.AppendInt(b, 1e9+int64(member), 10)
-	b[start] = 'U'
-	return b
-}
-
-func memberID(member int) string { return string(appendMember(nil, member)) }
-
 // appendEventID writes the nth id. Random ids are a one-to-one scramble of n.
 func appendEventID(b []byte, n uint64, order string) []byte {
 	if order == "random" {
@@ -51,7 +40,7 @@ func (c *community) begin(b []byte, kind string, member int, at string) []byte {
 	b = appendEventID(append(b, `{"id":"`...), c.events.Add(1), c.IDs)
 	b = append(append(b, `","type":"`...), kind...)
 	b = append(append(b, `","occurredAt":"`...), at...)
-	return append(appendMember(append(b, `","userId":"`...), member), '"')
+	return append(c.appendMember(append(b, `","userId":"`...), member), '"')
 }
 
 // appendScore writes a score in the open period, and records it as sent.
@@ -80,15 +69,15 @@ func (c *community) everyoneScores(to board) func(b []byte, i int) []byte {
 }
 
 func (c *community) appendReferral(b []byte, member int) []byte {
-	return fmt.Appendf(c.begin(b, "referral", member, c.now), `,"referrerId":%q}`, memberID(int(c.referrer[member])))
+	return fmt.Appendf(c.begin(b, "referral", member, c.now), `,"referrerId":%q}`, c.memberID(int(c.referrer[member])))
 }
 
 func (c *community) appendProfile(b []byte, member int) []byte {
 	return fmt.Appendf(c.begin(b, "profile", member, c.now),
-		`,"nickname":"Planter %[1]x","avatar":"https://example.com/avatars/%[1]x.png","provinceCode":"P%d","cityCode":"C%d"}`,
-		member, member%provinces, member%(10*provinces))
+		`,"nickname":%q,"avatar":"https://example.com/avatars/%x.png","provinceCode":"P%d","cityCode":"C%d"}`,
+		c.nickname(member), member, member%provinces, member%(10*provinces))
 }
 
 func (c *community) appendFriendship(b []byte, member, friend int) []byte {
-	return fmt.Appendf(c.begin(b, "friendship", member, c.now), `,"friendId":%q}`, memberID(friend))
+	return fmt.Appendf(c.begin(b, "friendship", member, c.now), `,"friendId":%q}`, c.memberID(friend))
 }

@@ -38,7 +38,7 @@ func startUp(boards ...board) measure {
 			return result{}, err
 		}
 		started, err := residentMB(process.PID())
-		r.note(whole(float64(s.community.events.Load())) + " events")
+		r.note(whole(float64(s.community.events.Load())) + " events, loaded in " + duration(s.loading))
 		r.note(duration(afterCrash) + " after a kill")
 		r.note(fmt.Sprintf("resident %s MB once started, %s MB before the restarts", whole(started), whole(loaded)))
 		return r, err
@@ -50,7 +50,7 @@ func newBoard(like board, definition string) measure {
 	return func(ctx context.Context, s *stage) (r result, err error) {
 		truth := s.community.ranking(like)
 		r.took, err = timed(func() error {
-			if _, err := s.service.call(ctx, http.MethodPut, "/boards/added", []byte(definition)); err != nil {
+			if err := s.define(ctx, "added", definition); err != nil {
 				return err
 			}
 			return s.verify(ctx, "added", "", truth)

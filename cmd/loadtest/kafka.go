@@ -25,6 +25,7 @@ func (s *stage) startKafka(context.Context) error {
 	broker, err := localserver.StartKafka(kfake.SeedTopics(inboxPartitions, inboxTopic, "leaderboard.events"))
 	if err == nil {
 		s.brokers, s.cleanups = broker.Addr, append(s.cleanups, broker.Close)
+		s.settings = append(s.settings, "KAFKA_BROKERS="+broker.Addr)
 	}
 	return err
 }

@@ -34,10 +34,12 @@ type options struct {
 	PerMember   int           `default:"10" help:"Events for each member in the log of the sum board alone, and in the imported file."`
 	Tree        string        `default:"random" enum:"random,bushy,deep" help:"One of ${enum}. The last two start with 100,000 directs or a chain of 100,000, and at most half the members."`
 	Tied        bool          `help:"Make most scores equal."`
+	Varied      bool          `help:"Mix phone numbers, e-mail addresses, URNs and UUIDs as ids, and nicknames in several scripts. The width scenarios always do."`
 	IDs         string        `name:"ids" default:"ascending" enum:"ascending,random" help:"The order of event ids: one of ${enum}."`
 	Duration    time.Duration `default:"5s" help:"The length of one turn."`
 	Rounds      int           `default:"2" help:"Turns for each side of a comparison."`
 	Connections int           `default:"32" help:"Connections for reads and single writes."`
+	Endure      time.Duration `default:"20m" help:"The length of the endurance scenario, which runs only when --run names it."`
 	Streams     int           `default:"5000" help:"Open streams in the streams scenario."`
 	Seed        uint64        `default:"1" help:"Seeds the community and its events."`
 	Podium      *url.URL      `placeholder:"URL" help:"Also measure the Podium that runs at this http URL, on a board that is removed afterwards."`
@@ -56,10 +58,10 @@ func main() {
 // Validate is called by kong.
 func (o *options) Validate() error {
 	switch {
-	case o.Members < 2000:
-		return errors.New("--members must be 2000 or more, to fill a top 100 on the team boards")
-	case o.Duration <= 0 || min(o.PerMember, o.Rounds, o.Connections, o.Streams) < 1:
-		return errors.New("--per-member, --duration, --rounds, --connections and --streams must be positive")
+	case o.Members < 1000:
+		return errors.New("--members must be 1000 or more, to fill a top 100 on the team boards")
+	case min(o.Duration, o.Endure) <= 0 || min(o.PerMember, o.Rounds, o.Connections, o.Streams) < 1:
+		return errors.New("--per-member, --duration, --endure, --rounds, --connections and --streams must be positive")
 	case o.Podium != nil && (o.Podium.Scheme != "http" || o.Podium.Port() == ""):
 		return errors.New("--podium must look like http://HOST:PORT")
 	}
@@ -96,7 +98,9 @@ func (o *options) run() error {
 
 func (o *options) runSetup(ctx context.Context, setup setup, table *report) (err error) {
 	log.Println("loading", setup.name)
-	s := &stage{options: o, community: newCommunity(o)}
+	own := *o
+	own.Varied = o.Varied || setup.varied
+	s := &stage{options: &own, community: newCommunity(&own)}
 	defer func() { err = errors.Join(err, s.close()) }()
 	if err := s.open(ctx, setup); err != nil {
 		return fmt.Errorf("load %s: %w", setup.name, err)
@@ -116,7 +120,7 @@ func (o *options) runSetup(ctx context.Context, setup setup, table *report) (err
 func choose(patterns []string) ([]setup, error) {
 	all := setups()
 	if len(patterns) == 0 {
-		return all, nil
+		return slices.DeleteFunc(all, func(s setup) bool { return s.onRequest }), nil
 	}
 	wanted := map[string]bool{}
 	for _, pattern := range patterns {

@@ -31,7 +31,7 @@ func (s *stage) podium(ctx context.Context) (*podium, error) {
 		return err
 	})
 	err := inBatches(ctx, s.Members,
-		func(b []byte, member int) []byte { return appendPodiumScore(b, member, s.community.points[member]) },
+		func(b []byte, member int) []byte { return p.appendScore(b, member, s.community.points[member]) },
 		func(ctx context.Context, list []byte, size int) error {
 			body := append(append([]byte(`{"members":`), list...), '}')
 			return p.expect(ctx, http.MethodPut, p.board+"/scores", body, (&expectation{objects: 1 + size}).met)
@@ -42,8 +42,8 @@ func (s *stage) podium(ctx context.Context) (*podium, error) {
 	return p, err
 }
 
-func appendPodiumScore(b []byte, member int, score int64) []byte {
-	b = appendMember(append(b, `{"publicID":"`...), member)
+func (p *podium) appendScore(b []byte, member int, score int64) []byte {
+	b = p.community.appendMember(append(b, `{"publicID":"`...), member)
 	return append(strconv.AppendInt(append(b, `","score":`...), score, 10), '}')
 }
 
@@ -62,9 +62,9 @@ func (p *podium) reads(r route) *load {
 		// Each entry of a list has an object of metadata.
 		want := &expectation{objects: 1 + 2*r.entries}
 		if r.personal {
-			want.member = appendMember(nil, member)
+			want.member = p.community.appendMember(nil, member)
 		}
-		path := p.board + r.podiumPath(memberID(member))
+		path := p.board + r.podiumPath(p.community.memberID(member))
 		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.met})
 	}
 	return httpLoad("Podium", p.addr, p.community.Connections, replay(probes))
@@ -78,7 +78,7 @@ func (p *podium) singleWrites() *load {
 	succeeded := func(body []byte) bool { return bytes.Contains(body, []byte(`"success":true`)) }
 	return httpLoad("Podium", p.addr, c.Connections, func(w *worker) ([]byte, func([]byte) bool) {
 		w.body = append(strconv.AppendInt(append(w.body[:0], `{"increment":`...), c.amount(w.rng), 10), '}')
-		return w.build(http.MethodPatch, p.board+"/members/"+memberID(w.rng.IntN(c.Members))+"/score", ""), succeeded
+		return w.build(http.MethodPatch, p.board+"/members/"+p.community.memberID(w.rng.IntN(c.Members))+"/score", ""), succeeded
 	})
 }
 
@@ -90,7 +90,7 @@ func (p *podium) batches() *load {
 	c, want := p.community, &expectation{objects: 1 + batchSize}
 	l := httpLoad("Podium", p.addr, batchConnections, func(w *worker) ([]byte, func([]byte) bool) {
 		w.body = append(appendList(append(w.body[:0], `{"members":`...), batchSize, func(b []byte, _ int) []byte {
-			return appendPodiumScore(b, w.rng.IntN(c.Members), c.amount(w.rng))
+			return p.appendScore(b, w.rng.IntN(c.Members), c.amount(w.rng))
 		}), '}')
 		return w.build(http.MethodPut, p.board+"/scores", ""), want.met
 	})

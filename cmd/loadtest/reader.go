@@ -12,7 +12,7 @@ import (
 func (s *stage) startRedis(ctx context.Context) error {
 	redis, err := localserver.StartRedis(ctx)
 	if err == nil {
-		s.redis, s.cleanups = redis.URL(), append(s.cleanups, redis.Close)
+		s.settings, s.cleanups = append(s.settings, "REDIS_URL="+redis.URL()), append(s.cleanups, redis.Close)
 	}
 	return err
 }
@@ -31,24 +31,36 @@ func publishing(ctx context.Context, s *stage) (r result, err error) {
 	return r, err
 }
 
-// readerReads compares a reader instance with the full one.
-func readerReads(of route) measure {
+// withReader runs a measure once a reader instance serves the boards as they are.
+func withReader(run measure) measure {
 	return func(ctx context.Context, s *stage) (r result, err error) {
 		if s.database == "" {
 			r.note("needs Postgres")
 			return r, nil
 		}
-		if _, err := s.refresh(ctx); err != nil {
-			return r, err
+		if _, err = s.refresh(ctx); err == nil && s.reader == nil {
+			if s.reader, err = s.startInstance(ctx, "ROLE=reader"); err == nil {
+				s.cleanups = append(s.cleanups, s.reader.process.Close)
+			}
 		}
-		reader, err := s.startInstance(ctx, "ROLE=reader")
 		if err != nil {
 			return r, err
 		}
-		probes := s.probes(of, sumBoard, false)
-		r, err = s.compare(ctx, httpLoad("reader", reader.addr, s.Connections, replay(probes)), s.readLoad("full instance", probes), nil)
-		resident, measured := residentMB(reader.process.PID())
-		r.note("resident " + whole(resident) + " MB")
-		return r, errors.Join(err, measured, reader.process.Close())
+		return run(ctx, s)
 	}
+}
+
+// readerReads compares a reader instance with the full one, and with Podium.
+func readerReads(of route) measure {
+	return withReader(func(ctx context.Context, s *stage) (result, error) {
+		peer, err := s.podium(ctx)
+		if err != nil {
+			return result{}, err
+		}
+		probes := s.probes(of, sumBoard, false)
+		r, err := s.compare(ctx, httpLoad("reader", s.reader.addr, s.Connections, replay(probes)), s.readLoad("full instance", probes), peer.reads(of))
+		resident, measured := residentMB(s.reader.process.PID())
+		r.note("resident " + whole(resident) + " MB")
+		return r, errors.Join(err, measured)
+	})
 }

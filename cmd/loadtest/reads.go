@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -18,16 +19,16 @@ const (
 
 // A route is a read that the service, the floor and Podium all have.
 type route struct {
-	path       string // takes the board's slug
+	path       string // $board stands for the board's slug
 	personal   bool   // about the caller, who needs a token
 	entries    int    // 0 for a single standing
 	podiumPath func(member string) string
 }
 
 var (
-	top      = route{"/leaderboard/%s?limit=100", false, 100, func(string) string { return "/top/1?pageSize=100" }}
-	myRank   = route{"/leaderboard/my-rank?board=%s", true, 0, func(id string) string { return "/members/" + id }}
-	aroundMe = route{"/leaderboard/%s/around-me", true, windowSize, func(id string) string { return "/members/" + id + "/around?pageSize=21" }}
+	top      = route{"/leaderboard/$board?limit=100", false, 100, func(string) string { return "/top/1?pageSize=100" }}
+	myRank   = route{"/leaderboard/my-rank?board=$board", true, 0, func(id string) string { return "/members/" + id }}
+	aroundMe = route{"/leaderboard/$board/around-me", true, windowSize, func(id string) string { return "/members/" + id + "/around?pageSize=21" }}
 )
 
 // callers draws different members at random. One is enough for a public route.
@@ -59,16 +60,16 @@ func replay(probes []probe) script {
 // public list. On a board that is changing they expect only a full reply that
 // holds the caller.
 func (s *stage) probes(r route, b board, changing bool) []probe {
-	truth, path := s.community.ranking(b), fmt.Sprintf(r.path, b.slug)
+	truth, path := s.community.ranking(b), strings.ReplaceAll(r.path, "$board", b.slug)
 	objects := 0
 	if r.entries > 0 {
 		objects = listOf(r.entries)
 	}
 	var probes []probe
 	for _, member := range r.callers(truth.members) {
-		want, token := truth.expect(truth.leader, objects), ""
+		want, token := headedBy(truth.scores[truth.leader], objects), ""
 		if r.personal {
-			want, token = truth.expect(member, objects), s.token(memberID(member), "")
+			want, token = truth.expect(member, objects), s.token(s.memberID(member), "")
 		}
 		if changing {
 			want.rank = 0
@@ -129,13 +130,11 @@ func region(ctx context.Context, s *stage) (result, error) {
 	points := s.community.points
 	var probes []probe
 	for province := range provinces {
-		leader := province
+		var best int64
 		for member := province; member < s.Members; member += provinces {
-			if points[member] > points[leader] {
-				leader = member
-			}
+			best = max(best, points[member])
 		}
-		want := &expectation{listOf(windowSize), appendMember(nil, leader), 1, points[leader]}
+		want := headedBy(best, listOf(windowSize))
 		path := fmt.Sprintf("/leaderboard/%s?province=P%d&limit=%d", sumBoard.slug, province, windowSize)
 		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.met})
 	}
@@ -158,10 +157,10 @@ func myTeam(ctx context.Context, s *stage) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	token := s.token(memberID(hub), "")
+	token := s.token(s.memberID(hub), "")
 	var probes []probe
 	for offset := 0; offset+windowSize <= directs; offset += windowSize {
-		want := &expectation{objects: listOf(windowSize), member: appendMember(nil, hub+1+offset)}
+		want := &expectation{objects: listOf(windowSize), member: fmt.Appendf(nil, `"teamPlanting":%d,`, directs-offset)}
 		path := fmt.Sprintf("/leaderboard/%s/my-team?limit=%d&offset=%d", teamBoard.slug, windowSize, offset)
 		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, token, nil), want.met})
 	}
@@ -185,14 +184,14 @@ func friends(ctx context.Context, s *stage) (result, error) {
 	}
 	var probes []probe
 	for owner := range circles {
-		want := &expectation{listOf(1 + friendCount), appendMember(nil, owner), 1, c.points[owner]}
+		want := &expectation{listOf(1 + friendCount), s.appendMember(nil, owner), 1, c.points[owner]}
 		for i := range friendCount {
 			if c.points[owner+stride*(1+i)] > want.score {
 				want.rank++
 			}
 		}
 		path := "/leaderboard/" + sumBoard.slug + "/friends"
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, s.token(memberID(owner), ""), nil), want.met})
+		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, s.token(s.memberID(owner), ""), nil), want.met})
 	}
 	r, err := s.compare(ctx, httpLoad("service", s.service.addr, 1, replay(probes)), nil, nil)
 	if r.rate > 0 {

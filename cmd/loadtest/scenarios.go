@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"net/http"
 )
 
 // A measure is the work of one scenario.
@@ -18,15 +17,17 @@ type scenario struct {
 // scenarios that then run on it in order. Those that grow the log come last.
 type setup struct {
 	name string
-	// beside, if set, starts another server that the service is to use.
-	beside    func(*stage, context.Context) error
-	load      func(context.Context, *stage) error
-	scenarios []scenario
+	// beside, if set, starts or names whatever else the service is to use.
+	beside func(*stage, context.Context) error
+	load   func(context.Context, *stage) error
+	// varied turns --varied on, and onRequest leaves the set-up out unless --run names it.
+	varied, onRequest bool
+	scenarios         []scenario
 }
 
 func setups() []setup {
 	return []setup{
-		{"the full set-up", nil, loadFull, []scenario{
+		{name: "the full set-up", load: loadFull, scenarios: []scenario{
 			{"sum/top-100", reads(top, sumBoard)},
 			{"sum/my-rank", reads(myRank, sumBoard)},
 			{"sum/around-me", reads(aroundMe, sumBoard)},
@@ -36,9 +37,8 @@ func setups() []setup {
 			{"sum/region", region},
 			{"sum/friends", friends},
 			{"sum/export", export},
-			{"team/new-board", newBoard(teamBoard, `{"formula":"team","window":"all"}`)},
+			{"team/new-board", newTeamBoard},
 			{"team/refresh", refresh},
-			{"full/console", console},
 			{"sum/close", closing},
 			{"full/start-up", startUp(sumBoard, teamBoard)},
 			{"sum/top-100+writes", readsUnderWrites(top, sumBoard)},
@@ -51,30 +51,39 @@ func setups() []setup {
 			{"sum/visibility", visibility},
 			{"sum/single-write", singleWrites(sumBoard)},
 			{"team/single-write", singleWrites(teamBoard)},
+			{"sum/likes", likes},
 			{"sum/batch", batches(sumBoard)},
 			{"team/batch", batches(teamBoard)},
 			{"team/my-team", myTeam},
 		}},
-		{"a sum board alone", nil, loadAlone, []scenario{
+		{name: "a sum board alone", load: loadAlone, scenarios: []scenario{
 			{"alone/start-up", startUp(sumBoard)},
+			{"alone/top-100", reads(top, sumBoard)},
 			{"alone/my-rank", reads(myRank, sumBoard)},
+			{"alone/around-me", reads(aroundMe, sumBoard)},
+			{"alone/single-write", singleWrites(sumBoard)},
 			{"alone/new-board", newBoard(sumBoard, `{"metric":"points","formula":"sum","window":"month"}`)},
 			{"alone/import", importFile},
 		}},
-		{"a tree with no plantings", nil, loadTree, []scenario{
+		{name: "a tree with no plantings", load: loadTree, scenarios: []scenario{
 			{"history/fill", fillHistory},
 		}},
-		{"a sum board with Redis", (*stage).startRedis, loadOneEach, []scenario{
+		{name: "a sum board with Redis", beside: (*stage).startRedis, load: loadOneEach, scenarios: []scenario{
 			{"reader/publish", publishing},
 			{"reader/top-100", readerReads(top)},
 			{"reader/my-rank", readerReads(myRank)},
 			{"reader/around-me", readerReads(aroundMe)},
 		}},
-		{"a sum board with Kafka", (*stage).startKafka, loadOneEach, []scenario{
+		{name: "a sum board with Kafka", beside: (*stage).startKafka, load: loadOneEach, scenarios: []scenario{
 			{"kafka/ingest", kafkaBacklog},
 		}},
-		{"a board of holders on a chain", (*stage).startChain, loadHolders, []scenario{
+		{name: "a board of holders on a chain", beside: (*stage).startChain, load: loadHolders, scenarios: []scenario{
 			{"chain/index", chainBacklog},
+		}},
+		{name: "an install in use", beside: finalizeAtOnce, load: loadInUse, varied: true, onRequest: true, scenarios: widthScenarios()},
+		{name: "the full set-up with Redis", beside: (*stage).startRedis, load: loadFull, varied: true, onRequest: true, scenarios: readerWidthScenarios()},
+		{name: "the full set-up, near midnight", beside: (*stage).allowOwnZone, load: loadFull, onRequest: true, scenarios: []scenario{
+			{"endurance", endurance},
 		}},
 	}
 }
@@ -96,8 +105,7 @@ func loadAlone(ctx context.Context, s *stage) error {
 func loadOneEach(ctx context.Context, s *stage) error { return loadSum(ctx, s, s.Members) }
 
 func loadSum(ctx context.Context, s *stage, events int) error {
-	const definition = `{"metric":"points","formula":"sum","window":"all"}`
-	if _, err := s.service.call(ctx, http.MethodPut, "/boards/"+sumBoard.slug, []byte(definition)); err != nil {
+	if err := s.define(ctx, sumBoard.slug, `{"metric":"points","formula":"sum","window":"all"}`); err != nil {
 		return err
 	}
 	return s.send(ctx, events, s.community.everyoneScores(sumBoard))

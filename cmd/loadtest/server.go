@@ -19,7 +19,7 @@ const startTimeout = 15 * time.Minute
 // An endpoint takes the calls whose cost to the driver does not matter.
 type endpoint struct{ addr, token string }
 
-// open returns the body of a 200 or 201 reply, for the caller to close.
+// open returns the body of a successful reply, for the caller to close.
 func (e endpoint) open(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+e.addr+path, bytes.NewReader(body))
 	if err != nil {

@@ -23,10 +23,14 @@ type stage struct {
 	community *community
 	secret    string
 	zone      *time.Location
-	database  string     // empty on SQLite
+	database  string // empty on SQLite
+	// settings is what a set-up adds to the service's environment.
+	settings  []string
+	loading   time.Duration
 	brokers   string     // empty but in the Kafka set-up
 	chain     *madeChain // nil but in the chain set-up
-	redis     string     // empty but in the Redis set-up
+	zones     string     // empty but in the endurance set-up
+	reader    *server    // nil until a scenario needs it
 	service   *server
 	floor     *server
 	peer      *podium  // nil until a scenario needs it
@@ -63,7 +67,7 @@ func (s *stage) open(ctx context.Context, setup setup) error {
 		return err
 	}
 	s.cleanups = append(s.cleanups, s.service.process.Close)
-	if err := setup.load(ctx, s); err != nil {
+	if s.loading, err = timed(func() error { return setup.load(ctx, s) }); err != nil {
 		return err
 	}
 	return s.settle(ctx)
@@ -79,9 +83,9 @@ func (s *stage) close() error {
 
 // startInstance runs the service as shipped, with rate limits on but out of reach.
 func (s *stage) startInstance(ctx context.Context, env ...string) (*server, error) {
-	return startServer(ctx, s.Binary, "serve", s.token("loadtest", "admin"), append(env,
+	return startServer(ctx, s.Binary, "serve", s.token("loadtest", "admin"), append(slices.Concat(env, s.settings),
 		"DATABASE_URL="+s.database, "DATA_DIR=data", "JWT_SECRET="+s.secret, "TIME_ZONE="+s.zone.String(),
-		"RATE_LIMIT_PUBLIC=100000000", "RATE_LIMIT_USER=100000000", "KAFKA_BROKERS="+s.brokers, "REDIS_URL="+s.redis, "CHAIN_CONFIG="+s.chain.configFile())...)
+		"RATE_LIMIT_PUBLIC=100000000", "RATE_LIMIT_USER=100000000")...)
 }
 
 // earlyMorningZone is a zone where it is between one and two in the morning,
@@ -142,12 +146,17 @@ func (s *stage) send(ctx context.Context, n int, event func(b []byte, i int) []b
 	})
 }
 
+func (s *stage) define(ctx context.Context, slug, definition string) error {
+	_, err := s.service.call(ctx, http.MethodPut, "/boards/"+slug, []byte(definition))
+	return err
+}
+
 // verify compares the standings of the leader and some members at random with
 // the driver's own ranking.
 func (s *stage) verify(ctx context.Context, slug, query string, want ranking) error {
 	for i, member := 0, want.leader; i < 20 && len(want.members) > 0; i, member = i+1, want.draw() {
 		e := want.expect(member, 0)
-		path := "/leaderboard/" + slug + "/users/" + memberID(member) + query
+		path := "/leaderboard/" + slug + "/users/" + s.memberID(member) + query
 		if err := s.service.expect(ctx, http.MethodGet, path, nil, e.met); err != nil {
 			return fmt.Errorf("want rank %d and score %d: %w", e.rank, e.score, err)
 		}

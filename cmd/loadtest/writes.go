@@ -2,12 +2,14 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 )
@@ -55,6 +57,22 @@ func singleWrites(to board) measure {
 	}
 }
 
+// likes has members like others at random, each for the first time.
+func likes(ctx context.Context, s *stage) (result, error) {
+	tokens := make([]string, min(callers, s.Members))
+	for member := range tokens {
+		tokens[member] = s.token(s.memberID(member), "")
+	}
+	liked := func(body []byte) bool { return bytes.Contains(body, []byte(`"likedByMe":true`)) }
+	likers := httpLoad("service", s.service.addr, s.Connections, func(w *worker) ([]byte, func([]byte) bool) {
+		path := "/leaderboard/" + sumBoard.slug + "/likes/" + s.memberID(s.unmasked(w.rng.IntN(s.Members)))
+		return w.build(http.MethodPut, path, tokens[w.rng.IntN(len(tokens))]), liked
+	})
+	events := s.writeLoad(sumBoard, 1, s.Connections)
+	events.name = "single writes"
+	return s.compare(ctx, likers, events, nil)
+}
+
 // batches has no baseline on SQLite.
 func batches(to board) measure {
 	return func(ctx context.Context, s *stage) (r result, err error) {
@@ -71,18 +89,19 @@ func batches(to board) measure {
 // importFile runs the binary's import on a CSV file, between two turns of HTTP batches.
 func importFile(ctx context.Context, s *stage) (r result, err error) {
 	rows := s.Members * s.PerMember
-	file, err := os.CreateTemp("", "loadtest-*.csv")
+	folder, err := os.MkdirTemp("", "loadtest-")
 	if err != nil {
 		return r, err
 	}
-	defer os.Remove(file.Name())
+	defer os.RemoveAll(folder)
+	file := filepath.Join(folder, "scores.csv")
 	overHTTP := s.writeLoad(sumBoard, batchSize, batchConnections)
 	baseline, err := overHTTP.runFor(ctx, s.Duration)
-	if err := errors.Join(err, s.community.writeCSV(file, rows), file.Close()); err != nil {
+	if err := errors.Join(err, s.community.writeCSV(file, rows)); err != nil {
 		return r, err
 	}
 
-	client := exec.CommandContext(ctx, s.Binary, "import", file.Name(), "--type", "score",
+	client := exec.CommandContext(ctx, s.Binary, "import", file, "--type", "score",
 		"--url", "http://"+s.service.addr, "--token", s.service.token)
 	client.Env = []string{}
 	var peak float64
@@ -98,16 +117,20 @@ func importFile(ctx context.Context, s *stage) (r result, err error) {
 }
 
 // writeCSV writes scores for the sum board, and records them as sent.
-func (c *community) writeCSV(file *os.File, rows int) error {
+func (c *community) writeCSV(path string, rows int) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
 	out := bufio.NewWriter(file)
 	fmt.Fprintln(out, "id,userId,metric,amount,occurredAt")
 	for range rows {
 		member, amount := c.rng.IntN(c.Members), c.amount(c.rng)
 		c.points[member] += amount
 		id := appendEventID(nil, c.events.Add(1), c.IDs)
-		fmt.Fprintf(out, "%s,%s,%s,%d,%s\n", id, memberID(member), sumBoard.metric, amount, c.now)
+		fmt.Fprintf(out, "%s,%s,%s,%d,%s\n", id, c.memberID(member), sumBoard.metric, amount, c.now)
 	}
-	return out.Flush()
+	return errors.Join(out.Flush(), file.Close())
 }
 
 // runWatchingMemory returns the most resident memory seen. It samples, because

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+)
+
+// pastDays is how many days of steps an install in use has behind it.
+const pastDays = 12
+
+// boardsInUse has a board for each formula and tie rule that the full set-up lacks.
+var boardsInUse = [][2]string{
+	{"steps", `{"metric":"steps","formula":"sum","window":"day"}`},
+	{"streak", `{"metric":"steps","formula":"sum","window":"rolling","days":7,"aggregate":"max"}`},
+	{"dense", `{"metric":"points","formula":"latest","window":"month","ties":"dense"}`},
+	{"first", `{"metric":"points","formula":"best","window":"week","ties":"earliest","order":"asc"}`},
+}
+
+func finalizeAtOnce(s *stage, _ context.Context) error {
+	s.settings = append(s.settings, "FINALIZE_GRACE=0s")
+	return nil
+}
+
+// loadInUse adds to the full set-up what an install gathers: more boards, past
+// days on which half as many events came as there are members, friends, virtual
+// accounts, and a finalized season that ranks everyone.
+func loadInUse(ctx context.Context, s *stage) error {
+	c, perDay, today := s.community, s.Members/2, time.Now()
+	err := errors.Join(
+		loadFull(ctx, s),
+		s.send(ctx, pastDays*perDay, func(b []byte, i int) []byte {
+			at := today.AddDate(0, 0, i/perDay-pastDays).UTC().Format(time.RFC3339)
+			return c.appendScoreAt(b, board{metric: "steps"}, c.rng.IntN(s.Members), c.amount(c.rng), at)
+		}),
+		s.send(ctx, s.Members, func(b []byte, i int) []byte {
+			return c.appendFriendship(b, i, (i+1+c.rng.IntN(s.Members-1))%s.Members)
+		}),
+	)
+	for _, b := range boardsInUse {
+		err = errors.Join(err, s.define(ctx, b[0], b[1]))
+	}
+	_, generated := s.service.call(ctx, http.MethodPost, "/virtual-accounts/generate", []byte(`{"count":1000,"minScore":1,"maxScore":5000}`))
+	end, defined := s.defineEnding(ctx, "final")
+	if err := errors.Join(err, generated, defined, sleep(ctx, time.Until(end))); err != nil {
+		return err
+	}
+	_, err = s.refresh(ctx)
+	return err
+}
