@@ -555,9 +555,12 @@ paths:
   /virtual-accounts:
     get:
       tags: [Virtual accounts]
-      summary: Every virtual account, oldest first
-      description: There can be 10,000.
+      summary: Virtual accounts, oldest first
+      description: There can be 10,000, and without a `limit` all are listed.
       x-access: admin
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 10000}}
+        - $ref: "#/components/parameters/Offset"
       responses:
         "200": {$ref: "#/components/responses/Accounts"}
         default: {$ref: "#/components/responses/Error"}
@@ -793,8 +796,9 @@ components:
         application/json:
           schema:
             type: object
-            required: [accounts]
+            required: [accounts, totalCount]
             properties:
+              totalCount: {type: integer, description: 'How many accounts there are, or were generated.'}
               accounts: {type: array, items: {$ref: "#/components/schemas/Account"}}
 
   schemas:

@@ -37,7 +37,10 @@ func (c *core) attachChain() error {
 	gauge("chain_confirmed_block", "The last block whose logs count.", func(s chain.Status) int64 { return s.Confirmed })
 	gauge("chain_finalized_block", "The last block that can no longer be undone.", func(s chain.Status) int64 { return s.Finalized })
 	gauge("chain_halted", "1 once a reorganisation deeper than finality has stopped the source.", func(s chain.Status) int64 {
-		return map[bool]int64{true: 1}[s.Halted]
+		if s.Halted {
+			return 1
+		}
+		return 0
 	})
 	return nil
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"runtime/debug"
@@ -31,20 +30,6 @@ type core struct {
 	// withBoards is called once the reads have been put together.
 	withBoards []func(*query.Service)
 	jobs       []scheduler.Job
-}
-
-func (c *serveCmd) check() error {
-	if c.TimeZone == "" && c.DatabaseURL != "" && !c.Redis.isReader() {
-		return errors.New("on Postgres, set TIME_ZONE: it decides when each day's board closes")
-	}
-	c.TimeZone = cmp.Or(c.TimeZone, "UTC")
-	if _, err := board.LoadZone(c.TimeZone); err != nil {
-		return blame("TIME_ZONE", err)
-	}
-	if c.Grace < 0 || c.PublicRate < 0 || c.UserRate < 0 {
-		return errors.New("FINALIZE_GRACE, RATE_LIMIT_PUBLIC and RATE_LIMIT_USER must not be negative")
-	}
-	return nil
 }
 
 func (in *instance) assembleFull() (err error) {

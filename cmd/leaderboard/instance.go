@@ -5,15 +5,9 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"net/url"
-	"os"
 	"slices"
-	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/alecthomas/kong"
 
 	"leaderboard/internal/adapter/console"
 	"leaderboard/internal/adapter/httpapi"
@@ -22,9 +16,6 @@ import (
 	"leaderboard/internal/adapter/telemetry"
 	"leaderboard/internal/app/store"
 )
-
-// checkTimeout bounds a readiness probe and a scrape.
-const checkTimeout = 750 * time.Millisecond
 
 // instance is a server being put together, and then running.
 type instance struct {
@@ -47,43 +38,6 @@ type instance struct {
 	// describe adds to a scrape. It is nil on a reader.
 	describe func(context.Context, *telemetry.Status)
 	draining atomic.Bool
-}
-
-// BeforeReset runs before the environment is read, and unsets each setting that
-// is empty there, as compose files leave them. An empty DATA_DIR has a meaning:
-// it takes away the default store.
-func (*commands) BeforeReset(parsed *kong.Context) (err error) {
-	for _, flag := range parsed.Flags() {
-		for _, name := range flag.Envs {
-			if name != "DATA_DIR" && os.Getenv(name) == "" {
-				err = errors.Join(err, os.Unsetenv(name))
-			}
-		}
-	}
-	return err
-}
-
-// checkAddresses refuses what a library would misread and then quote, password and all.
-func (c *serveCmd) checkAddresses() error {
-	for setting, address := range map[string]string{"DATABASE_URL": c.DatabaseURL, "DATABASE_READ_URL": c.ReadURL, "REDIS_URL": c.Redis.URL} {
-		_, rest, _ := strings.Cut(address, "://")
-		rest, _, _ = strings.Cut(rest, "?")
-		if at := strings.LastIndex(rest, "@"); at >= 0 && strings.ContainsAny(rest[:at], "/@#") {
-			return blame(setting, errors.New("percent-encode any /, @, # or ? in the user name and password"))
-		}
-	}
-	if strings.Contains(strings.Join(c.Kafka.Brokers, ","), "@") {
-		return errors.New("KAFKA_BROKERS takes HOST:PORT; credentials go in KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD")
-	}
-	return blame("JWT_JWKS_URL", checkWebURL(c.JWT.JWKSURL))
-}
-
-// checkWebURL passes an empty address, and never quotes one.
-func checkWebURL(address string) error {
-	if u, err := url.Parse(address); address != "" && (err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https") {
-		return errors.New("must be an http or https URL")
-	}
-	return nil
 }
 
 // assemble returns an instance to close even when it fails.
@@ -147,24 +101,4 @@ func (in *instance) whenReady(work func(context.Context) error) {
 		}
 		return work(ctx)
 	})
-}
-
-// readiness runs the checks side by side, so that one part that hangs does not
-// make the probe itself time out.
-func (in *instance) readiness(ctx context.Context) httpapi.Readiness {
-	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
-	defer cancel()
-	details := map[string]httpapi.Condition{"redis": httpapi.Disabled, "kafka": httpapi.Disabled}
-	var checking sync.WaitGroup
-	var noting sync.Mutex
-	for name, check := range in.checks {
-		checking.Go(func() {
-			condition := map[bool]httpapi.Condition{true: httpapi.Up, false: httpapi.Down}[check(ctx) == nil]
-			noting.Lock()
-			defer noting.Unlock()
-			details[name] = condition
-		})
-	}
-	checking.Wait()
-	return httpapi.Readiness{Ready: details["projection"] == httpapi.Up && !in.draining.Load(), Details: details}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strconv"
 	"testing"
 	"time"
@@ -55,4 +56,20 @@ func TestLikesBelongToTheirPeriod(t *testing.T) {
 	same(t, "likers today", s.likers("daily/likes/A"), "D B")
 	same(t, "likers yesterday", s.likers("daily/likes/A?period=previous"), "B")
 	same(t, "count yesterday", spell(s.list("daily?period=previous").Rankings, likesOf), "1")
+}
+
+func TestLikesThatShareCommitsWithEventsOnTwoInstancesEachCountOnce(t *testing.T) {
+	both := twoInstances(t)
+	both[0].send(leaders("A=30")...)
+	together(60, func(i int) {
+		s := both[i%2]
+		s.call("PUT", "/leaderboard/daily/likes/A", as(fmt.Sprint("fan", i/2)), "").ok()
+		s.call("PUT", "/leaderboard/daily/likes/nobody", as("fan"), "").is(404, "member_not_found")
+		s.send(planted("A"+strconv.Itoa(1+i%2), 1))
+	})
+	for _, s := range both {
+		s.refresh()
+		same(t, "likes", spell(s.list("daily").Rankings, likesOf), "30")
+		s.shows("daily", "1:A=60")
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"testing"
 	"time"
+
+	"leaderboard/internal/naive"
 )
 
 func TestEventsAndMembersCanBeReconciled(t *testing.T) {
@@ -56,4 +58,41 @@ func TestAMembersHistoryIsNewestFirst(t *testing.T) {
 	history := decoded[struct{ Standings []shownStanding }](s.admin("GET", "/leaderboard/daily/users/A/history", "")).Standings
 	same(t, "history", spell(history, func(at shownStanding) string { return at.Period.Key + "/" + at.String() }),
 		"2026-03-12/1:A=5 2026-03-11/2:A=1")
+}
+
+func TestAMembersHistoryIsTheirStandingInEachStoredPeriod(t *testing.T) {
+	s, slugs := sqliteSite(t).start(), []string{"daily"}
+	for _, ties := range []string{"shared", "dense", "earliest"} {
+		s.define(ties, naive.Board{Metric: "points", Formula: "sum", Window: "day", Ties: ties, Order: "asc"})
+		slugs = append(slugs, ties)
+	}
+	for day := range 3 {
+		var events []naive.Event
+		for i := range 1100 {
+			events = append(events, scored(fmt.Sprint("m", i), fmt.Sprint((i+day)/3)))
+		}
+		s.send(append(events, leaders("m0=5 m1=5 m2=9")...)...)
+		s.call("PUT", "/leaderboard/dense/likes/m1", as("m2"), "").ok()
+		s.refresh()
+		s.send(scored("m1", "4"), planted("m01", 1), planted("m02", 1))
+		s.advance(24 * time.Hour)
+		s.refresh()
+	}
+	s = s.restart()
+
+	// Reading a standing loads its period, so every history is taken first.
+	members, histories := []string{"m0", "m1", "m2", "m999", "m1001", "m1099", "nobody"}, map[string][]json.RawMessage{}
+	for _, slug := range slugs {
+		for _, member := range members {
+			path := "/leaderboard/" + slug + "/users/" + member
+			histories[path] = decoded[struct{ Standings []json.RawMessage }](s.admin("GET", path+"/history", "")).Standings
+		}
+	}
+	for path, history := range histories {
+		same(t, "periods of "+path, len(history), 4)
+		for age, standing := range history {
+			same(t, path, string(standing), s.admin("GET", fmt.Sprint(path, "?period=2026-03-", 14-age), "").body)
+		}
+	}
+	s.shows("shared?period=2026-03-11&limit=3", "1:m0=0 1:m2=0 3:m3=1")
 }

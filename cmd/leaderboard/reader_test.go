@@ -102,6 +102,19 @@ func TestAReaderShowsTheLatestRefreshAndAnAdminsChange(t *testing.T) {
 	eventually(t, "the board is disabled", func() bool { return p.reader.get("/leaderboard/daily", "").status == http.StatusForbidden })
 }
 
+func TestAnErasureReachesSheetsThatTheManifestHasLost(t *testing.T) {
+	redisURL := servertest.Redis(t)
+	s, client := postgresSite(t).start("--redis-url="+redisURL), redisAt(t, redisURL)
+	s.send(append(leaders("A=9"), named("A", "Secret Name"))...)
+	s.refresh()
+	s.stop()
+	client.Del(t.Context(), "leaderboard:config")
+	s.start(s.flags...).admin("DELETE", "/members/A", "")
+	for _, key := range client.Keys(t.Context(), "*").Val() {
+		same(t, key+" holds the nickname", strings.Contains(fmt.Sprint(client.HGetAll(t.Context(), key).Val()), "Secret Name"), false)
+	}
+}
+
 func TestOnlyChangedEntriesArePublished(t *testing.T) {
 	redis := servertest.OwnRedis(t)
 	p, client := startPair(postgresSite(t), "--redis-url="+redis.URL()), redisAt(t, redis.URL())
@@ -199,6 +212,12 @@ func TestAPastPeriodComesFromRedisAndThenFromTheReplica(t *testing.T) {
 			return !strings.Contains(s.get("/metrics", adminToken).body, `cache_lookups_total{result="`+result+`",tier="redis"} 0`)
 		})
 	}
+	client := redisAt(t, redis.URL())
+	for _, key := range client.Keys(t.Context(), "*:revision:*").Val() {
+		client.SetRange(t.Context(), key, 12, "damage")
+	}
+	s = s.restart()
+	s.shows("daily?period=2026-03-11", "1:A=9")
 	sure(0, redis.Kill())
 	s.restart().shows("daily?period=2026-03-11", "1:A=9")
 }

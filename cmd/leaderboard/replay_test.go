@@ -2,6 +2,7 @@ package main
 
 import (
 	"database/sql"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -80,6 +81,18 @@ func TestAStartReadsTheCheckpointAndNotTheLogBeforeIt(t *testing.T) {
 		site.tamper(`UPDATE event_log SET body = 'unreadable'`)
 		site.start().shows("daily", "1:A=9 2:B=4")
 	})
+}
+
+func TestAnErasureIsFollowedByANewCheckpoint(t *testing.T) {
+	s := sqliteSite(t).withLeaders("A=9 B=4")
+	for i := range 100 {
+		s.send(named(fmt.Sprint("m", i), "Someone"))
+	}
+	s = s.restart()
+	s.admin("DELETE", "/members/B", "")
+	s.stop()
+	s.tamper(`UPDATE event_log SET body = 'unreadable'`)
+	s.start().shows("daily", "1:A=9")
 }
 
 func TestACheckpointThatIsDamagedOrOfAnotherLogIsDiscarded(t *testing.T) {

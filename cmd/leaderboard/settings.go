@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"leaderboard/internal/adapter/jwtauth"
 	"leaderboard/internal/adapter/sqlstore"
 )
@@ -103,4 +105,18 @@ func savedSecret(folder string) (string, error) {
 		err = fmt.Errorf("%s is empty; delete it to have a new secret made", path)
 	}
 	return secret, blame("DATA_DIR", err)
+}
+
+// BeforeReset runs before the environment is read, and unsets each setting that
+// is empty there, as compose files leave them. An empty DATA_DIR has a meaning:
+// it takes away the default store.
+func (*commands) BeforeReset(parsed *kong.Context) (err error) {
+	for _, flag := range parsed.Flags() {
+		for _, name := range flag.Envs {
+			if name != "DATA_DIR" && os.Getenv(name) == "" {
+				err = errors.Join(err, os.Unsetenv(name))
+			}
+		}
+	}
+	return err
 }

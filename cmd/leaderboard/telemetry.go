@@ -63,8 +63,7 @@ func (c *core) describeBoards(ctx context.Context, s *telemetry.Status) {
 		return
 	}
 	s.Overview, s.Counted = &overview, err == nil
-	_ = v.Read(func() error {
+	v.Look(func() {
 		s.RefreshInterval = v.Shelf.Config.RefreshInterval()
-		return nil
 	})
 }

@@ -119,3 +119,16 @@ func TestGeneratedAccountsHaveSystemNamesAndScoresInRange(t *testing.T) {
 	}
 	same(t, "different names", len(names), 20)
 }
+
+func TestVirtualAccountsAreListedWholeOrByThePage(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.start()
+		s.admin("POST", "/virtual-accounts/generate", `{"count":150,"minScore":1,"maxScore":9}`)
+		same(t, "all", len(s.accounts()), 150)
+		page := decoded[struct {
+			Accounts   []shownAccount
+			TotalCount int
+		}](s.admin("GET", "/virtual-accounts?limit=2&offset=140", ""))
+		same(t, "a page", fmt.Sprint(spell(page.Accounts, func(a shownAccount) string { return a.ID.String() }), " of ", page.TotalCount), "141 142 of 150")
+	})
+}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"leaderboard/internal/domain/event"
+
 	"github.com/cenkalti/backoff/v5"
 )
 
@@ -33,8 +35,9 @@ type Client struct {
 }
 
 // New returns a client of the service at baseURL.
-func New(baseURL, token string) *Client {
-	return &Client{baseURL: strings.TrimRight(baseURL, "/"), token: token, http: &http.Client{}}
+func New(baseURL, token string) (*Client, error) {
+	_, err := event.ParseWebURL(baseURL)
+	return &Client{baseURL: strings.TrimRight(baseURL, "/"), token: token, http: &http.Client{}}, err
 }
 
 // Error is a reply in which the service declined a request.
@@ -96,8 +99,8 @@ func (c *Client) attempt(ctx context.Context, req request, read func(*http.Respo
 		defer cancel()
 	}
 	out, err := http.NewRequestWithContext(ctx, req.method, c.baseURL+req.path, bytes.NewReader(req.body))
-	if err != nil || out.URL.Scheme != "http" && out.URL.Scheme != "https" {
-		return backoff.Permanent(fmt.Errorf("%q is not an http or https URL", c.baseURL))
+	if err != nil {
+		return backoff.Permanent(err)
 	}
 	out.Header.Set("Authorization", "Bearer "+c.token)
 	if req.body != nil {
@@ -136,26 +139,4 @@ func (r request) declined(res *http.Response) error {
 		return r.lost(cause)
 	}
 	return backoff.Permanent(cause)
-}
-
-// Verdict is the outcome of comparing the log with what is served and stored.
-type Verdict struct {
-	OK       bool  `json:"ok"`
-	Position int64 `json:"position"`
-	Boards   int   `json:"boards"`
-	Periods  int   `json:"periods"`
-	// Difference describes the first mismatch when OK is false.
-	Difference string `json:"difference"`
-}
-
-// Verify has the service recompute its boards from the log, and waits for as
-// long as that takes.
-func (c *Client) Verify(ctx context.Context) (Verdict, error) {
-	return call[Verdict](ctx, c, request{method: http.MethodPost, path: "/maintenance/verify"})
-}
-
-// Rebuild has the service replay its log, and waits for as long as that takes.
-func (c *Client) Rebuild(ctx context.Context) error {
-	req := request{method: http.MethodPost, path: "/maintenance/rebuild", partial: http.StatusNoContent}
-	return c.exchange(ctx, req, func(*http.Response) error { return nil })
 }

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"leaderboard/internal/app/refresh"
+
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -32,7 +34,9 @@ func serve(t *testing.T, replies ...http.HandlerFunc) (*Client, *script) {
 		reply(w, r)
 	}))
 	t.Cleanup(server.Close)
-	return New(server.URL+"/", "key"), s
+	client, err := New(server.URL+"/", "key")
+	same(t, "error", err, nil)
+	return client, s
 }
 
 func (s *script) requests() []string {
@@ -113,15 +117,15 @@ func TestIntakeWaitsForAStartingServerButNotForAMissingOne(t *testing.T) {
 		same(t, fmt.Sprint(err), strings.Contains(fmt.Sprint(err), want), true)
 		same(t, "requests", len(server.requests()), 1)
 	}
-	_, err = New("example", "").Intake(t.Context())
-	same(t, "a URL without a scheme", fmt.Sprint(err), `"example" is not an http or https URL`)
+	_, err = New("example", "")
+	same(t, "a URL without a scheme", fmt.Sprint(err), "must be an http or https URL")
 }
 
 func TestMaintenanceReportsItsOutcomeAndIsNotRepeatedBlindly(t *testing.T) {
 	client, server := serve(t, answer(200, `{"ok":false,"position":7,"boards":3,"periods":4,"difference":"daily: A"}`), answer(200, "{}"), hangUp)
 	verdict, err := client.Verify(t.Context())
 	same(t, "error", err, nil)
-	same(t, "verdict", verdict, Verdict{Position: 7, Boards: 3, Periods: 4, Difference: "daily: A"})
+	same(t, "verdict", verdict, refresh.Verdict{Position: 7, Boards: 3, Periods: 4, Difference: "daily: A"})
 	same(t, "rebuild", client.Rebuild(t.Context()), nil)
 	same(t, "a lost rebuild fails", client.Rebuild(t.Context()) != nil, true)
 	same(t, "requests", fmt.Sprint(server.requests()),

@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"time"
+
+	"leaderboard/internal/domain/event"
 )
 
 const maxFinality = 10_000
@@ -72,9 +73,8 @@ func ParseConfig(data []byte) (*Config, error) {
 		return nil, errors.New("logs: at least one is needed")
 	}
 	for i, address := range c.RPCURLs {
-		// A URL often holds a key, so the message does not repeat it.
-		if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return nil, fmt.Errorf("rpcUrls[%d]: must be an http or https URL", i)
+		if _, err := event.ParseWebURL(address); err != nil {
+			return nil, fmt.Errorf("rpcUrls[%d]: %w", i, err)
 		}
 	}
 	for i, given := range c.Logs {

@@ -71,8 +71,10 @@ func (p parameters) member(name string) (id string, zero bool) {
 // amount cuts off what lies past the fourth decimal. It may be far beyond what
 // the service accepts, and is then refused like any other.
 func (p parameters) amount(e Emit) string {
-	if e.Amount == countOne {
-		return map[bool]string{false: "1", true: "-1"}[e.Negate]
+	if e.Amount == countOne && e.Negate {
+		return "-" + countOne
+	} else if e.Amount == countOne {
+		return countOne
 	}
 	units, isBig := p[e.Amount].(*big.Int)
 	if !isBig {

@@ -15,13 +15,18 @@ func (c *call) accountID() virtual.ID {
 	return virtual.ID(id)
 }
 
-func (c *call) accounts(status int, accounts []virtual.Account, err error) error {
-	return reply(c, status, map[string][]virtual.Account{"accounts": accounts}, err)
+type accountList struct {
+	Accounts []virtual.Account `json:"accounts"`
+	Count    int               `json:"totalCount"`
 }
 
 func (s *server) accounts(c *call) error {
-	accounts, err := s.Full.Admin.Accounts(c.ctx())
-	return c.accounts(http.StatusOK, accounts, err)
+	page := c.page(virtual.MaxAccounts, virtual.MaxAccounts)
+	if c.wrong != nil {
+		return c.wrong
+	}
+	accounts, count, err := s.Full.Admin.Accounts(c.ctx(), page)
+	return reply(c, http.StatusOK, accountList{accounts, count}, err)
 }
 
 func (s *server) account(c *call) error {
@@ -81,5 +86,5 @@ func (s *server) generateAccounts(c *call) error {
 		return err
 	}
 	accounts, err := s.Full.Admin.GenerateAccounts(c.ctx(), c.caller.ID, g)
-	return c.accounts(http.StatusCreated, accounts, err)
+	return reply(c, http.StatusCreated, accountList{accounts, len(accounts)}, err)
 }

@@ -2,12 +2,8 @@ package httpapi
 
 import (
 	"context"
-	"encoding/binary"
-	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"runtime/debug"
@@ -15,10 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"go.opentelemetry.io/otel/attribute"
-	"go.opentelemetry.io/otel/codes"
-	"go.opentelemetry.io/otel/propagation"
-	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/semaphore"
 
 	"leaderboard/internal/app/access"
@@ -131,86 +123,4 @@ func (s *server) authorize(c *call, role access.Role) (err error) {
 		return fault.New(fault.Forbidden, "role_required", "Authorization: the route needs the role "+role.String())
 	}
 	return err
-}
-
-// describeSpan gives the request's span, when traces are on, no more than the log has.
-func (c *call) describeSpan(method, pattern string) {
-	span := trace.SpanFromContext(c.ctx())
-	if !span.IsRecording() {
-		return
-	}
-	span.SetName(method + " " + pattern)
-	span.SetAttributes(attribute.String("http.request.method", method), attribute.String("http.route", pattern), attribute.Int("http.response.status_code", c.status))
-	if c.status >= http.StatusInternalServerError {
-		span.SetStatus(codes.Error, "")
-	}
-}
-
-// traceID continues the caller's trace, if it has a well-formed one.
-func traceID(r *http.Request) string {
-	known := trace.SpanContextFromContext(r.Context())
-	if !known.HasTraceID() && r.Header["Traceparent"] != nil {
-		known = trace.SpanContextFromContext(propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header)))
-	}
-	id := known.TraceID()
-	if !id.IsValid() {
-		binary.BigEndian.PutUint64(id[:], rand.Uint64())
-		binary.BigEndian.PutUint64(id[8:], rand.Uint64())
-	}
-	return hex.EncodeToString(id[:])
-}
-
-var (
-	jsonType = []string{"application/json"}
-	noSniff  = []string{"nosniff"}
-)
-
-// begin sends the headers.
-func (c *call) begin(status int, contentType []string) {
-	header := c.w.Header()
-	if contentType != nil {
-		header["Content-Type"], header["X-Content-Type-Options"] = contentType, noSniff
-	}
-	if c.position == 0 {
-		c.position = c.freshness.Position()
-	}
-	header["X-Log-Position"] = []string{strconv.FormatInt(int64(c.position), 10)}
-	if lag, stale := c.freshness.Lag(); stale {
-		header.Set("X-Stale-Seconds", strconv.Itoa(int(lag.Seconds())))
-	}
-	c.status = status
-	c.w.WriteHeader(status)
-}
-
-// send replies with JSON. A failed write means that the client has gone.
-func (c *call) send(status int, body []byte) error {
-	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
-	c.begin(status, jsonType)
-	_, _ = c.w.Write(body)
-	return nil
-}
-
-// reply sends a use case's result, or returns its error.
-func reply[T any](c *call, status int, value T, err error) error {
-	if err != nil {
-		return err
-	}
-	body, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return c.send(status, body)
-}
-
-// done replies to a change that has nothing to show.
-func (c *call) done(err error) error {
-	if err == nil {
-		c.begin(http.StatusNoContent, nil)
-	}
-	return err
-}
-
-// patiently lifts the server's write timeout, for work that takes as long as it takes.
-func (c *call) patiently() {
-	_ = http.NewResponseController(c.w).SetWriteDeadline(time.Time{})
 }

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"net/http"
 
+	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/event"
 )
@@ -68,8 +69,11 @@ func (s *server) likers(c *call) error {
 }
 
 func (s *server) like(c *call) error {
-	on := c.r.Method == http.MethodPut
-	count, err := s.Full.Admin.Like(c.ctx(), c.caller.ID, c.target(), c.path("ref"), on)
+	on, target := c.r.Method == http.MethodPut, c.target()
+	if c.wrong != nil {
+		return c.wrong
+	}
+	count, err := s.Full.Ingest.Like(ingest.Like{By: c.caller.ID, Board: target.Board, Period: target.Period, Ref: c.path("ref"), On: on})
 	if err != nil {
 		return err
 	}

@@ -187,16 +187,3 @@ func (c *Cluster) offsets(ctx context.Context, edge func(int) kafkago.OffsetRequ
 	}
 	return found, nil
 }
-
-// trouble logs a failure that repeats only now and then.
-type trouble struct {
-	log      *slog.Logger
-	loggedAt time.Time
-}
-
-func (t *trouble) note(ctx context.Context, message string, err error) {
-	if err != nil && ctx.Err() == nil && time.Since(t.loggedAt) > time.Minute {
-		t.loggedAt = time.Now()
-		t.log.WarnContext(ctx, message, "error", err)
-	}
-}

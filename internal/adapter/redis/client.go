@@ -30,6 +30,7 @@ type Client struct {
 	redis   goredis.UniversalClient
 	shards  int
 	breaker *gobreaker.TwoStepCircuitBreaker[struct{}]
+	convoys
 }
 
 // Open prepares a client. It does not connect. Retries are off: a caller has its
@@ -38,6 +39,7 @@ func Open(url string, cluster bool) (*Client, error) {
 	c := &Client{breaker: gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
 		Timeout: restFor, MaxRequests: 64, ReadyToTrip: func(gobreaker.Counts) bool { return true },
 	})}
+	c.underWay = make(chan struct{}, maxUnderWay)
 	// The parser's message may repeat the password.
 	invalid := errors.New("must be a redis:// or rediss:// URL")
 	if cluster {
@@ -54,7 +56,7 @@ func Open(url string, cluster bool) (*Client, error) {
 		return nil, invalid
 	}
 	o.ContextTimeoutEnabled, o.MaxRetries, o.DialTimeout, o.DialerRetries, o.ReadTimeout, o.WriteTimeout = true, -1, time.Second, 1, writeLimit, writeLimit
-	c.redis, c.shards = goredis.NewClient(o), 2
+	c.redis, c.shards = goredis.NewClient(o), 1
 	return c, nil
 }
 

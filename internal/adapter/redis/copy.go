@@ -2,6 +2,7 @@ package redis
 
 import (
 	"context"
+	"encoding/json"
 	"strconv"
 	"time"
 
@@ -14,6 +15,9 @@ import (
 const (
 	manifestKey = "leaderboard:config"
 	manifestTTL = 5 * time.Minute
+	// trackedKey lists every sheet, for as long as the longest-lived one lasts.
+	trackedKey = "leaderboard:sheets"
+	trackedTTL = time.Hour
 	// versionName is the hash field, and the sorted set's member, that holds a
 	// shard's version. No id is written so, and it sorts after every key.
 	versionName = "\xff"
@@ -38,7 +42,7 @@ func (c *Client) Manifest(ctx context.Context, known int64) (serial int64, encod
 	for _, fields := range [][]string{{"serial"}, {"serial", "manifest"}} {
 		pipe := c.redis.Pipeline()
 		reply := pipe.HMGet(ctx, manifestKey, fields...)
-		if err := c.send(ctx, readLimit, pipe); err != nil {
+		if err := c.read(ctx, pipe); err != nil {
 			return 0, nil, err
 		}
 		var stored struct {
@@ -131,10 +135,30 @@ func eachKey(sheets []mirror.Sheet, visit func(key string, ttl time.Duration)) {
 	}
 }
 
+// Track implements mirror.Copy.
+func (c *Client) Track(ctx context.Context, sheets []mirror.Sheet) (tracked []mirror.Sheet, err error) {
+	pipe := c.redis.Pipeline()
+	for _, sheet := range sheets {
+		encoded, _ := json.Marshal(sheet) // a string and numbers cannot fail
+		pipe.HSet(ctx, trackedKey, strconv.FormatInt(sheet.Generation, 36), encoded)
+	}
+	pipe.Expire(ctx, trackedKey, trackedTTL)
+	listed := pipe.HVals(ctx, trackedKey)
+	err = c.send(ctx, writeLimit, pipe)
+	for _, encoded := range listed.Val() {
+		var sheet mirror.Sheet
+		if json.Unmarshal([]byte(encoded), &sheet) == nil {
+			tracked = append(tracked, sheet)
+		}
+	}
+	return tracked, err
+}
+
 // Renew implements mirror.Copy.
 func (c *Client) Renew(ctx context.Context, sheets []mirror.Sheet) error {
 	pipe := c.redis.Pipeline()
 	pipe.Expire(ctx, manifestKey, manifestTTL)
+	pipe.Expire(ctx, trackedKey, trackedTTL)
 	eachKey(sheets, func(key string, ttl time.Duration) { pipe.Expire(ctx, key, ttl) })
 	return c.send(ctx, writeLimit, pipe)
 }
@@ -143,5 +167,8 @@ func (c *Client) Renew(ctx context.Context, sheets []mirror.Sheet) error {
 func (c *Client) Drop(ctx context.Context, sheets []mirror.Sheet) error {
 	pipe := c.redis.Pipeline()
 	eachKey(sheets, func(key string, _ time.Duration) { pipe.Unlink(ctx, key) })
+	for _, sheet := range sheets {
+		pipe.HDel(ctx, trackedKey, strconv.FormatInt(sheet.Generation, 36))
+	}
 	return c.send(ctx, writeLimit, pipe)
 }

@@ -15,8 +15,30 @@ import (
 type questions struct {
 	client *Client
 	pipe   goredis.Pipeliner
-	// orders and hashes hold the version expected of each key that was used.
-	orders, hashes map[string]int64
+	// orders holds the version expected of each sorted set that was used.
+	orders map[string]int64
+	hashes map[string]*lookup
+}
+
+// lookup is the fields wanted of one hash, which one command fetches.
+type lookup struct {
+	version int64
+	fields  []string
+	reply   *goredis.SliceCmd
+}
+
+func (l *lookup) value(field int) string {
+	value, _ := l.reply.Val()[field].(string)
+	return value
+}
+
+// lookupIn always asks for the version, as the first field.
+func (q *questions) lookupIn(sheet mirror.Sheet, shard int) *lookup {
+	_, rows := shardKeys(sheet, shard)
+	if q.hashes[rows] == nil {
+		q.hashes[rows] = &lookup{version: sheet.Version, fields: []string{versionName}}
+	}
+	return q.hashes[rows]
 }
 
 // queued is for adding commands to a pipeline, which runs under Send's context.
@@ -24,7 +46,7 @@ var queued = context.Background()
 
 // Ask implements mirror.Copy.
 func (c *Client) Ask() mirror.Questions {
-	return &questions{c, c.redis.Pipeline(), map[string]int64{}, map[string]int64{}}
+	return &questions{c, c.redis.Pipeline(), map[string]int64{}, map[string]*lookup{}}
 }
 
 func (q *questions) eachOrder(sheet mirror.Sheet, ask func(order string)) {
@@ -37,17 +59,17 @@ func (q *questions) eachOrder(sheet mirror.Sheet, ask func(order string)) {
 
 func (q *questions) Check(sheet mirror.Sheet) {
 	for shard := range sheet.Shards {
-		order, rows := shardKeys(sheet, shard)
-		q.orders[order], q.hashes[rows] = sheet.Version, sheet.Version
+		order, _ := shardKeys(sheet, shard)
+		q.orders[order] = q.lookupIn(sheet, shard).version
 	}
 }
 
 func (q *questions) Details(sheet mirror.Sheet, id string) func() string {
-	_, rows := shardKeys(sheet, shardOf(sheet, id))
-	q.hashes[rows] = sheet.Version
-	reply := q.pipe.HGet(queued, rows, id)
+	l := q.lookupIn(sheet, shardOf(sheet, id))
+	field := len(l.fields)
+	l.fields = append(l.fields, id)
 	return func() string {
-		value := reply.Val()
+		value := l.value(field)
 		if value == "" {
 			return ""
 		}
@@ -98,11 +120,11 @@ func (q *questions) Send(ctx context.Context) error {
 		reply := q.pipe.ZScore(ctx, order, versionName)
 		matches = append(matches, func() bool { return reply.Val() == float64(version) })
 	}
-	for rows, version := range q.hashes {
-		reply := q.pipe.HGet(ctx, rows, versionName)
-		matches = append(matches, func() bool { return reply.Val() == strconv.FormatInt(version, 10) })
+	for rows, l := range q.hashes {
+		l.reply = q.pipe.HMGet(ctx, rows, l.fields...)
+		matches = append(matches, func() bool { return l.value(0) == strconv.FormatInt(l.version, 10) })
 	}
-	if err := q.client.send(ctx, readLimit, q.pipe); err != nil {
+	if err := q.client.read(ctx, q.pipe); err != nil {
 		return err
 	}
 	for _, match := range matches {

@@ -1,8 +1,13 @@
 package redis
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
 
 	"leaderboard/internal/app/mirror"
 	"leaderboard/internal/app/query"
@@ -27,14 +32,21 @@ func (r Revisions) Load(ctx context.Context, record ranking.Record) (ranking.Rev
 	pipe, ttl := r.redis.Pipeline(), mirror.Lifetime(record.Period)
 	reply := pipe.GetEx(ctx, key, ttl)
 	reached := r.send(ctx, readLimit, pipe) == nil
-	data, _ := reply.Bytes()
-	if r.Observe(len(data) > 0); reached && len(data) > 0 {
+	cached, _ := reply.Bytes()
+	data := cached[:max(0, len(cached)-8)]
+	hit := reached && bytes.Equal(sealed(data), cached)
+	if r.Observe(hit); hit {
 		return ranking.Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Data: data}, nil
 	}
 	revision, err := r.Behind.Load(ctx, record)
 	if err == nil && reached && revision.Position == record.Position && len(revision.Data) <= maxCachedRevision {
-		pipe.Set(ctx, key, revision.Data, ttl)
+		pipe.Set(ctx, key, sealed(revision.Data), ttl)
 		_ = r.send(ctx, readLimit, pipe) // the next instance to ask will try again
 	}
 	return revision, err
+}
+
+// sealed adds a checksum, so that a damaged value is a miss and is replaced.
+func sealed(data []byte) []byte {
+	return binary.BigEndian.AppendUint64(slices.Clip(data), xxhash.Sum64(data))
 }

@@ -4,20 +4,15 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"slices"
 	"strconv"
-	"strings"
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/pack"
 )
 
-const (
-	checkpointPartSize = 8 << 20
-	// checkpointFloor names the cursor below which no checkpoint may be saved.
-	checkpointFloor = "checkpoint-floor"
-)
+// checkpointFloor names the cursor below which no checkpoint may be saved.
+const checkpointFloor = "checkpoint-floor"
 
 var errCheckpointBarred = errors.New("the checkpoint is from before an erasure or a rebuild")
 
@@ -26,11 +21,7 @@ type checkpoints struct{ session }
 // SaveCheckpoint implements store.Database. It takes the lock only at the end,
 // so that writing a large checkpoint does not hold up events.
 func (db *DB) SaveCheckpoint(ctx context.Context, checkpoint store.Checkpoint) error {
-	var parts [][]byte
-	for part := range slices.Chunk(checkpoint.Data, checkpointPartSize) {
-		parts = append(parts, compress(part))
-	}
-	id, mark := rand.Int64(), checkpoint.Mark
+	id, mark, parts := rand.Int64(), checkpoint.Mark, checkpoint.Parts
 	err := db.transact(ctx, func(s session, lock func() error) error {
 		for i, part := range parts {
 			err := s.exec(ctx, `INSERT INTO checkpoint_parts (checkpoint, part, parts, log_position, stamp, body) VALUES ($1, $2, $3, $4, $5, $6)`,
@@ -57,7 +48,7 @@ func (db *DB) SaveCheckpoint(ctx context.Context, checkpoint store.Checkpoint) e
 	return err
 }
 
-func (c checkpoints) Load(ctx context.Context) (store.Mark, string, error) {
+func (c checkpoints) Load(ctx context.Context) (store.Checkpoint, error) {
 	type part struct {
 		mark  store.Mark
 		count int
@@ -66,21 +57,16 @@ func (c checkpoints) Load(ctx context.Context) (store.Mark, string, error) {
 	parts, err := all(ctx, c.patiently(), func(p *part) []any { return []any{&p.mark.Position, &p.mark.Stamp, &p.count, &p.body} },
 		`SELECT log_position, stamp, parts, body FROM checkpoint_parts ORDER BY checkpoint, part`)
 	if err != nil || len(parts) == 0 {
-		return store.Mark{}, "", err
+		return store.Checkpoint{}, err
 	}
 	if len(parts) != parts[0].count {
-		return store.Mark{}, "", pack.ErrDamaged
+		return store.Checkpoint{}, pack.ErrDamaged
 	}
-	var data strings.Builder
-	data.Grow(len(parts) * checkpointPartSize)
+	checkpoint := store.Checkpoint{Mark: parts[0].mark}
 	for _, p := range parts {
-		plain, err := decompress(p.body)
-		if err != nil {
-			return store.Mark{}, "", err
-		}
-		data.Write(plain)
+		checkpoint.Parts = append(checkpoint.Parts, p.body)
 	}
-	return parts[0].mark, data.String(), nil
+	return checkpoint, nil
 }
 
 func (c checkpoints) Discard(ctx context.Context, upTo event.Position) error {

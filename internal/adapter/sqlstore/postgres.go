@@ -105,9 +105,8 @@ func (postgres) insert(ctx context.Context, s session, rows bulk) error {
 func (postgres) tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) (bool, error) {
 	addChunks, args := unnested(chunks, []any{stamp})
 	addIndex, args := unnested(index, args)
-	appended, err := db.session().changed(ctx, `WITH logged AS (`+addChunks+`
-		WHERE (SELECT pg_try_advisory_xact_lock(`+writeLock+`)) AND (`+lastStamp+`) = $1 RETURNING 1)
-		`+addIndex+`WHERE (SELECT count(*) FROM logged) > 0`, args...)
+	appended, err := db.session().changed(ctx, `WITH turn AS (SELECT pg_try_advisory_xact_lock(`+writeLock+`) AND (`+lastStamp+`) = $1 AS ours),
+		indexed AS (`+addIndex+`WHERE (SELECT ours FROM turn)) `+addChunks+`WHERE (SELECT ours FROM turn)`, args...)
 	if sqlState(err) == "23505" {
 		return false, nil
 	}

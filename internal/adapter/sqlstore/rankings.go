@@ -67,6 +67,12 @@ func (s rankings) Top(ctx context.Context, slug board.Slug, key string) ([]ranki
 		FROM leaderboard_rankings`+ofPeriod+` ORDER BY display_position`, slug.Type(), key)
 }
 
+func (s rankings) Baseline(ctx context.Context, slug board.Slug, key string) (ranking.Baseline, error) {
+	top, err := all(ctx, s.session, func(r *ranking.Row) []any { return []any{&r.UserID, &r.Rank, &r.PreviousRank} },
+		`SELECT user_id, rank_position, coalesce(previous_rank, 0) FROM leaderboard_rankings`+ofPeriod, slug.Type(), key)
+	return ranking.NewBaseline(top), err
+}
+
 func (s rankings) SaveTop(ctx context.Context, r ranking.Record, top []ranking.Row) error {
 	if err := s.exec(ctx, `DELETE FROM leaderboard_rankings`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
 		return err
@@ -102,12 +108,8 @@ func (s rankings) SaveTop(ctx context.Context, r ranking.Record, top []ranking.R
 }
 
 func (s rankings) Revision(ctx context.Context, slug board.Slug, key string, number int) (ranking.Revision, bool, error) {
-	revision, found, err := first(all(ctx, s.patiently(), func(r *ranking.Revision) []any { return []any{&r.Number, &r.Position, &r.Digest, &r.Data} },
+	return first(all(ctx, s.patiently(), func(r *ranking.Revision) []any { return []any{&r.Number, &r.Position, &r.Digest, &r.Data} },
 		`SELECT revision, log_position, digest, standings FROM leaderboard_revisions`+ofPeriod+` AND revision = $3`, slug.Type(), key, number))
-	if found {
-		revision.Data, err = decompress(revision.Data)
-	}
-	return revision, found, err
 }
 
 func (s rankings) SaveRevision(ctx context.Context, r ranking.Record, revision ranking.Revision) error {
@@ -116,7 +118,7 @@ func (s rankings) SaveRevision(ctx context.Context, r ranking.Record, revision r
 		return err
 	}
 	return s.forBytes(len(revision.Data)).exec(ctx, `INSERT INTO leaderboard_revisions (leaderboard_type, period_key, revision, log_position, digest, standings)
-		VALUES ($1, $2, $3, $4, $5, $6)`, r.Board.Type(), r.Period.Key, revision.Number, revision.Position, revision.Digest, compress(revision.Data))
+		VALUES ($1, $2, $3, $4, $5, $6)`, r.Board.Type(), r.Period.Key, revision.Number, revision.Position, revision.Digest, revision.Data)
 }
 
 func (s rankings) Delete(ctx context.Context, slug board.Slug, key string) error {

@@ -3,15 +3,10 @@ package sqlstore
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
-	"encoding/json"
 	"fmt"
 	"time"
 
-	"github.com/klauspost/compress/zstd"
-
 	"leaderboard/internal/app/store"
-	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/pack"
 )
 
@@ -114,127 +109,13 @@ func scalar[T int | int64 | string](ctx context.Context, s session, query string
 	return value, err
 }
 
-// list is values as a JSON array, the parameter for dialect.listed.
-func list[T ~string | int64](values []T) string {
-	encoded, _ := json.Marshal(append([]T{}, values...)) // cannot fail
-	return string(encoded)
-}
-
-// bulk is rows to insert, given column by column.
-type bulk struct {
-	table   string
-	count   int
-	columns []column
-	// onConflict is the clause that ends the statement, if any.
-	onConflict string
-}
-
-// column holds its values in whichever of the slices is not nil.
-type column struct {
-	name    string
-	numbers []int64
-	texts   []string
-	blobs   [][]byte
-	// cast is the Postgres type of a column that is given as text and is not.
-	cast string
-	// nullable stores 0 or the empty string as NULL.
-	nullable bool
-}
-
-func values[T int64 | string | []byte](count int, at func(i int) T) []T {
-	made := make([]T, count)
-	for i := range made {
-		made[i] = at(i)
-	}
-	return made
-}
-
-func (b *bulk) numbers(name string, at func(i int) int64) *column {
-	return b.add(column{name: name, numbers: values(b.count, at)})
-}
-
-func (b *bulk) texts(name string, at func(i int) string) *column {
-	return b.add(column{name: name, texts: values(b.count, at)})
-}
-
-func (b *bulk) blobs(name string, at func(i int) []byte) {
-	b.add(column{name: name, blobs: values(b.count, func(i int) []byte {
-		if blob := at(i); blob != nil {
-			return blob
-		}
-		return []byte{} // nil would be NULL
-	})})
-}
-
-func (b *bulk) add(c column) *column {
-	b.columns = append(b.columns, c)
-	return &b.columns[len(b.columns)-1]
-}
-
-// orNull wraps the SQL for one of c's values.
-func (c *column) orNull(value string) string {
-	switch {
-	case !c.nullable:
-		return value
-	case c.numbers != nil:
-		return "NULLIF(" + value + ", 0)"
-	}
-	return "NULLIF(" + value + ", '')"
-}
-
-// timeText is how a time is passed. It sorts as it should where it stays text.
-func timeText(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000Z") }
-
-// parsed scans a column through its text.
-type parsed func(text string) error
-
-func (p parsed) Scan(value any) error {
-	var text sql.NullString
-	if err := text.Scan(value); err != nil {
-		return err
-	}
-	return p(text.String)
-}
-
-func timeInto(t *time.Time) parsed {
-	return func(text string) error {
-		at, err := time.Parse(time.RFC3339, text)
-		*t = at.UTC()
-		return err
-	}
-}
-
-func amountInto(a *event.Amount) parsed {
-	return func(text string) (err error) {
-		*a, err = event.ParseAmount(text)
-		return err
-	}
-}
-
-// bits stores a hash in a signed column.
-type bits uint64
-
-func (b bits) Value() (driver.Value, error) { return int64(b), nil }
-
-func (b *bits) Scan(value any) error {
-	var signed sql.NullInt64
-	err := signed.Scan(value)
-	*b = bits(signed.Int64)
-	return err
-}
-
-// A zstd frame carries a checksum, so damage shows when it is read.
-var (
-	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
-	decompressor, _ = zstd.NewReader(nil)
-)
-
-func compress(data []byte) []byte { return compressor.EncodeAll(data, nil) }
-
-func decompress(data []byte) ([]byte, error) {
-	data, err := decompressor.DecodeAll(data, nil)
+// paged returns a page of the rows in from, and how many there are.
+func paged[T any](ctx context.Context, s session, fields func(*T) []any, columns, from, order string, page store.Page, args ...any) ([]T, int, error) {
+	count, err := scalar[int](ctx, s, `SELECT count(*) FROM `+from, args...)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", pack.ErrDamaged, err)
+		return nil, 0, err
 	}
-	return data, nil
+	rows, err := all(ctx, s, fields, fmt.Sprintf(`SELECT %s FROM %s ORDER BY %s LIMIT $%d OFFSET $%d`, columns, from, order, len(args)+1, len(args)+2),
+		append(args, page.Limit, page.Offset)...)
+	return rows, count, err
 }

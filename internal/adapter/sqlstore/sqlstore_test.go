@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -74,6 +75,17 @@ func TestAGuessedAppendLeavesNothingBehindWhenTheGuessIsWrong(t *testing.T) {
 	})
 }
 
+func TestAGuessedAppendOfEntriesWithoutIDsSaysThatItWasStored(t *testing.T) {
+	onBoth(t, func(t *testing.T, db *sqlstore.DB) {
+		first := appendTo(t, db, store.Mark{}, scores("a", 1))
+		end, err := db.TryAppend(t.Context(), first, []event.Event{{Kind: event.Liked, User: "A", Other: "B"}})
+		must(t, err)
+		if chunks, err := db.Tables().Log.After(t.Context(), first, 10); err != nil || len(chunks) != 1 || chunks[0].End != end {
+			t.Errorf("the log has %v after it, and %v", chunks, err)
+		}
+	})
+}
+
 func TestAFailedTransactionSavesNothing(t *testing.T) {
 	onBoth(t, func(t *testing.T, db *sqlstore.DB) {
 		regret := errors.New("regret")
@@ -107,8 +119,9 @@ func TestACheckpointFromBeforeAnErasureIsNotSaved(t *testing.T) {
 			position event.Position
 			want     string
 		}{{4, ""}, {5, "at 5"}, {6, "at 6"}} {
-			must(t, db.SaveCheckpoint(t.Context(), store.Checkpoint{Mark: store.Mark{Position: c.position}, Data: fmt.Append(nil, "at ", c.position)}))
-			if _, data, err := db.Tables().Checkpoints.Load(t.Context()); data != c.want || err != nil {
+			must(t, db.SaveCheckpoint(t.Context(), store.Checkpoint{Mark: store.Mark{Position: c.position}, Parts: [][]byte{[]byte("at "), fmt.Append(nil, c.position)}}))
+			loaded, err := db.Tables().Checkpoints.Load(t.Context())
+			if data := string(slices.Concat(loaded.Parts...)); data != c.want || err != nil {
 				t.Errorf("after saving at %d: %q, %v", c.position, data, err)
 			}
 		}

@@ -88,7 +88,11 @@ func (m *Metrics) Tier(tier string) func(hit bool) {
 
 // Refreshed times a refresh.
 func (m *Metrics) Refreshed(took time.Duration, err error) {
-	m.refreshes.WithLabelValues(map[bool]string{true: "ok", false: "failed"}[err == nil]).Observe(took.Seconds())
+	outcome := "ok"
+	if err != nil {
+		outcome = "failed"
+	}
+	m.refreshes.WithLabelValues(outcome).Observe(took.Seconds())
 }
 
 // Gauge adds a value that is read at each scrape.

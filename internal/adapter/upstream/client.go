@@ -20,6 +20,8 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"leaderboard/internal/app/refresh"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
 )
 
 const (
@@ -44,9 +46,9 @@ type Client struct {
 // NewClient returns a client that gives each attempt, with its body, the
 // timeout. The token may be empty.
 func NewClient(baseURL, token string, timeout time.Duration) (*Client, error) {
-	base, err := url.Parse(baseURL)
-	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return nil, errors.New("must be an http or https URL")
+	base, err := event.ParseWebURL(baseURL)
+	if err != nil {
+		return nil, err
 	}
 	return &Client{base: base, token: strings.TrimSpace(token), http: &http.Client{
 		Timeout: timeout,
@@ -154,12 +156,8 @@ func (c *Client) sitOutPause(ctx context.Context) error {
 	if left > maxWait {
 		return fmt.Errorf("the service asked not to be called for another %s", left.Round(time.Second))
 	}
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(left):
-		return nil
-	}
+	store.Sleep(ctx, left)
+	return context.Cause(ctx)
 }
 
 func unanswered(err error) error { return fmt.Errorf("%w: %w", refresh.ErrNoAnswer, withoutURL(err)) }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
+	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -19,9 +19,9 @@ const maxGenerated = 1000
 // currentScore was among them.
 type AccountEdit func(*virtual.Account) (scored bool, err error)
 
-// Accounts returns every virtual account, oldest first.
-func (s *Service) Accounts(ctx context.Context) ([]virtual.Account, error) {
-	return s.db.Tables().Accounts.List(ctx)
+// Accounts returns a page of the virtual accounts, oldest first, and their number.
+func (s *Service) Accounts(ctx context.Context, page store.Page) ([]virtual.Account, int, error) {
+	return s.db.Tables().Accounts.List(ctx, page.Offset, page.Limit)
 }
 
 // Account returns one virtual account.
@@ -30,20 +30,16 @@ func (s *Service) Account(ctx context.Context, id virtual.ID) (virtual.Account, 
 }
 
 func findAccount(ctx context.Context, accounts virtual.Repository, id virtual.ID) (virtual.Account, error) {
-	all, err := accounts.List(ctx)
-	if err != nil {
-		return virtual.Account{}, err
+	account, found, err := accounts.Find(ctx, id)
+	if err == nil && !found {
+		err = fault.New(fault.NotFound, "account_not_found", "id: names no virtual account")
 	}
-	i := slices.IndexFunc(all, func(a virtual.Account) bool { return a.ID == id })
-	if i < 0 {
-		return virtual.Account{}, fault.New(fault.NotFound, "account_not_found", "id: names no virtual account")
-	}
-	return all[i], nil
+	return account, err
 }
 
 func (c *change) makeRoom(ctx context.Context, more int) error {
-	all, err := c.tx.Accounts.List(ctx)
-	if err == nil && len(all)+more > virtual.MaxAccounts {
+	_, count, err := c.tx.Accounts.List(ctx, 0, 0)
+	if err == nil && count+more > virtual.MaxAccounts {
 		return fault.New(fault.Conflict, "too_many_accounts", fmt.Sprintf("count: the limit of %d virtual accounts would be passed", virtual.MaxAccounts))
 	}
 	return err

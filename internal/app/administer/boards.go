@@ -99,7 +99,7 @@ func (s *Service) Define(ctx context.Context, actor event.MemberID, slug board.S
 func (s *Service) awaitReadable(ctx context.Context, slug board.Slug) (b *board.Board, err error) {
 	v, err := s.projector.View()
 	if err == nil {
-		err = v.Read(func() (err error) { b, err = v.Named(slug); return err })
+		b, err = v.CurrentBoard(slug)
 	}
 	if err != nil {
 		return nil, err

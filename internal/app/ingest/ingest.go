@@ -11,7 +11,6 @@ import (
 
 	"leaderboard/internal/app/project"
 	"leaderboard/internal/app/store"
-	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
@@ -64,8 +63,10 @@ type Service struct {
 	pulledDuplicates atomic.Bool
 }
 
+// request is a batch of events, or one like.
 type request struct {
 	batch  []event.Candidate
+	like   *liking
 	result Result
 	done   chan error
 }
@@ -81,9 +82,6 @@ func New(projector *project.Projector, tables store.Tables, now func() time.Time
 // Submit stores the events in a JSON body. After an error they may or may not be
 // stored, and sending them again is safe.
 func (s *Service) Submit(body []byte) (Result, error) {
-	if _, err := s.projector.View(); err != nil {
-		return Result{}, err
-	}
 	if s.waiting.Load() >= maxWaiting {
 		return Result{}, ErrBusy
 	}
@@ -91,26 +89,35 @@ func (s *Service) Submit(body []byte) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	defer s.waiting.Add(-int64(len(batch)))
-	if s.waiting.Add(int64(len(batch))) > maxWaiting {
-		return Result{}, ErrBusy
+	r := &request{batch: batch}
+	if err := s.enqueue(r); err != nil {
+		return Result{}, err
 	}
+	s.observe("http", r.result)
+	return r.result, nil
+}
 
-	r := &request{batch: batch, done: make(chan error, 1)}
+// enqueue returns once r has been committed.
+func (s *Service) enqueue(r *request) error {
+	if _, err := s.projector.View(); err != nil {
+		return err
+	}
+	defer s.waiting.Add(-int64(len(r.batch)))
+	if s.waiting.Add(int64(len(r.batch))) > maxWaiting {
+		return ErrBusy
+	}
+	r.done = make(chan error, 1)
 	select {
 	case s.queue <- r:
 	default:
-		return Result{}, ErrBusy
+		return ErrBusy
 	}
 	select {
-	case err = <-r.done:
+	case err := <-r.done:
+		return err
 	case <-s.stopped:
-		return Result{}, project.ErrNotReady
+		return project.ErrNotReady
 	}
-	if err == nil {
-		s.observe("http", r.result)
-	}
-	return r.result, err
 }
 
 // Run commits what is submitted until ctx ends.
@@ -153,7 +160,7 @@ func (s *Service) commit(ctx context.Context, group []*request) error {
 	if time.Now().After(s.cautiousUntil) && !retracts(group) {
 		guessed := false
 		position, err = s.projector.TryCommit(ctx, func(v *project.View) []event.Event {
-			accepted, doubted := admit(v.State, nil, group)
+			accepted, doubted := admit(v, nil, group)
 			if guessed = !doubted && len(accepted) > 0; !guessed {
 				return nil
 			}
@@ -172,63 +179,4 @@ func (s *Service) commit(ctx context.Context, group []*request) error {
 		r.result.Position = position
 	}
 	return err
-}
-
-func retracts(group []*request) bool {
-	for _, r := range group {
-		for i := range r.batch {
-			if r.batch[i].Target != "" {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func decide(ctx context.Context, tx store.Tables, v *project.View, group []*request) ([]event.Event, error) {
-	var ids, targets []string
-	for _, r := range group {
-		for i := range r.batch {
-			if c := &r.batch[i]; c.Refusal == nil {
-				if ids = append(ids, c.ID); c.Target != "" {
-					targets = append(targets, c.Target)
-				}
-			}
-		}
-	}
-	known, err := tx.Log.Known(ctx, ids, targets)
-	if err != nil {
-		return nil, err
-	}
-	accepted, _ := admit(v.State, known, group)
-	return accepted, nil
-}
-
-// admit fills in each request's result. doubted reports a refusal that rests on
-// what is known, and so might have been a duplicate had more been.
-func admit(state *community.State, known map[string]community.Known, group []*request) (accepted []event.Event, doubted bool) {
-	size := 0
-	for _, r := range group {
-		size += len(r.batch)
-	}
-	admission := state.Admit(known, size)
-	for _, r := range group {
-		r.result = Result{}
-		for i := range r.batch {
-			duplicate, refusal := false, r.batch[i].Refusal
-			if refusal == nil {
-				duplicate, refusal = admission.Offer(r.batch[i].Event)
-				doubted = doubted || refusal != nil
-			}
-			switch {
-			case refusal != nil:
-				r.result.Rejected = append(r.result.Rejected, Refusal{i, printable(r.batch[i].ID), refusal})
-			case duplicate:
-				r.result.Duplicates++
-			default:
-				r.result.Accepted++
-			}
-		}
-	}
-	return admission.Accepted, doubted
 }

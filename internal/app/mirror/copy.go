@@ -10,16 +10,10 @@ package mirror
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"time"
 
-	"leaderboard/internal/app/query"
-	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
-	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/pack"
-	"leaderboard/internal/domain/ranking"
 )
 
 // ErrMoved says that a shard or the manifest is missing or at another version.
@@ -52,6 +46,10 @@ type Copy interface {
 	// Write applies rows and takes every shard to the next version, or fails
 	// with ErrMoved.
 	Write(ctx context.Context, sheet Sheet, rows []Row) error
+	// Track notes sheets that are about to be written, and returns all that are
+	// noted and not dropped. None can then be lost sight of, with profiles in it,
+	// by a publisher that dies or a manifest that Redis loses.
+	Track(ctx context.Context, sheets []Sheet) ([]Sheet, error)
 	// Renew restarts the lifetimes of the manifest and of sheets.
 	Renew(ctx context.Context, sheets []Sheet) error
 	Drop(ctx context.Context, sheets []Sheet) error
@@ -73,93 +71,6 @@ type Questions interface {
 	// Send fails with ErrMoved unless every sheet asked about is whole and at
 	// its version.
 	Send(ctx context.Context) error
-}
-
-// manifest says what the copy holds.
-type manifest struct {
-	serial int64
-	Mark   store.Mark
-	// Catalog is JSON, as the database has it.
-	Catalog  []byte
-	Profiles Sheet
-	Boards   map[board.Slug]*published
-}
-
-// published is one board's current period.
-type published struct {
-	Heading  query.Heading
-	Version  event.Position
-	Ordering ranking.Ordering
-	Baseline ranking.Baseline
-	Omitted  []int
-	// Scores has a name only under dense ties, and a row for each distinct score.
-	Entries, Scores Sheet
-}
-
-func (m *manifest) sheets() (all []Sheet) {
-	if m.Profiles.Name != "" {
-		all = append(all, m.Profiles)
-	}
-	for _, b := range m.Boards {
-		if all = append(all, b.Entries); b.Scores.Name != "" {
-			all = append(all, b.Scores)
-		}
-	}
-	return all
-}
-
-// A key is the score, the time that breaks a tie, and the id, in bytes that sort
-// as the ranking does. Redis's own scores are floats, and would round.
-const scoreBytes, idOffset = 8, 16
-
-func sortableBytes(out []byte, n int64) []byte {
-	return binary.BigEndian.AppendUint64(out, uint64(n)^1<<63)
-}
-
-func scoreKey(o ranking.Ordering, score event.Amount) string {
-	return string(sortableBytes(nil, int64(o.Sortable(score))))
-}
-
-func entryKey(o ranking.Ordering, id event.MemberID, f ranking.Figures) string {
-	return string(append(sortableBytes([]byte(scoreKey(o, f.Score)), int64(f.At)), id...))
-}
-
-func scoreIn(o ranking.Ordering, key string) event.Amount {
-	return o.Sortable(event.Amount(binary.BigEndian.Uint64([]byte(key[:scoreBytes])) ^ 1<<63))
-}
-
-// details is what a board's sheet says of a member. Qualified means ranked.
-type details struct {
-	ranking.Figures
-	likes int
-}
-
-func (d details) encode() string {
-	if d == (details{}) {
-		return ""
-	}
-	var w pack.Writer
-	for _, n := range [...]int64{int64(d.Score), int64(d.Total), int64(d.Largest), int64(d.At), int64(d.likes)} {
-		w.Int(n)
-	}
-	w.Bool(d.Qualified)
-	return string(w.Bytes)
-}
-
-func decodeDetails(encoded string) (d details) {
-	r := pack.NewReader(encoded)
-	d.Score, d.Total, d.Largest, d.At = event.Amount(r.Int()), event.Amount(r.Int()), event.Amount(r.Int()), event.Instant(r.Int())
-	d.likes, d.Qualified = int(r.Int()), r.Bool()
-	return d
-}
-
-func encodeCard(card event.Card) string {
-	if card.Nickname == "" && card.Avatar == "" {
-		return ""
-	}
-	var w pack.Writer
-	card.Write(&w)
-	return string(w.Bytes)
 }
 
 // Lifetime is how long Redis keeps a period that no one renews.

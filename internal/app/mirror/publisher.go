@@ -17,15 +17,8 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-const (
-	// roundSize keeps each write to Redis to a few milliseconds.
-	roundSize = 2000
-	// watchEvery is how soon an admin's change is noticed, checkEvery how soon
-	// damage to the copy is, and renewEvery how often its lifetimes restart.
-	watchEvery = 100 * time.Millisecond
-	checkEvery = 2 * time.Second
-	renewEvery = time.Minute
-)
+// roundSize keeps each write to Redis to a few milliseconds.
+const roundSize = 2000
 
 // Publisher keeps the copy up to date from a full instance.
 type Publisher struct {
@@ -39,29 +32,11 @@ type Publisher struct {
 	publishing sync.Mutex
 	// since is the position from which this instance knows what has changed, or 0.
 	since event.Position
-	// sent is what it last published. Should Redis lose the manifest, these
-	// sheets, with their profiles, must not linger.
-	sent []Sheet
 }
 
 // NewPublisher returns a Publisher.
 func NewPublisher(projector *project.Projector, boards *query.Service, db store.Database, copy Copy, now func() time.Time, log *slog.Logger) *Publisher {
 	return &Publisher{projector: projector, boards: boards, db: db, copy: copy, now: now, log: log}
-}
-
-// fetch returns the manifest, which is known if that is still the one. With none
-// in Redis, or one in another release's format, it holds no sheets.
-func fetch(ctx context.Context, copy Copy, known *manifest) (*manifest, error) {
-	serial, encoded, err := copy.Manifest(ctx, known.serial)
-	if err != nil || serial == known.serial {
-		return known, err
-	}
-	m := &manifest{}
-	if gob.NewDecoder(bytes.NewReader(encoded)).Decode(m) != nil {
-		m = &manifest{}
-	}
-	m.serial = serial
-	return m, nil
 }
 
 // Publish brings the copy up to now. A failure is logged, and mended by Run.
@@ -77,59 +52,6 @@ func (p *Publisher) Publish(ctx context.Context) {
 	if err != nil {
 		p.log.WarnContext(ctx, "the boards were not published for readers; that is tried again by itself", "error", err)
 	}
-}
-
-// Run watches the copy until ctx ends. It publishes after an admin's change, a
-// new period, or anything lost from Redis, whether or not a score has changed.
-func (p *Publisher) Run(ctx context.Context) {
-	var seen event.Position
-	var checked, renewed time.Time
-	m, failing := &manifest{}, false
-	for store.Sleep(ctx, watchEvery) {
-		v, err := p.projector.View()
-		if err != nil {
-			continue
-		}
-		var notice event.Position
-		_ = v.Read(func() error { notice = v.TablesChanged; return nil })
-		if notice == seen && time.Since(checked) < checkEvery {
-			continue
-		}
-		if notice != seen {
-			err = p.saveCatalog(ctx)
-		}
-		if err == nil {
-			seen = notice
-			m, err = fetch(ctx, p.copy, m)
-		}
-		if err == nil && time.Since(renewed) > renewEvery {
-			renewed, err = time.Now(), p.copy.Renew(ctx, m.sheets())
-		}
-		if err == nil {
-			err = p.mend(ctx, m, notice)
-		}
-		if errors.Is(err, store.ErrLeaseHeld) {
-			checked = time.Time{}
-			continue
-		}
-		if err != nil && !failing && ctx.Err() == nil {
-			p.log.WarnContext(ctx, "cannot keep the readers' copy up to date", "error", err)
-		}
-		checked, failing = time.Now(), err != nil
-	}
-}
-
-func (p *Publisher) mend(ctx context.Context, m *manifest, notice event.Position) error {
-	now, sound := event.InstantOf(p.now()), m.Mark.Position >= notice && p.inLog(ctx, m.Mark)
-	for _, b := range m.Boards {
-		sound = sound && !b.lapsed(now)
-	}
-	if sound {
-		if whole, err := p.whole(ctx, m.sheets()...); whole || err != nil {
-			return err
-		}
-	}
-	return p.publish(ctx)
 }
 
 // inLog is false for a mark that a restore has taken out of the log.
@@ -182,13 +104,16 @@ func (p *Publisher) publish(ctx context.Context) error {
 		if err := errors.Join(p.boards.Current(ctx, d.take), d.err); err != nil {
 			return err
 		}
-		if err := p.send(ctx, d); err != nil {
-			_ = p.copy.Drop(ctx, without(d.next.sheets(), old.sheets())) // else they expire
+		tracked, err := p.copy.Track(ctx, d.next.sheets())
+		if err != nil {
 			return err
 		}
-		replaced := without(append(old.sheets(), p.sent...), d.next.sheets())
-		p.since, p.sent = d.next.Mark.Position, d.next.sheets()
-		return p.copy.Drop(ctx, replaced)
+		if err := p.send(ctx, d); err != nil {
+			_ = p.copy.Drop(ctx, without(d.next.sheets(), old.sheets())) // else the next turn does
+			return err
+		}
+		p.since = d.next.Mark.Position
+		return p.copy.Drop(ctx, without(append(tracked, old.sheets()...), d.next.sheets()))
 	})
 }
 

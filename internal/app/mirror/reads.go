@@ -3,13 +3,11 @@ package mirror
 import (
 	"context"
 	"errors"
-	"slices"
 	"sort"
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/pack"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -65,7 +63,7 @@ type stretch struct {
 // is put at that end, which moves no one inside it.
 func (s stretch) display(c *catalog, withVirtual bool) ranking.Display {
 	if s.Heading.Period.Status != board.Open || !withVirtual {
-		return ranking.Without(s.Heading.Total, slices.Clone(s.Omitted))
+		return ranking.Without(s.Heading.Total, s.Omitted)
 	}
 	return ranking.WithGuests(s.Heading.Total, s.Ordering, query.Region{}.Guests(c.Guests[s.Heading.Board]), func(score event.Amount) int {
 		limit := scoreKey(s.Ordering, score)
@@ -92,8 +90,6 @@ func (b *published) entry(c *catalog, id event.MemberID, d details, card event.C
 		Rank: rank, PreviousRank: b.Baseline.PreviousRank(id, rank),
 	}
 }
-
-func decodeCard(encoded string) event.Card { return event.ReadCard(pack.NewReader(encoded)) }
 
 // list fetches the members of a window that lies within a stretch.
 func (r *Reader) list(ctx context.Context, e *edition, s stretch, d ranking.Display, w ranking.Window, viewer query.Viewer) (query.List, error) {

@@ -28,7 +28,7 @@ func (s *Service) displayed(ctx context.Context, v *project.View, now event.Inst
 		if err != nil {
 			return nil, err
 		}
-		_ = v.Read(func() error {
+		v.Look(func() {
 			if live := v.LiveAt(b, now); live != nil {
 				for e := range live.All().Entries(0, limit) {
 					list(v.Members.ID(e.Member))
@@ -41,7 +41,6 @@ func (s *Service) displayed(ctx context.Context, v *project.View, now event.Inst
 					shown++
 				}
 			}
-			return nil
 		})
 	}
 	return ids, nil
@@ -70,11 +69,10 @@ func (s *Service) endedTop(ctx context.Context, v *project.View, b *board.Board,
 	if period.End > now {
 		return nil, nil
 	}
-	_ = v.Read(func() error {
+	v.Look(func() {
 		if s.tops.members == nil || s.tops.epoch != v.Epoch || s.tops.notice != v.TablesChanged {
 			s.tops = storedTops{v.Epoch, v.TablesChanged, map[periodOf][]event.MemberID{}}
 		}
-		return nil
 	})
 	key := periodOf{b.Slug, period.Key}
 	if ids, known := s.tops.members[key]; known {

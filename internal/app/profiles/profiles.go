@@ -109,7 +109,7 @@ type held struct {
 // due picks the members to ask for, with what is held of each.
 func (s *Service) due(v *project.View, among []event.MemberID, now time.Time) (ids []event.MemberID, holding map[event.MemberID]held) {
 	holding = map[event.MemberID]held{}
-	_ = v.Read(func() error {
+	v.Look(func() {
 		for _, id := range among {
 			m := v.Members.Find(id)
 			at, stated := v.Profiles.StatedAt(m)
@@ -122,7 +122,6 @@ func (s *Service) due(v *project.View, among []event.MemberID, now time.Time) (i
 				ids, holding[id] = append(ids, id), held{v.Profiles.Card(m), at, stated}
 			}
 		}
-		return nil
 	})
 	return ids, holding
 }

@@ -2,9 +2,6 @@ package project
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"sort"
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
@@ -113,35 +110,6 @@ func (v *View) route(scoring []Scoring, targets routes) error {
 	return nil
 }
 
-func (b *boardRoute) add(s ranking.Score) {
-	first := sort.Search(len(b.rankings), func(i int) bool { return b.rankings[i].Period.End > s.At })
-	for _, r := range b.rankings[first:] {
-		if r.Period.Start > s.At {
-			break
-		}
-		r.Add(s)
-	}
-}
-
-// routes holds, by feed, each board's rankings in order of time.
-type routes map[string][]*boardRoute
-
-type boardRoute struct {
-	slug     board.Slug
-	rankings []*ranking.LeaderboardRanking
-}
-
-func (t routes) add(b *board.Board, r *ranking.LeaderboardRanking) {
-	feed := b.Feed()
-	i := slices.IndexFunc(t[feed], func(route *boardRoute) bool { return route.slug == b.Slug })
-	if i < 0 {
-		i, t[feed] = len(t[feed]), append(t[feed], &boardRoute{slug: b.Slug})
-	}
-	route := t[feed][i]
-	at := sort.Search(len(route.rankings), func(i int) bool { return route.rankings[i].Period.End > r.Period.End })
-	route.rankings = slices.Insert(route.rankings, at, r)
-}
-
 // BuildPast works out one ended period for reading.
 func (v *View) BuildPast(ctx context.Context, want Want) (*ranking.LeaderboardRanking, error) {
 	built, err := v.Build(ctx, []Want{want})
@@ -152,52 +120,4 @@ func (v *View) BuildPast(ctx context.Context, want Want) (*ranking.LeaderboardRa
 	r.Rank()
 	r.Rebind(v.Roster())
 	return r, nil
-}
-
-// EnsureLive returns once a period is being kept up to date, or its board has
-// changed. New boards, changed rules and new periods all come about this way.
-func (v *View) EnsureLive(ctx context.Context, want Want) error {
-	key := fmt.Sprint(want.Board.Version, "/", want.Period.Key)
-	_, err := once(ctx, &v.building, key, func(ctx context.Context) (*Past, error) { return nil, v.makeLive(ctx, want) })
-	return err
-}
-
-func (v *View) makeLive(ctx context.Context, want Want) error {
-	v.guard.RLock()
-	live := v.Live(want.Board, want.Period)
-	v.guard.RUnlock()
-	if live != nil {
-		return nil
-	}
-	since := community.NewJournal()
-	built, err := v.build(ctx, []Want{want}, since)
-	l := community.Live{Board: want.Board, LeaderboardRanking: built.Rankings[0]}
-	if err == nil {
-		l.Rank()
-	}
-
-	v.still.Lock()
-	defer v.still.Unlock()
-	delete(v.followers, since)
-	if err != nil || v.superseded(l) {
-		return err
-	}
-	l.Rebind(v.Roster())
-	l.Apply(&since.Change)
-	v.guard.Lock()
-	defer v.guard.Unlock()
-	v.live[l.Board.Slug] = append(v.live[l.Board.Slug], l)
-	return nil
-}
-
-// EnsureOpen makes every board's open period live.
-func (v *View) EnsureOpen(ctx context.Context, now event.Instant) error {
-	for _, b := range v.CurrentBoards() {
-		if p := b.PeriodAt(now); p.Current(now) {
-			if err := v.EnsureLive(ctx, Want{b, p}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
 )
 
 // A checkpoint is taken when the log has grown by checkpointAfter entries and by
@@ -15,6 +16,9 @@ import (
 const (
 	checkpointAfter = 100_000
 	checkpointEvery = 30 * time.Second
+	// An erasure discards the checkpoint. Erasures may be frequent, so the next
+	// waits this many times as long as the last held writes up.
+	checkpointRest = 1000
 )
 
 // start returns a view from the checkpoint, if there is one that fits the log,
@@ -36,14 +40,15 @@ func (p *Projector) start(ctx context.Context) (*View, error) {
 
 func (p *Projector) restore(ctx context.Context) (*View, error) {
 	tables := p.db.Tables()
-	mark, data, err := tables.Checkpoints.Load(ctx)
+	checkpoint, err := tables.Checkpoints.Load(ctx)
+	mark := checkpoint.Mark
 	if err != nil || mark.Position == 0 {
 		return p.Scratch(), err
 	}
 	if _, err := tables.Log.After(ctx, mark, 0); err != nil {
 		return nil, err
 	}
-	state, live, err := community.Restore(data)
+	state, live, err := community.Restore(checkpoint.Parts)
 	if err != nil {
 		return nil, err
 	}
@@ -58,29 +63,34 @@ func (p *Projector) restore(ctx context.Context) (*View, error) {
 }
 
 func (p *Projector) checkpointIfDue(ctx context.Context, v *View) error {
-	return p.checkpoint(ctx, v, func(members int) int { return max(checkpointAfter, members) })
+	return p.checkpoint(ctx, v, time.Now().After(p.restUntil), func(members int) int { return max(checkpointAfter, members) })
 }
 
 // Checkpoint saves the view for the next start, unless the last checkpoint is
-// nearly as good.
+// nearly as good. It must not be called while Run runs.
 func (p *Projector) Checkpoint(ctx context.Context) error {
 	if v := p.view.Load(); v != nil {
-		return p.checkpoint(ctx, v, func(members int) int { return 1 + members/20 })
+		return p.checkpoint(ctx, v, true, func(members int) int { return 1 + members/20 })
 	}
 	return nil
 }
 
-func (p *Projector) checkpoint(ctx context.Context, v *View, after func(members int) int) error {
+func (p *Projector) checkpoint(ctx context.Context, v *View, rested bool, after func(members int) int) error {
 	var checkpoint store.Checkpoint
 	err := v.Hold(func() (err error) {
+		start, last := time.Now(), event.Position(p.checkpointed.Load())
+		if rested && v.erased > last {
+			last = 0
+		}
 		// A view that a rebuild is about to replace must not outlive it.
-		if int64(v.Position)-p.checkpointed.Load() >= int64(after(v.Members.Len())) && v.RebuildAsked <= v.replayedFor {
+		if int(v.Position-last) >= after(v.Members.Len()) && v.RebuildAsked <= v.replayedFor {
 			checkpoint.Mark = v.mark
-			checkpoint.Data, err = v.Checkpoint(v.AllLive())
+			checkpoint.Parts, err = v.Checkpoint(v.AllLive())
+			p.restUntil = start.Add(checkpointRest * time.Since(start))
 		}
 		return err
 	})
-	if err != nil || checkpoint.Data == nil {
+	if err != nil || checkpoint.Parts == nil {
 		return err
 	}
 	if err = p.db.SaveCheckpoint(ctx, checkpoint); err == nil {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"leaderboard/internal/app/store"
-	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 )
 
@@ -16,10 +15,6 @@ const (
 	pollEvery  = 15 * time.Millisecond
 	retryEvery = 500 * time.Millisecond
 	tendEvery  = 250 * time.Millisecond
-	// A period is live from a little before it opens, so that the boards roll
-	// over on the instant, until a little after it ends, so that it can be
-	// stored without being worked out again.
-	liveMargin = event.Instant(2 * time.Minute)
 )
 
 // Run follows the log until ctx ends. prepare runs on each freshly loaded view,
@@ -116,55 +111,4 @@ func (p *Projector) repeat(ctx context.Context, chore string, every time.Duratio
 			pause = max(every, 5*time.Second)
 		}
 	}
-}
-
-func (p *Projector) tend(ctx context.Context, v *View) error {
-	now := event.InstantOf(p.now())
-	ended := func(l community.Live) bool { return l.Period.End <= now-liveMargin }
-	v.guard.RLock()
-	stale := false
-	for _, l := range v.AllLive() {
-		stale = stale || ended(l)
-	}
-	v.guard.RUnlock()
-	if stale {
-		v.change(func() { v.dropLive(ended) })
-	}
-	return errors.Join(v.EnsureOpen(ctx, now), v.EnsureOpen(ctx, now+liveMargin))
-}
-
-// rebuildIfAsked replays the log beside the view being served, and swaps the
-// result in once it has caught up.
-func (p *Projector) rebuildIfAsked(ctx context.Context, old *View) error {
-	old.guard.RLock()
-	asked := old.RebuildAsked
-	old.guard.RUnlock()
-	if asked <= old.replayedFor {
-		return nil
-	}
-	fresh := p.Scratch()
-	fresh.replayedFor = asked
-	if err := p.load(ctx, fresh); err != nil {
-		return err
-	}
-	return p.exclusively(ctx, func(*View) error {
-		err := p.catchUp(ctx, fresh, fresh.tables)
-		if err == nil {
-			p.view.Store(fresh)
-			p.checkpointed.Store(0)
-			p.log.InfoContext(ctx, "rebuilt from the event log", "position", fresh.Position)
-		}
-		return err
-	})
-}
-
-// AwaitRebuild returns once this instance serves a view replayed for the request
-// logged at a position.
-func (p *Projector) AwaitRebuild(ctx context.Context, asked event.Position) error {
-	for store.Sleep(ctx, 10*time.Millisecond) {
-		if v, err := p.View(); err == nil && v.replayedFor >= asked {
-			return nil
-		}
-	}
-	return ctx.Err()
 }

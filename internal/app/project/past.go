@@ -2,11 +2,13 @@ package project
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
@@ -27,39 +29,72 @@ type Past struct {
 	Digest   string
 }
 
+// PastKey names one form of an ended period. The cache holds one Content of each,
+// so a period that keeps changing does not crowd the others out.
+type PastKey struct {
+	Board  board.Slug
+	Period string
+	Form   PastForm
+}
+
+// PastForm tells apart the rankings that one period can have at once. A positive
+// one is the number of a revision that has been superseded.
+type PastForm int
+
+// The other forms.
+const (
+	AsStored PastForm = -iota
+	AsComputed
+	AsReplayed
+)
+
+// PastContent says exactly what a ranking was made from.
+type PastContent struct {
+	Board, Position event.Position
+	Revision        int
+}
+
+type cachedPast struct {
+	*Past
+	content PastContent
+}
+
 // PastCache holds recently read periods, and keeps their regions following
 // members' profiles.
 type PastCache struct {
-	periods *lru.Cache[string, *Past]
+	periods *lru.Cache[PastKey, cachedPast]
 	loading singleflight.Group
 	// slots bounds how many periods are being loaded at once.
 	slots chan struct{}
 }
 
 func newPastCache() *PastCache {
-	periods, _ := lru.New[string, *Past](maxPastPeriods) // fails only for a size below 1
+	periods, _ := lru.New[PastKey, cachedPast](maxPastPeriods) // fails only for a size below 1
 	return &PastCache{periods: periods, slots: make(chan struct{}, 2)}
 }
 
-// Get returns the period under a key that names its exact content. load runs
-// once however many ask; hit reports that it did not have to.
-func (c *PastCache) Get(ctx context.Context, key string, load func(context.Context) (*Past, error)) (past *Past, hit bool, err error) {
-	if past, ok := c.periods.Get(key); ok {
-		return past, true, nil
+// Peek returns a period if it is held, or nil.
+func (c *PastCache) Peek(key PastKey, content PastContent) *Past {
+	if cached, _ := c.periods.Get(key); cached.content == content {
+		return cached.Past
 	}
-	past, err = once(ctx, &c.loading, key, func(ctx context.Context) (*Past, error) {
+	return nil
+}
+
+// Load runs load once however many ask, and holds the result.
+func (c *PastCache) Load(ctx context.Context, key PastKey, content PastContent, load func(context.Context) (*Past, error)) (*Past, error) {
+	return once(ctx, &c.loading, fmt.Sprint(key, content), func(ctx context.Context) (*Past, error) {
 		c.slots <- struct{}{}
 		defer func() { <-c.slots }()
 		past, err := load(ctx)
 		if err == nil {
-			c.add(key, past)
+			c.add(key, cachedPast{past, content})
 		}
 		return past, err
 	})
-	return past, false, err
 }
 
-func (c *PastCache) add(key string, past *Past) {
+func (c *PastCache) add(key PastKey, past cachedPast) {
 	c.periods.Add(key, past)
 	entries := 0
 	for _, cached := range c.periods.Values() {
@@ -103,9 +138,9 @@ func (v *View) Decode(revision ranking.Revision) (ranking.Standings, []ranking.R
 	v.guard.RLock()
 	names := v.Members.FreezeNames()
 	v.guard.RUnlock()
-	return ranking.DecodeStandings(revision.Data, names, func(id event.MemberID) member.Number {
+	return ranking.DecodeStandings(revision.Data, names, func(found []member.Number, ids []event.MemberID) {
 		v.guard.RLock()
 		defer v.guard.RUnlock()
-		return v.Members.Find(id)
+		v.Members.FindAll(found, func(i int) event.MemberID { return ids[i] })
 	})
 }

@@ -53,11 +53,11 @@ func LoadShelf(ctx context.Context, tables store.Tables, previous *Shelf) (*Shel
 	if err != nil {
 		return nil, err
 	}
-	accounts, err := tables.Accounts.List(ctx)
+	guests, err := virtual.Shown(ctx, tables.Accounts, config)
 	if err != nil {
 		return nil, err
 	}
-	s := &Shelf{Config: config, Guests: virtual.Shown(accounts, config), newest: map[periodKey]Stored{}}
+	s := &Shelf{Config: config, Guests: guests, newest: map[periodKey]Stored{}}
 	if err := s.loadCursors(ctx, tables.Cursors); err != nil {
 		return nil, err
 	}
@@ -69,11 +69,9 @@ func LoadShelf(ctx context.Context, tables store.Tables, previous *Shelf) (*Shel
 		key := periodKey{record.Board, record.Period.Key}
 		stored := previous.newest[key]
 		if stored.Baseline == nil || stored.Position != record.Position {
-			top, err := tables.Rankings.Top(ctx, key.board, key.key)
-			if err != nil {
+			if stored.Baseline, err = tables.Rankings.Baseline(ctx, key.board, key.key); err != nil {
 				return nil, err
 			}
-			stored.Baseline = ranking.NewBaseline(top)
 		}
 		s.newest[key] = Stored{record, stored.Baseline}
 	}

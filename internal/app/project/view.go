@@ -7,7 +7,6 @@
 package project
 
 import (
-	"context"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -19,14 +18,13 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 )
 
-// parallelFrom is the batch size from which rankings are updated side by side.
-const parallelFrom = 128
-
 // View is the community, its live rankings and the small tables, at one position.
-// Its fields may be read only inside Read, Hold or a commit.
+// Its fields may be read only inside Read, Look, Hold or a commit.
 type View struct {
 	*community.State
 	Shelf *Shelf
@@ -40,7 +38,9 @@ type View struct {
 	live   map[board.Slug][]community.Live
 	// replayedFor is the latest request for a rebuild that this view satisfies.
 	replayedFor event.Position
-	position    atomic.Int64
+	// erased is the position of the latest erasure that this view has applied.
+	erased   event.Position
+	position atomic.Int64
 
 	// Whoever changes the view takes still and then guard. A long reader takes
 	// only still: it delays writes, but no short reader queues behind it.
@@ -66,6 +66,13 @@ func (v *View) Read(read func() error) error {
 	v.guard.RLock()
 	defer v.guard.RUnlock()
 	return read()
+}
+
+// Look is Read for a reading that cannot fail.
+func (v *View) Look(look func()) {
+	v.guard.RLock()
+	defer v.guard.RUnlock()
+	look()
 }
 
 // Hold runs a long reading of one consistent state.
@@ -94,6 +101,13 @@ func (v *View) CurrentBoards() []*board.Board {
 	v.guard.RLock()
 	defer v.guard.RUnlock()
 	return v.Boards()
+}
+
+// CurrentBoard returns one board, or the fault for its absence. It takes the lock itself.
+func (v *View) CurrentBoard(slug board.Slug) (*board.Board, error) {
+	v.guard.RLock()
+	defer v.guard.RUnlock()
+	return v.Named(slug)
 }
 
 // CurrentShelf returns the shelf. It takes the lock itself.
@@ -144,82 +158,16 @@ func (v *View) superseded(l community.Live) bool {
 	return b == nil || b.Version != l.Board.Version
 }
 
-// step is the next stretch of the log, with whatever it needs from the database.
-type step struct {
-	events []event.Event
-	end    store.Mark
-	// cuts holds where in events each chunk but the last ends.
-	cuts []int
-	// shelf is nil unless the events changed it.
-	shelf *Shelf
-}
-
-func (v *View) newStep(ctx context.Context, tables store.Tables, events []event.Event, end store.Mark) (s step, err error) {
-	s = step{events: events, end: end}
-	for i := range events {
-		if events[i].Kind == event.TablesChanged {
-			s.shelf, err = LoadShelf(ctx, tables, v.Shelf)
-			break
-		}
+// Referent returns the member whom a caller names by ref. A masked id is not
+// accepted in the clear, or callers could test which numbers are members'.
+func (v *View) Referent(ref string, caller event.MemberID) (member.Number, error) {
+	id, sealed := v.Shelf.Refs.Open(ref)
+	if !sealed && (member.MaskID(ref) == ref || ref == string(caller)) {
+		id = ref
 	}
-	return s, err
-}
-
-// advance applies a step at once. After an error the view is unusable.
-func (v *View) advance(s step) (err error) {
-	v.change(func() {
-		if s.shelf != nil {
-			v.Shelf = s.shelf
-		}
-		// Another instance may have copied the boards between two chunks, so
-		// what is tracked for such a copy must not net out across them.
-		from := 0
-		for i := 0; v.restyled != nil && i < len(s.cuts) && err == nil; i++ {
-			err, from = v.update(s.events[from:s.cuts[i]], v.mark), s.cuts[i]
-		}
-		if err == nil {
-			err = v.update(s.events[from:], s.end)
-		}
-	})
-	return err
-}
-
-func (v *View) update(events []event.Event, end store.Mark) error {
-	journal, err := v.take(events, end)
-	if err != nil {
-		return err
+	m := v.Members.Find(event.MemberID(id))
+	if m == 0 || v.Hidden.Get(m) {
+		return 0, fault.New(fault.NotFound, "member_not_found", "ref: names no member")
 	}
-	var updating sync.WaitGroup
-	for _, live := range v.live {
-		for _, l := range live {
-			if len(events) < parallelFrom {
-				l.Apply(&journal.Change)
-			} else {
-				updating.Go(func() { l.Apply(&journal.Change) })
-			}
-		}
-	}
-	updating.Wait()
-	v.Past.relocate(journal.Relocated)
-	v.restyled.note(journal)
-	for follower := range v.followers {
-		follower.Extend(journal)
-	}
-	return nil
-}
-
-// take applies entries to the state, and returns what they mean for rankings.
-func (v *View) take(events []event.Event, end store.Mark) (*community.Journal, error) {
-	journal := community.NewJournal()
-	for i := range events {
-		if err := v.Apply(&events[i], journal); err != nil {
-			return nil, err
-		}
-		if kind := events[i].Kind; kind == event.BoardDefined || kind == event.BoardDeleted {
-			v.dropLive(v.superseded)
-		}
-	}
-	v.mark = end
-	v.position.Store(int64(end.Position))
-	return journal, nil
+	return m, nil
 }

@@ -14,13 +14,6 @@ import (
 	"leaderboard/internal/domain/ranking"
 )
 
-// Revisions loads the whole of a stored period, through whatever caches and
-// replicas there are. It returns the revision that the record describes, or a
-// later computation of it.
-type Revisions interface {
-	Load(ctx context.Context, record ranking.Record) (ranking.Revision, error)
-}
-
 // History finds the rankings of ended periods: in memory, else as stored, else
 // by working them out from the log.
 type History struct {
@@ -62,7 +55,32 @@ func (h *History) record(ctx context.Context, key recordKey) (ranking.Record, er
 	return record, err
 }
 
+// origin is a sheet that may still lack its ranking, and where that is to be had.
+type origin struct {
+	*sheet
+	record  ranking.Record
+	key     project.PastKey
+	content project.PastContent
+	load    func(context.Context) (*project.Past, error)
+}
+
 func (h *History) sheet(ctx context.Context, v *project.View, b *board.Board, r reading, now event.Instant) (*sheet, error) {
+	o, err := h.locate(ctx, v, b, r, now)
+	if err != nil {
+		return nil, err
+	}
+	if h.observe(o.LeaderboardRanking != nil); o.LeaderboardRanking == nil {
+		past, err := v.Past.Load(ctx, o.key, o.content, o.load)
+		if err != nil {
+			return nil, err
+		}
+		o.Past = *past
+	}
+	return o.sheet, nil
+}
+
+// locate fills in the ranking if it is in memory.
+func (h *History) locate(ctx context.Context, v *project.View, b *board.Board, r reading, now event.Instant) (o origin, err error) {
 	// A key that no longer fits the board may still name a finalized period.
 	period, invalid := b.Resolve(r.Period, now)
 	key := recordKey{epoch: v.Epoch, board: b.Slug, period: period.Key}
@@ -71,53 +89,56 @@ func (h *History) sheet(ctx context.Context, v *project.View, b *board.Board, r 
 	}
 	var moderated, scored, changed event.Position
 	var latest project.Stored
-	_ = v.Read(func() error {
+	var live *ranking.LeaderboardRanking
+	v.Look(func() {
 		key.notice, latest = v.TablesChanged, v.Shelf.Stored(b, key.period)
 		if invalid == nil && !period.Current(now) {
 			moderated, scored, changed = v.Activity.Moderated, v.Activity.Stretch(b.Feed(), period).Last, v.Activity.Changed(b, period)
+			live = v.Live(b, period)
 		}
-		return nil
 	})
 	if period.Current(now) && latest.Status != board.Finalized {
 		if r.revision != 0 {
-			return nil, noRevision(r.revision)
+			return o, noRevision(r.revision)
 		}
-		return nil, errOpen
+		return o, errOpen
 	}
 	record, err := h.record(ctx, key)
 	final := record.Status == board.Finalized
 	switch {
 	case err != nil:
-		return nil, err
+		return o, err
 	case invalid != nil && !final:
-		return nil, invalid
+		return o, invalid
 	case r.revision > record.Revision:
-		return nil, noRevision(r.revision)
+		return o, noRevision(r.revision)
 	}
 
-	s := &sheet{view: v, board: b, period: Period{Period: period, Status: board.Closed}, refreshedAt: record.CalculatedAt}
-	if final {
-		s.period = PeriodOf(record)
+	o.sheet = &sheet{view: v, board: b, period: Period{Period: period, Status: board.Closed}, refreshedAt: record.CalculatedAt}
+	if o.key = (project.PastKey{Board: b.Slug, Period: key.period}); final {
+		o.period = PeriodOf(record)
 	}
 	if r.revision != 0 && r.revision != record.Revision {
 		record.Revision, record.Position = r.revision, 0
-		s.period.Revision, s.period.Outdated = r.revision, true
+		o.period.Revision, o.period.Outdated, o.key.Form = r.revision, true, project.PastForm(r.revision)
 	}
-	name, load := fmt.Sprint(b.Version, "/", period.Key, " at ", changed), h.computed(v, project.Want{Board: b, Period: period}, latest.Baseline)
-	stored := fmt.Sprint(b.Created, "/", key.period, " revision ", record.Revision, " at ", record.Position)
+	o.record, o.content = record, project.PastContent{Board: b.Created, Position: record.Position, Revision: record.Revision}
 	switch current := record.Version == b.Version; {
 	case !r.teams && (final || record.Status == board.Closed && current && record.Checked >= moderated):
-		name, load = stored, h.loaded(v, record)
+		o.load = h.loaded(v, record)
 	case final && (record.Outdated || !current || record.Checked < scored):
-		name, load = "teams of "+stored, h.replayed(v, record)
+		o.key.Form, o.load = project.AsReplayed, h.replayed(v, record)
+	case live != nil:
+		o.Past = project.Past{LeaderboardRanking: live, Baseline: latest.Baseline}
+		return o, nil
+	default:
+		o.key.Form, o.content = project.AsComputed, project.PastContent{Board: b.Version, Position: changed}
+		o.load = h.computed(v, project.Want{Board: b, Period: period}, latest.Baseline)
 	}
-	past, hit, err := v.Past.Get(ctx, name, load)
-	if err != nil {
-		return nil, err
+	if past := v.Past.Peek(o.key, o.content); past != nil {
+		o.Past = *past
 	}
-	h.observe(hit)
-	s.Past = *past
-	return s, nil
+	return o, nil
 }
 
 func noRevision(number int) error {
@@ -174,23 +195,4 @@ func (h *History) loaded(v *project.View, record ranking.Record) func(context.Co
 		r.Rebind(roster)
 		return &project.Past{LeaderboardRanking: r, Baseline: ranking.NewBaseline(top), Digest: revision.Digest}, nil
 	}
-}
-
-// Stored reads revisions from the database. With a replica it asks that first,
-// and the primary when the replica is behind or away.
-type Stored struct{ Primary, Replica ranking.Reader }
-
-// Load implements Revisions.
-func (s Stored) Load(ctx context.Context, record ranking.Record) (ranking.Revision, error) {
-	if s.Replica != nil {
-		revision, found, err := s.Replica.Revision(ctx, record.Board, record.Period.Key, record.Revision)
-		if err == nil && found && revision.Position == record.Position {
-			return revision, nil
-		}
-	}
-	revision, found, err := s.Primary.Revision(ctx, record.Board, record.Period.Key, record.Revision)
-	if err == nil && !found {
-		err = fault.New(fault.Unavailable, "period_changed", "the period was being stored anew; try again")
-	}
-	return revision, err
 }

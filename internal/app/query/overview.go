@@ -27,12 +27,11 @@ func (s *Service) Overview(ctx context.Context) (o Overview, err error) {
 		return o, err
 	}
 	lag, _ := s.projector.Lag()
-	_ = v.Read(func() error {
+	v.Look(func() {
 		o = Overview{Now: s.now().UTC(), Position: v.Position, Members: v.Members.Len(), LagSeconds: lag.Seconds()}
 		if at := v.Shelf.RefreshedAt; !at.IsZero() {
 			o.RefreshedAt = &at
 		}
-		return nil
 	})
 	if _, o.Rejected, err = s.tables.Rejected.List(ctx, store.RejectionFilter{}, store.Page{}); err != nil {
 		return o, err

@@ -1,18 +1,9 @@
 package query
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"maps"
-	"math/big"
-	"slices"
-	"strings"
 	"time"
 
-	"leaderboard/internal/app/project"
-	"leaderboard/internal/app/store"
-	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
@@ -65,107 +56,4 @@ func (s *Service) Member(id event.MemberID) (found Member, err error) {
 		return nil
 	})
 	return found, err
-}
-
-// TotalsQuery narrows Totals. From and To are dates as midnight UTC, both
-// included; a zero one is open.
-type TotalsQuery struct {
-	Metric   string
-	From, To time.Time
-	Page     store.Page
-}
-
-// Totals is the live scores by metric and day, in the daily board's zone.
-type Totals struct {
-	Position  event.Position    `json:"position"`
-	TimeZone  string            `json:"timeZone"`
-	Totals    []DayTotal        `json:"totals"`
-	Unmatched []store.Unmatched `json:"unmatchedRetractions"`
-	// UnmatchedCount counts them all; Unmatched is a page.
-	UnmatchedCount int `json:"unmatchedRetractionCount"`
-}
-
-// DayTotal is one metric's live scores on one day.
-type DayTotal struct {
-	Metric string      `json:"metric"`
-	Day    string      `json:"day"`
-	Count  int         `json:"count"`
-	Sum    json.Number `json:"sum"`
-}
-
-// Totals adds the log up afresh, so it is a check on the boards as well.
-func (s *Service) Totals(ctx context.Context, q TotalsQuery) (Totals, error) {
-	daily, err := s.Definition(board.Daily)
-	if err != nil {
-		return Totals{}, err
-	}
-	v, err := s.projector.View()
-	if err != nil {
-		return Totals{}, err
-	}
-	within := store.Range{First: 1, Last: s.projector.Position(), From: board.Always, To: board.Forever}
-	if !q.From.IsZero() {
-		within.From = daily.Dawn(q.From)
-	}
-	if !q.To.IsZero() {
-		within.To = daily.Dawn(q.To.AddDate(0, 0, 1))
-	}
-	sums := daySums{daily: daily, metric: q.Metric, sums: map[dayKey]*daySum{}, days: map[event.Instant]board.Period{}}
-	if err := v.ScanScores(ctx, within, sums.add); err != nil {
-		return Totals{}, err
-	}
-	totals := Totals{Position: within.Last, TimeZone: daily.TimeZone, Totals: sums.list()}
-	totals.Unmatched, totals.UnmatchedCount, err = s.tables.Log.Unmatched(ctx, q.Page)
-	return totals, err
-}
-
-type daySums struct {
-	daily  *board.Board
-	metric string
-	sums   map[dayKey]*daySum
-	// days remembers the day that each hour was last found in.
-	days map[event.Instant]board.Period
-}
-
-type dayKey struct{ metric, day string }
-
-// daySum needs a big integer, since only each member's own sum is bounded.
-type daySum struct {
-	count int
-	units big.Int
-}
-
-func (d daySums) add(scoring []project.Scoring) error {
-	var amount big.Int
-	for _, s := range scoring {
-		if s.Kind != event.Score || d.metric != "" && s.Metric != d.metric {
-			continue
-		}
-		hour := s.At / event.Instant(time.Hour)
-		if !d.days[hour].Contains(s.At) {
-			d.days[hour] = d.daily.PeriodAt(s.At)
-		}
-		key := dayKey{s.Metric, d.days[hour].Key}
-		sum := d.sums[key]
-		if sum == nil {
-			sum, key.metric = new(daySum), strings.Clone(key.metric)
-			d.sums[key] = sum
-		}
-		sum.count += int(s.Count)
-		sum.units.Add(&sum.units, amount.SetInt64(int64(s.Amount)*int64(s.Count)))
-	}
-	return nil
-}
-
-func (d daySums) list() []DayTotal {
-	totals := []DayTotal{}
-	byName := func(a, b dayKey) int { return cmp.Or(cmp.Compare(a.metric, b.metric), cmp.Compare(a.day, b.day)) }
-	for _, key := range slices.SortedFunc(maps.Keys(d.sums), byName) {
-		if sum := d.sums[key]; sum.count > 0 {
-			exact := new(big.Rat).SetFrac(&sum.units, big.NewInt(int64(event.One)))
-			digits, _ := exact.FloatPrec()
-			totals = append(totals, DayTotal{key.metric, key.day, sum.count, json.Number(exact.FloatString(digits))})
-		}
-	}
-	return totals
 }

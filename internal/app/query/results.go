@@ -7,18 +7,8 @@ import (
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/fault"
-	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
-	"leaderboard/internal/domain/virtual"
 )
-
-// Target names a board and one of its periods: by key, as "previous", or by
-// nothing for the current one.
-type Target struct {
-	Board  board.Slug
-	Period string
-}
 
 // Period is a period and how settled it is.
 type Period struct {
@@ -113,101 +103,3 @@ type Summary struct {
 	Heading
 	Rules board.Rules
 }
-
-// Viewer is who is asking: the public, a member, or a service with a role.
-type Viewer struct {
-	ID      event.MemberID
-	Trusted bool
-}
-
-// Sees returns a member's identity, masked unless it is the viewer's own or the
-// viewer is trusted. The ref is the same for everyone.
-func (v Viewer) Sees(id event.MemberID, card event.Card, refs member.Refs) Identity {
-	shown := Identity{Ref: string(id), UserID: id, Nickname: card.Nickname, Avatar: card.Avatar}
-	masked := member.MaskID(string(id))
-	if masked != string(id) {
-		shown.Ref = refs.Seal(string(id))
-	}
-	if !v.Trusted && v.ID != id {
-		shown.UserID, shown.Nickname = event.MemberID(masked), member.MaskNickname(card.Nickname)
-	}
-	return shown
-}
-
-// Region selects a province or a city. The zero Region is everywhere.
-type Region struct {
-	Scope member.Scope
-	Code  string
-}
-
-// Guests returns the accounts that belong in a region's list.
-func (r Region) Guests(accounts []virtual.Account) (guests []*virtual.Account) {
-	for i := range accounts {
-		if r.Code == "" || r.Scope.Code(accounts[i].Card()) == r.Code {
-			guests = append(guests, &accounts[i])
-		}
-	}
-	return guests
-}
-
-// Page is a window of a list, with its virtual accounts in place and room for
-// its members.
-type Page struct {
-	Entries []Entry
-	display ranking.Display
-	from    int
-}
-
-// NewPage lays a window out.
-func NewPage(d ranking.Display, w ranking.Window, refs member.Refs) Page {
-	p := Page{Entries: make([]Entry, max(0, min(w.To, d.Len())-w.From)), display: d, from: w.From}
-	d.EachGuest(w, func(a *virtual.Account, position int) {
-		// No member id holds a control character, so this ref is no member's.
-		ref := refs.Seal("\x01" + strconv.FormatInt(int64(a.ID), 10))
-		p.Entries[position-1-w.From] = Entry{
-			Identity: Identity{Ref: ref, Nickname: member.MaskNickname(a.DisplayName), Avatar: a.Avatar},
-			Figures:  ranking.Figures{Score: a.CurrentScore, Total: a.CurrentScore}, Position: position, Virtual: true,
-		}
-	})
-	return p
-}
-
-// Put shows the member at a place of the table, unless the display leaves it out.
-func (p Page) Put(place int, e Entry) {
-	if e.Position = p.display.Position(place); e.Position != 0 {
-		p.Entries[e.Position-1-p.from] = e
-	}
-}
-
-// ListQuery asks for the top of a board.
-type ListQuery struct {
-	Target
-	Region        Region
-	Offset, Limit int
-	WithVirtual   bool
-}
-
-// Window is the stretch asked for, which stops at the display limit.
-func (q ListQuery) Window(config board.LeaderboardConfig) ranking.Window {
-	return ranking.Window{From: min(q.Offset, config.DisplayLimit), To: min(q.Offset+q.Limit, config.DisplayLimit)}
-}
-
-// RankQuery asks for the caller's standing on one board, or on every enabled
-// one when Board is empty.
-type RankQuery struct {
-	Target
-	User event.MemberID
-	// Regional ranks within the caller's own region of Scope.
-	Regional    bool
-	Scope       member.Scope
-	WithVirtual bool
-}
-
-// AroundQuery asks for the caller's neighbours.
-type AroundQuery struct {
-	RankQuery
-	Radius int
-}
-
-// ErrNotOnReader is a reader instance's answer to what only a full one knows.
-var ErrNotOnReader = fault.New(fault.Misdirected, "not_on_reader", "this is a reader instance; send the request to a full one")

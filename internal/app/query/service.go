@@ -9,6 +9,7 @@ import (
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
 )
 
 // newBoardWait is how long a read of every board waits for one that is being
@@ -43,9 +44,19 @@ type reading struct {
 	revision int
 	// teams asks for a ranking that knows its direct teams.
 	teams bool
+	// regional says that the sheets will be read by regions of scope.
+	regional bool
+	scope    member.Scope
 }
 
-var errIncomplete = errors.New("a sheet has to be loaded first")
+func (q RankQuery) reading(trusted bool) reading {
+	return reading{Target: q.Target, trusted: trusted, regional: q.Regional, scope: q.Scope}
+}
+
+var (
+	errIncomplete = errors.New("a sheet has to be loaded first")
+	errUndivided  = errors.New("a sheet has to be divided into regions, which is a long reading")
+)
 
 // read calls use once, under the view's lock, with the sheets that r names.
 // What is not in memory is loaded in between, outside the lock.
@@ -75,12 +86,18 @@ func (s *Service) read(ctx context.Context, r reading, use func(v *project.View,
 					sheets = append(sheets, *found)
 				}
 			}
+			for i := 0; r.regional && !r.long && i < len(sheets); i++ {
+				if !sheets[i].Divided(r.scope) {
+					return errUndivided
+				}
+			}
 			return use(v, sheets)
 		}
-		if r.long {
-			err = v.Hold(attempt)
-		} else {
+		if !r.long {
 			err = v.Read(attempt)
+		}
+		if r.long = r.long || errors.Is(err, errUndivided); r.long {
+			err = v.Hold(attempt)
 		}
 		if missing == nil {
 			return err

@@ -19,9 +19,11 @@ type sheet struct {
 	refreshedAt time.Time
 }
 
-func (s *sheet) heading(t *ranking.Table) Heading {
+func (s *sheet) heading(t *ranking.Table) Heading { return s.headingOf(s.IsTeam, t.Len()) }
+
+func (s *sheet) headingOf(isTeam bool, total int) Heading {
 	return Heading{
-		Board: s.board.Slug, IsTeam: s.IsTeam, Period: s.period, Total: t.Len(),
+		Board: s.board.Slug, IsTeam: isTeam, Period: s.period, Total: total,
 		RefreshedAt: s.refreshedAt, LogPosition: s.view.Position,
 	}
 }
@@ -53,16 +55,11 @@ func (s *sheet) display(t *ranking.Table, region Region, withVirtual bool) ranki
 	return ranking.Without(t.Len(), s.omitted(t))
 }
 
-func (s *sheet) omitted(t *ranking.Table) (places []int) {
+func (s *sheet) omitted(t *ranking.Table) []int {
 	if s.period.Status != board.Finalized {
 		return nil
 	}
-	for m := range s.view.Hidden.Members() {
-		if e, ranked := s.Find(t, m); ranked {
-			places = append(places, e.Place)
-		}
-	}
-	return places
+	return s.HiddenPlaces(t, s.view.Activity.Moderated)
 }
 
 func (s *sheet) identity(m member.Number, viewer Viewer) Identity {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"leaderboard/internal/app/project"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -92,7 +91,7 @@ type Liker struct {
 func (s *Service) Likers(ctx context.Context, target Target, ref string, user event.MemberID, page store.Page) (likers Likers, err error) {
 	err = s.readOne(ctx, reading{Target: target}, func(sheet *sheet) error {
 		v := sheet.view
-		m, err := Referent(v, ref, user)
+		m, err := v.Referent(ref, user)
 		if err != nil {
 			return err
 		}
@@ -109,18 +108,4 @@ func (s *Service) Likers(ctx context.Context, target Target, ref string, user ev
 		return nil
 	})
 	return likers, err
-}
-
-// Referent returns the member whom a caller names by ref. A masked id is not
-// accepted in the clear, or callers could test which numbers are members'.
-func Referent(v *project.View, ref string, caller event.MemberID) (member.Number, error) {
-	id, sealed := v.Shelf.Refs.Open(ref)
-	if !sealed && (member.MaskID(ref) == ref || ref == string(caller)) {
-		id = ref
-	}
-	m := v.Members.Find(event.MemberID(id))
-	if m == 0 || v.Hidden.Get(m) {
-		return 0, fault.New(fault.NotFound, "member_not_found", "ref: names no member")
-	}
-	return m, nil
 }

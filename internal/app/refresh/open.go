@@ -137,3 +137,18 @@ func (p *pass) dress(slug board.Slug, key string, top []ranking.Row) uint64 {
 	}
 	return xxhash.Sum64(looks.Bytes)
 }
+
+// prune keeps what Kafka has yet to take, also when only another instance is
+// set up to relay it.
+func (p *pass) prune(ctx context.Context, tx store.Tables) error {
+	upTo, started, err := store.Relayed(ctx, tx.Cursors)
+	if err != nil {
+		return err
+	}
+	if !started && !p.options.Relayed {
+		if upTo, err = tx.Outbox.Last(ctx); err != nil {
+			return err
+		}
+	}
+	return tx.Outbox.Prune(ctx, p.RefreshedAt.Add(-Retention), upTo)
+}

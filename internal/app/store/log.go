@@ -53,14 +53,14 @@ type Log interface {
 
 // Checkpoint is an encoded community.State and where in the log it was taken.
 type Checkpoint struct {
-	Mark Mark
-	Data []byte
+	Mark  Mark
+	Parts [][]byte
 }
 
 // Checkpoints holds the one latest checkpoint.
 type Checkpoints interface {
-	// Load returns the zero Mark when there is none.
-	Load(ctx context.Context) (mark Mark, data string, err error)
+	// Load returns the zero Checkpoint when there is none.
+	Load(ctx context.Context) (Checkpoint, error)
 	// Discard drops it, and bars any taken up to that position. It needs the lock.
 	Discard(ctx context.Context, upTo event.Position) error
 }

@@ -1,6 +1,7 @@
 package community
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 
 // checkpointFormat changes with the layout below or with any formula. A
 // checkpoint in another format is discarded and the log replayed.
-const checkpointFormat = 1
+const checkpointFormat = 2
 
 // Live is a ranking that is kept up to date, and the board it ranks.
 type Live struct {
@@ -22,14 +23,17 @@ type Live struct {
 	*ranking.LeaderboardRanking
 }
 
-// Checkpoint encodes s and its live rankings. The result grows with the number
-// of members, not with the length of the log.
-func (s *State) Checkpoint(live []Live) ([]byte, error) {
+// Checkpoint encodes s and its live rankings, in compressed parts. The result
+// grows with the number of members, not with the length of the log.
+func (s *State) Checkpoint(live []Live) ([][]byte, error) {
 	boards, err := json.Marshal(s.listed)
 	if err != nil {
 		return nil, fmt.Errorf("encode boards: %w", err)
 	}
-	w := &pack.Writer{Bytes: make([]byte, 0, 48*s.Members.Len())}
+	return pack.InParts(func(w *pack.Writer) { s.write(w, boards, live) }), nil
+}
+
+func (s *State) write(w *pack.Writer, boards []byte, live []Live) {
 	w.Uint(checkpointFormat)
 	for _, field := range s.positions() {
 		w.Int(int64(*field))
@@ -54,14 +58,13 @@ func (s *State) Checkpoint(live []Live) ([]byte, error) {
 	for _, l := range live {
 		l.write(w)
 	}
-	return w.Bytes, nil
 }
 
 // Restore reads what Checkpoint wrote. The rankings are not yet ranked.
-func Restore(data string) (*State, []Live, error) {
-	s, r := New(), pack.NewReader(data)
+func Restore(parts [][]byte) (*State, []Live, error) {
+	s, r := New(), pack.NewCompressedReader(parts...)
 	if r.Uint() != checkpointFormat {
-		return nil, nil, errors.New("the checkpoint is in another release's format")
+		return nil, nil, cmp.Or(r.Err(), errors.New("the checkpoint is in another release's format"))
 	}
 	for _, field := range s.positions() {
 		*field = event.Position(r.Int())
@@ -112,6 +115,7 @@ func (l Live) write(w *pack.Writer) {
 		w.Int(int64(s.Amount))
 		w.Int(int64(s.Largest))
 		w.Text(s.EventID)
+		w.Pause()
 		previous = s
 	})
 	w.Int(0)
@@ -146,6 +150,7 @@ func (l *Likes) write(w *pack.Writer) {
 				w.Uint(uint64(like.By))
 				w.Int(int64(like.At))
 			}
+			w.Pause()
 		}
 	}
 	w.Bool(false)

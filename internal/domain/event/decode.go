@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -218,18 +217,4 @@ func (f *form) digest(e *Event) uint64 {
 	}
 	sent.write(&w, 0)
 	return xxhash.Sum64(w.Bytes)
-}
-
-// CheckMetric accepts a metric's name.
-func CheckMetric(name string) error { return CheckName(name, 64) }
-
-// CheckAvatar accepts nothing, or an http(s) URL.
-func CheckAvatar(avatar string) error {
-	if avatar == "" {
-		return nil
-	}
-	if u, err := url.Parse(avatar); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return errors.New("must be an http or https URL")
-	}
-	return CheckText(avatar, maxAvatarBytes)
 }

@@ -3,12 +3,7 @@
 package event
 
 import (
-	"errors"
-	"fmt"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Kind is an entry's type. The numbers are stored.
@@ -78,30 +73,6 @@ type MemberID string
 // ParseMemberID accepts 1 to 64 bytes without control characters.
 func ParseMemberID(text string) (MemberID, error) {
 	return MemberID(text), CheckName(text, 64)
-}
-
-// CheckName accepts 1 to limit bytes of UTF-8 without control characters.
-func CheckName(text string, limit int) error {
-	switch {
-	case text == "":
-		return errors.New("must not be empty")
-	case strings.ContainsFunc(text, unicode.IsControl):
-		return errors.New("must not contain control characters")
-	}
-	return CheckText(text, limit)
-}
-
-// CheckText accepts up to limit bytes of UTF-8 without NUL.
-func CheckText(text string, limit int) error {
-	switch {
-	case len(text) > limit:
-		return fmt.Errorf("is longer than %d bytes", limit)
-	case !utf8.ValidString(text):
-		return errors.New("is not valid UTF-8")
-	case strings.Contains(text, "\x00"):
-		return errors.New("must not contain NUL")
-	}
-	return nil
 }
 
 // Card is how a member appears on a board.

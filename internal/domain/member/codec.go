@@ -15,6 +15,7 @@ func WriteEach[T comparable](w *pack.Writer, values iter.Seq2[Number, T], write 
 		w.Int(int64(m) - int64(previous))
 		previous = m
 		write(m, value)
+		w.Pause()
 	}
 	w.Bool(false)
 }

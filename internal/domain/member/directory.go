@@ -124,6 +124,7 @@ func (d *Directory) Write(w *pack.Writer) {
 	w.Count(d.Len())
 	for m := range d.count {
 		w.Text(string(d.ID(m + 1)))
+		w.Pause()
 	}
 }
 

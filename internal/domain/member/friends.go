@@ -75,6 +75,7 @@ func (f *Friends) Write(w *pack.Writer) {
 		w.Int(int64(t.at))
 		w.Text(f.eventIDs.Get(n))
 		w.Bool(t.linked)
+		w.Pause()
 	}
 }
 

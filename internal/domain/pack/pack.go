@@ -11,7 +11,10 @@ import (
 var ErrDamaged = errors.New("stored data is damaged")
 
 // Writer accumulates values in Bytes.
-type Writer struct{ Bytes []byte }
+type Writer struct {
+	Bytes []byte
+	spill func()
+}
 
 // Uint appends v.
 func (w *Writer) Uint(v uint64) { w.Bytes = binary.AppendUvarint(w.Bytes, v) }
@@ -41,6 +44,7 @@ func (w *Writer) Text(s string) {
 // one check of Err at the end is enough.
 type Reader struct {
 	rest   string
+	later  [][]byte
 	failed bool
 }
 
@@ -58,6 +62,9 @@ func (r *Reader) Uint() uint64 {
 			return v
 		}
 	}
+	if r.advance() {
+		return r.Uint()
+	}
 	r.Fail()
 	return 0
 }
@@ -71,7 +78,7 @@ func (r *Reader) Int() int64 {
 // Count reads a length, which cannot exceed the bytes that are left.
 func (r *Reader) Count() int {
 	n := r.Uint()
-	if n > uint64(len(r.rest)) {
+	if n > uint64(len(r.rest)) && len(r.later) == 0 {
 		r.Fail()
 		return 0
 	}
@@ -83,17 +90,21 @@ func (r *Reader) Bool() bool { return r.Uint() != 0 }
 
 // Text reads what Writer.Text wrote.
 func (r *Reader) Text() string {
-	n := r.Count()
+	n := r.Uint()
+	if n > uint64(len(r.rest)) {
+		r.Fail()
+		return ""
+	}
 	s := r.rest[:n]
 	r.rest = r.rest[n:]
 	return s
 }
 
 // More reports whether any input is left.
-func (r *Reader) More() bool { return r.rest != "" }
+func (r *Reader) More() bool { return r.rest != "" || len(r.later) > 0 }
 
 // Fail marks the input as damaged.
-func (r *Reader) Fail() { r.rest, r.failed = "", true }
+func (r *Reader) Fail() { r.rest, r.later, r.failed = "", nil, true }
 
 // Err is ErrDamaged once a read has failed.
 func (r *Reader) Err() error {

@@ -3,6 +3,7 @@ package ranking
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/virtual"
@@ -37,10 +38,30 @@ func WithGuests(members int, o Ordering, accounts []*virtual.Account, noWorse fu
 	return d
 }
 
-// Without leaves some places out.
-func Without(members int, places []int) Display {
-	slices.Sort(places)
-	return Display{members: members, omitted: places}
+// Without leaves out some places, which ascend.
+func Without(members int, places []int) Display { return Display{members: members, omitted: places} }
+
+// omissions is the places of the hidden in a whole table, as of one position.
+type omissions struct {
+	moderated event.Position
+	places    []int
+}
+
+// HiddenPlaces returns, ascending, the places in t of members who were hidden
+// after r was frozen. moderated is when anyone was last hidden or shown.
+func (r *LeaderboardRanking) HiddenPlaces(t *Table, moderated event.Position) (places []int) {
+	if known := r.omissions.Load(); t == r.all && known != nil && known.moderated == moderated {
+		return known.places
+	}
+	for m := range r.roster.Hidden.Members() {
+		if e, ranked := r.Find(t, m); ranked {
+			places = append(places, e.Place)
+		}
+	}
+	if slices.Sort(places); t == r.all {
+		r.omissions.Store(&omissions{moderated, places})
+	}
+	return places
 }
 
 // Len is the length of the whole list.
@@ -79,12 +100,7 @@ func (d Display) placeAt(shown int) int {
 			place--
 		}
 	}
-	for _, omitted := range d.omitted {
-		if omitted <= place {
-			place++
-		}
-	}
-	return place
+	return place + sort.Search(len(d.omitted), func(i int) bool { return d.omitted[i]-i > place })
 }
 
 // EachGuest calls visit with the accounts in a window and their positions.

@@ -62,6 +62,8 @@ type Reader interface {
 	Record(ctx context.Context, slug board.Slug, key string) (record Record, found bool, err error)
 	// Top returns a period's rows, in order.
 	Top(ctx context.Context, slug board.Slug, key string) ([]Row, error)
+	// Baseline returns only the ranks of those rows.
+	Baseline(ctx context.Context, slug board.Slug, key string) (Baseline, error)
 	// Revision returns one revision; found is false when it is not stored.
 	Revision(ctx context.Context, slug board.Slug, key string, number int) (revision Revision, found bool, err error)
 }

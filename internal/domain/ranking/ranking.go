@@ -10,8 +10,8 @@ package ranking
 
 import (
 	"iter"
-	"math/bits"
 	"sync"
+	"sync/atomic"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -25,17 +25,6 @@ type Roster struct {
 	Tree     *referral.Tree
 	Hidden   *member.Column[bool]
 	Profiles *member.Profiles
-}
-
-// Change is a stretch of the log, as far as rankings care. The roster already
-// shows its outcome; Moves, Toggled and Relocated say how things stood before,
-// and name a member at most once.
-type Change struct {
-	// Scores are by feed.
-	Scores    map[string][]Score
-	Moves     []referral.Move
-	Toggled   map[member.Number]bool
-	Relocated map[member.Number]member.Place
 }
 
 // LeaderboardRanking ranks one period of one board.
@@ -58,7 +47,8 @@ type LeaderboardRanking struct {
 	regions    [member.Scopes]map[member.Region]*Table
 
 	// touched is nil until TakeTouched is first called.
-	touched *Touched
+	touched   *Touched
+	omissions atomic.Pointer[omissions]
 }
 
 // New starts a ranking with no scores.
@@ -110,95 +100,9 @@ func (r *LeaderboardRanking) rankAfter(moves []referral.Move) {
 // Rebind points a ranking built over a frozen roster at the live one.
 func (r *LeaderboardRanking) Rebind(roster Roster) { *r.roster = roster }
 
-// Apply brings a ranked r up to date. A change that is large beside the ranking
-// is cheaper to sort afresh than to move entry by entry.
-func (r *LeaderboardRanking) Apply(c *Change) {
-	scores := c.Scores[r.feed]
-	if len(scores) > max(event.MaxBatch, r.all.Len()/4) {
-		r.AddAll(c)
-		r.rankAfter(c.Moves)
-		return
-	}
-	r.Relocate(c.Relocated)
-	r.toggle(c.Toggled)
-	teams, isTeam := r.tally.(*teamTally)
-	for _, s := range scores {
-		switch {
-		case !r.Period.Contains(s.At):
-		case isTeam:
-			teams.add(s)
-		default:
-			before := r.tally.figures(s.Member)
-			r.tally.add(s)
-			r.refigure(s.Member, before, r.tally.figures(s.Member))
-		}
-	}
-	if isTeam && len(scores)+len(c.Moves) > 0 {
-		teams.settle(c.Moves, r.refigure)
-	}
-}
-
-func (r *LeaderboardRanking) toggle(wasHidden map[member.Number]bool) {
-	for m, was := range wasHidden {
-		if f := r.tally.figures(m); r.roster.Hidden.Get(m) != was {
-			if was {
-				r.replace(m, Figures{}, f)
-			} else {
-				r.replace(m, f, Figures{})
-			}
-		}
-	}
-}
-
-func (r *LeaderboardRanking) refigure(m member.Number, before, after Figures) {
-	switch {
-	case before == after:
-	case r.roster.Hidden.Get(m):
-		r.touched.note(m, before, after)
-	default:
-		r.replace(m, before, after)
-	}
-}
-
-// replace changes m's line. Most members above a planter keep their score, and
-// so their key.
-func (r *LeaderboardRanking) replace(m member.Number, before, after Figures) {
-	r.fingerprint += fingerprint(m, after) - fingerprint(m, before)
-	r.touched.note(m, before, after)
-	if before.Qualified == after.Qualified && before.Score == after.Score && before.At == after.At {
-		return
-	}
-	id := r.roster.Names.ID(m)
-	for table := range r.tablesOf(m) {
-		if before.Qualified {
-			table.remove(r.ordering.key(m, id, before))
-		}
-		if after.Qualified {
-			table.insert(r.ordering.key(m, id, after))
-		}
-	}
-}
-
 func (r *LeaderboardRanking) key(m member.Number, f Figures) key {
 	return r.ordering.key(m, r.roster.Names.ID(m), f)
 }
-
-// fingerprint hashes one line. Lines are summed, so order does not matter and
-// one can be taken out again.
-func fingerprint(m member.Number, f Figures) uint64 {
-	if !f.Qualified {
-		return 0
-	}
-	hash := uint64(m)
-	for _, part := range [...]int64{0, int64(f.Score), int64(f.Total), int64(f.At)} {
-		high, low := bits.Mul64(hash^uint64(part)^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
-		hash = high ^ low
-	}
-	return hash
-}
-
-// Fingerprint differs, in all likelihood, whenever any line does.
-func (r *LeaderboardRanking) Fingerprint() uint64 { return r.fingerprint }
 
 // Members yields everyone who has figures, ranked or not.
 func (r *LeaderboardRanking) Members() iter.Seq[member.Number] { return r.tally.members() }

@@ -20,6 +20,14 @@ func (r *LeaderboardRanking) Region(scope member.Scope, region member.Region) *T
 	return sortedTable(r.ordering, r.roster, nil)
 }
 
+// Divided reports whether Region can answer for a scope without first passing
+// over the whole board.
+func (r *LeaderboardRanking) Divided(scope member.Scope) bool {
+	r.regionLock.Lock()
+	defer r.regionLock.Unlock()
+	return r.regions[scope] != nil
+}
+
 func (r *LeaderboardRanking) divide(scope member.Scope) {
 	groups := map[member.Region][]key{}
 	for k := range r.all.keys() {

@@ -71,8 +71,12 @@ type Account struct {
 
 // Repository stores accounts.
 type Repository interface {
-	// List returns every account, by ID.
-	List(ctx context.Context) ([]Account, error)
+	// List returns a stretch of the accounts, by ID, and how many there are.
+	List(ctx context.Context, offset, limit int) ([]Account, int, error)
+	// Active returns the first active accounts of a type, by ID.
+	Active(ctx context.Context, of Type, limit int) ([]Account, error)
+	// Find returns one account; found is false when there is none.
+	Find(ctx context.Context, id ID) (account Account, found bool, err error)
 	// Save stores an account, and gives one with no ID an ID never used before.
 	Save(ctx context.Context, account *Account) error
 	Delete(ctx context.Context, id ID) error
@@ -136,21 +140,18 @@ func (a *Account) Check() error {
 }
 
 // Shown returns, for each built-in board, the accounts merged into it, by ID.
-func Shown(accounts []Account, config board.LeaderboardConfig) map[board.Slug][]Account {
-	shown, left := map[board.Slug][]Account{}, config.VirtualAccountCount
-	for _, a := range accounts {
-		if !config.VirtualRankingEnabled || left == 0 {
-			break
-		}
-		if a.Type != Ranking || !a.IsActive {
-			continue
-		}
-		left--
+func Shown(ctx context.Context, accounts Repository, config board.LeaderboardConfig) (map[board.Slug][]Account, error) {
+	shown := map[board.Slug][]Account{}
+	if !config.VirtualRankingEnabled {
+		return shown, nil
+	}
+	first, err := accounts.Active(ctx, Ranking, config.VirtualAccountCount)
+	for _, a := range first {
 		for _, slug := range board.BuiltIn {
 			if slices.Contains(a.Boards, slug) {
 				shown[slug] = append(shown[slug], a)
 			}
 		}
 	}
-	return shown
+	return shown, err
 }

@@ -45,9 +45,8 @@ const listing = (page, changed) => table(page, [
 export function accounts() {
   const preview = perBoard(BUILT_IN, merged);
   const list = paged(async (offset) => {
-    const all = (await get('/virtual-accounts')).accounts;
-    const page = all.slice(offset, offset + PAGE_SIZE);
-    return { content: page.length ? listing(page, changed) : empty(t('noAccounts')), hasMore: all.length > offset + PAGE_SIZE };
+    const { accounts: page, totalCount } = await get(`/virtual-accounts?limit=${PAGE_SIZE}&offset=${offset}`);
+    return { content: page.length ? listing(page, changed) : empty(t('noAccounts')), hasMore: totalCount > offset + PAGE_SIZE };
   });
   function changed() {
     list.reload();

@@ -1,0 +1,63 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+var (
+	jsonType = []string{"application/json"}
+	noSniff  = []string{"nosniff"}
+)
+
+// begin sends the headers.
+func (c *call) begin(status int, contentType []string) {
+	header := c.w.Header()
+	if contentType != nil {
+		header["Content-Type"], header["X-Content-Type-Options"] = contentType, noSniff
+	}
+	if c.position == 0 {
+		c.position = c.freshness.Position()
+	}
+	header["X-Log-Position"] = []string{strconv.FormatInt(int64(c.position), 10)}
+	if lag, stale := c.freshness.Lag(); stale {
+		header.Set("X-Stale-Seconds", strconv.Itoa(int(lag.Seconds())))
+	}
+	c.status = status
+	c.w.WriteHeader(status)
+}
+
+// send replies with JSON. A failed write means that the client has gone.
+func (c *call) send(status int, body []byte) error {
+	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+	c.begin(status, jsonType)
+	_, _ = c.w.Write(body)
+	return nil
+}
+
+// reply sends a use case's result, or returns its error.
+func reply[T any](c *call, status int, value T, err error) error {
+	if err != nil {
+		return err
+	}
+	body, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return c.send(status, body)
+}
+
+// done replies to a change that has nothing to show.
+func (c *call) done(err error) error {
+	if err == nil {
+		c.begin(http.StatusNoContent, nil)
+	}
+	return err
+}
+
+// patiently lifts the server's write timeout, for work that takes as long as it takes.
+func (c *call) patiently() {
+	_ = http.NewResponseController(c.w).SetWriteDeadline(time.Time{})
+}

@@ -1,0 +1,35 @@
+package sqlstore
+
+import (
+	"context"
+	"time"
+
+	"leaderboard/internal/domain/board"
+)
+
+type configs struct{ session }
+
+const configColumns = `daily_enabled, weekly_enabled, monthly_enabled, virtual_ranking_enabled,
+	virtual_account_count, display_limit, refresh_interval_minutes`
+
+func configFields(c *board.LeaderboardConfig) []any {
+	return []any{
+		&c.DailyEnabled, &c.WeeklyEnabled, &c.MonthlyEnabled, &c.VirtualRankingEnabled,
+		&c.VirtualAccountCount, &c.DisplayLimit, &c.RefreshIntervalMinutes,
+	}
+}
+
+func (s configs) Load(ctx context.Context) (board.LeaderboardConfig, error) {
+	config, found, err := first(all(ctx, s.session, configFields, `SELECT `+configColumns+` FROM leaderboard_configs WHERE config_key = $1`, board.ConfigKey))
+	if !found {
+		config = board.DefaultConfig()
+	}
+	return config, err
+}
+
+func (s configs) Save(ctx context.Context, c board.LeaderboardConfig, now time.Time) error {
+	return s.exec(ctx, `INSERT INTO leaderboard_configs (`+configColumns+`, updated_at, created_at, config_key)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, $9)
+		ON CONFLICT (config_key) DO UPDATE SET (`+configColumns+`, updated_at) = ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		append(configFields(&c), timeText(now), board.ConfigKey)...)
+}

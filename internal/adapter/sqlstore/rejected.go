@@ -1,0 +1,42 @@
+package sqlstore
+
+import (
+	"context"
+
+	"leaderboard/internal/app/store"
+)
+
+type rejected struct{ session }
+
+const rejectionColumns = `id, source, origin, event_id, user_id, code, message, payload, received_at`
+
+func rejectionFields(r *store.Rejection) []any {
+	return []any{&r.ID, &r.Source, &r.Origin, &r.EventID, &r.Member, &r.Code, &r.Message, &r.Payload, timeInto(&r.ReceivedAt)}
+}
+
+func (s rejected) Save(ctx context.Context, held []store.Rejection) error {
+	rows := bulk{table: "rejected_events", count: len(held), onConflict: `ON CONFLICT (source, origin) DO NOTHING`}
+	rows.texts("source", func(i int) string { return held[i].Source })
+	rows.texts("origin", func(i int) string { return held[i].Origin })
+	rows.texts("event_id", func(i int) string { return held[i].EventID })
+	rows.texts("user_id", func(i int) string { return string(held[i].Member) })
+	rows.texts("code", func(i int) string { return held[i].Code })
+	rows.texts("message", func(i int) string { return held[i].Message })
+	rows.blobs("payload", func(i int) []byte { return []byte(held[i].Payload) })
+	rows.texts("received_at", func(i int) string { return timeText(held[i].ReceivedAt) }).cast = "timestamptz"
+	return s.insert(ctx, rows)
+}
+
+func (s rejected) Explain(ctx context.Context, id int64, code, message string) error {
+	return s.exec(ctx, `UPDATE rejected_events SET code = $2, message = $3 WHERE id = $1`, id, code, message)
+}
+
+func (s rejected) List(ctx context.Context, filter store.RejectionFilter, page store.Page) ([]store.Rejection, int, error) {
+	return paged(ctx, s.session, rejectionFields, rejectionColumns,
+		`rejected_events WHERE (id `+s.dialect.listed("bigint")+` OR $2) AND $3 IN ('', code) AND (id < $4 OR $4 = 0)`, `id DESC`,
+		page, list(filter.IDs), filter.IDs == nil, filter.Code, filter.Below)
+}
+
+func (s rejected) Delete(ctx context.Context, ids []int64) error {
+	return s.exec(ctx, `DELETE FROM rejected_events WHERE id `+s.dialect.listed("bigint"), list(ids))
+}

@@ -1,0 +1,75 @@
+package ingest
+
+import (
+	"context"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+)
+
+func retracts(group []*request) bool {
+	for _, r := range group {
+		for i := range r.batch {
+			if r.batch[i].Target != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func decide(ctx context.Context, tx store.Tables, v *project.View, group []*request) ([]event.Event, error) {
+	var ids, targets []string
+	for _, r := range group {
+		for i := range r.batch {
+			if c := &r.batch[i]; c.Refusal == nil {
+				if ids = append(ids, c.ID); c.Target != "" {
+					targets = append(targets, c.Target)
+				}
+			}
+		}
+	}
+	known, err := tx.Log.Known(ctx, ids, targets)
+	if err != nil {
+		return nil, err
+	}
+	accepted, _ := admit(v, known, group)
+	return accepted, nil
+}
+
+// admit fills in each request's result. doubted reports a refusal that rests on
+// what is known, and so might have been a duplicate had more been.
+func admit(v *project.View, known map[string]community.Known, group []*request) (accepted []event.Event, doubted bool) {
+	size := 0
+	for _, r := range group {
+		size += len(r.batch)
+	}
+	admission := v.Admit(known, size)
+	for _, r := range group {
+		r.result = Result{}
+		for i := range r.batch {
+			duplicate, refusal := false, r.batch[i].Refusal
+			if refusal == nil {
+				duplicate, refusal = admission.Offer(r.batch[i].Event)
+				doubted = doubted || refusal != nil
+			}
+			switch {
+			case refusal != nil:
+				r.result.Rejected = append(r.result.Rejected, Refusal{i, printable(r.batch[i].ID), refusal})
+			case duplicate:
+				r.result.Duplicates++
+			default:
+				r.result.Accepted++
+			}
+		}
+	}
+	accepted = admission.Accepted
+	for _, r := range group {
+		if r.like != nil {
+			accepted = r.like.appendEntry(accepted, v)
+		}
+	}
+	return accepted, doubted
+}

@@ -1,0 +1,61 @@
+package mirror
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+// manifest says what the copy holds.
+type manifest struct {
+	serial int64
+	Mark   store.Mark
+	// Catalog is JSON, as the database has it.
+	Catalog  []byte
+	Profiles Sheet
+	Boards   map[board.Slug]*published
+}
+
+// published is one board's current period.
+type published struct {
+	Heading  query.Heading
+	Version  event.Position
+	Ordering ranking.Ordering
+	Baseline ranking.Baseline
+	Omitted  []int
+	// Scores has a name only under dense ties, and a row for each distinct score.
+	Entries, Scores Sheet
+}
+
+func (m *manifest) sheets() (all []Sheet) {
+	if m.Profiles.Name != "" {
+		all = append(all, m.Profiles)
+	}
+	for _, b := range m.Boards {
+		if all = append(all, b.Entries); b.Scores.Name != "" {
+			all = append(all, b.Scores)
+		}
+	}
+	return all
+}
+
+// fetch returns the manifest, which is known if that is still the one. With none
+// in Redis, or one in another release's format, it holds no sheets.
+func fetch(ctx context.Context, copy Copy, known *manifest) (*manifest, error) {
+	serial, encoded, err := copy.Manifest(ctx, known.serial)
+	if err != nil || serial == known.serial {
+		return known, err
+	}
+	m := &manifest{}
+	if gob.NewDecoder(bytes.NewReader(encoded)).Decode(m) != nil {
+		m = &manifest{}
+	}
+	m.serial = serial
+	return m, nil
+}

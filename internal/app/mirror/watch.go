@@ -1,0 +1,71 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+)
+
+const (
+	// watchEvery is how soon an admin's change is noticed, checkEvery how soon
+	// damage to the copy is, and renewEvery how often its lifetimes restart.
+	watchEvery = 100 * time.Millisecond
+	checkEvery = 2 * time.Second
+	renewEvery = time.Minute
+)
+
+// Run watches the copy until ctx ends. It publishes after an admin's change, a
+// new period, or anything lost from Redis, whether or not a score has changed.
+func (p *Publisher) Run(ctx context.Context) {
+	var seen event.Position
+	var checked, renewed time.Time
+	m, failing := &manifest{}, false
+	for store.Sleep(ctx, watchEvery) {
+		v, err := p.projector.View()
+		if err != nil {
+			continue
+		}
+		var notice event.Position
+		v.Look(func() { notice = v.TablesChanged })
+		if notice == seen && time.Since(checked) < checkEvery {
+			continue
+		}
+		if notice != seen {
+			err = p.saveCatalog(ctx)
+		}
+		if err == nil {
+			seen = notice
+			m, err = fetch(ctx, p.copy, m)
+		}
+		if err == nil && time.Since(renewed) > renewEvery {
+			renewed, err = time.Now(), p.copy.Renew(ctx, m.sheets())
+		}
+		if err == nil {
+			err = p.mend(ctx, m, notice)
+		}
+		if errors.Is(err, store.ErrLeaseHeld) {
+			checked = time.Time{}
+			continue
+		}
+		if err != nil && !failing && ctx.Err() == nil {
+			p.log.WarnContext(ctx, "cannot keep the readers' copy up to date", "error", err)
+		}
+		checked, failing = time.Now(), err != nil
+	}
+}
+
+func (p *Publisher) mend(ctx context.Context, m *manifest, notice event.Position) error {
+	now, sound := event.InstantOf(p.now()), m.Mark.Position >= notice && p.inLog(ctx, m.Mark)
+	for _, b := range m.Boards {
+		sound = sound && !b.lapsed(now)
+	}
+	if sound {
+		if whole, err := p.whole(ctx, m.sheets()...); whole || err != nil {
+			return err
+		}
+	}
+	return p.publish(ctx)
+}

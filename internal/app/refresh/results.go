@@ -1,0 +1,66 @@
+package refresh
+
+import (
+	"context"
+	"math"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
+)
+
+// scoresPerScan bounds the memory of the periods that are built together.
+const scoresPerScan = 4_000_000
+
+// result is a whole period as of a position.
+type result struct {
+	ranking.Standings
+	fingerprint uint64
+	position    event.Position
+}
+
+func resultOf(r *ranking.LeaderboardRanking, names *member.Names, position event.Position) result {
+	return result{r.Standings(names, math.MaxInt), r.Fingerprint(), position}
+}
+
+// eachResult works jobs out in order, many to one pass over the log. A period
+// that is still live is copied instead.
+func eachResult(ctx context.Context, v *project.View, jobs []job, use func(job, result) error) error {
+	for len(jobs) > 0 {
+		var wants []project.Want
+		var copied *result
+		_ = v.Hold(func() error {
+			for scores := 0; len(wants) < len(jobs) && scores < scoresPerScan; {
+				j := jobs[len(wants)]
+				if live := v.Live(j.Board, j.Period); live != nil {
+					if len(wants) == 0 {
+						copied = new(resultOf(live, v.Members.FreezeNames(), v.Position))
+					}
+					break
+				}
+				wants, scores = append(wants, j.Want), scores+j.scores
+			}
+			return nil
+		})
+		if copied != nil {
+			if err := use(jobs[0], *copied); err != nil {
+				return err
+			}
+			jobs = jobs[1:]
+			continue
+		}
+		built, err := v.Build(ctx, wants)
+		for i := 0; err == nil && i < len(wants); i++ {
+			r := built.Rankings[i]
+			built.Rankings[i] = nil
+			r.Rank()
+			err = use(jobs[i], resultOf(r, built.Names, built.Position))
+		}
+		if err != nil {
+			return err
+		}
+		jobs = jobs[len(wants):]
+	}
+	return nil
+}

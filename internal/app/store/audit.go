@@ -1,0 +1,24 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// Action is one change by an admin. It holds no profile text.
+type Action struct {
+	ID      int64           `json:"id"`
+	At      time.Time       `json:"at"`
+	Actor   string          `json:"actor"`
+	Action  string          `json:"action"`
+	Target  string          `json:"target"`
+	Details json.RawMessage `json:"details"`
+}
+
+// Audit holds admins' actions.
+type Audit interface {
+	Add(ctx context.Context, action Action) error
+	// List returns a page, newest first, and the number of actions.
+	List(ctx context.Context, page Page) ([]Action, int, error)
+}

@@ -1,0 +1,32 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// Published is an event for other services.
+type Published struct {
+	Position   int64           `json:"position"`
+	ID         string          `json:"id"`
+	Type       string          `json:"type"`
+	OccurredAt time.Time       `json:"occurredAt"`
+	Data       json.RawMessage `json:"data"`
+	// Key orders events: those with one key are delivered in order.
+	Key string `json:"-"`
+	// Keep exempts the event from pruning.
+	Keep bool `json:"-"`
+}
+
+// Outbox holds published events.
+type Outbox interface {
+	// Add gives events the next positions. It needs the lock.
+	Add(ctx context.Context, events []Published) error
+	After(ctx context.Context, position int64, limit int) ([]Published, error)
+	// Last returns the highest position.
+	Last(ctx context.Context) (int64, error)
+	// Prune drops events older than before, up to a position, except those
+	// marked Keep and the last one.
+	Prune(ctx context.Context, before time.Time, upTo int64) error
+}

@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"leaderboard/internal/domain/event"
+)
+
+// Rejection is something that a pulled source sent and that was refused.
+type Rejection struct {
+	ID     int64  `json:"id"`
+	Source string `json:"source"`
+	// Origin says where in the source it came from. It is unique there, so
+	// reading the source again adds nothing.
+	Origin     string    `json:"origin"`
+	EventID    string    `json:"eventId,omitempty"`
+	Code       string    `json:"code"`
+	Message    string    `json:"message"`
+	Payload    string    `json:"payload"`
+	ReceivedAt time.Time `json:"receivedAt"`
+	// Member is whom the payload is about, when that could be read.
+	Member event.MemberID `json:"-"`
+}
+
+// MayHoldProfile reports whether the payload could have a profile's text in it.
+func (r Rejection) MayHoldProfile() bool {
+	payload := strings.ToLower(r.Payload)
+	return strings.Contains(payload, "profile") || strings.Contains(payload, "nickname") || strings.Contains(payload, "avatar")
+}
+
+// RejectionFilter selects rejections; an empty field selects all.
+type RejectionFilter struct {
+	IDs  []int64
+	Code string
+	// Below selects those with a smaller ID.
+	Below int64
+}
+
+// Rejected holds rejections.
+type Rejected interface {
+	// Save adds the rejections whose source and origin are new.
+	Save(ctx context.Context, rejections []Rejection) error
+	// Explain gives a rejection a new reason.
+	Explain(ctx context.Context, id int64, code, message string) error
+	// List returns a page, newest first, and how many match.
+	List(ctx context.Context, filter RejectionFilter, page Page) ([]Rejection, int, error)
+	Delete(ctx context.Context, ids []int64) error
+}

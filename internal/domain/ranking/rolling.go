@@ -1,0 +1,63 @@
+package ranking
+
+import (
+	"iter"
+	"slices"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/member"
+)
+
+// daysTally combines a rolling window's daily totals. Days on which a member
+// has no event take no part.
+type daysTally struct {
+	rules board.Rules
+	// days runs from the newest, as the weights do.
+	days   []sumTally
+	scored member.Column[bool]
+}
+
+func newDaysTally(b *board.Board, p board.Period) *daysTally {
+	t, last := &daysTally{rules: b.Rules, days: make([]sumTally, b.Days)}, b.DateAt(p.Opens)
+	for age := range t.days {
+		t.days[age].at = b.Dawn(last.AddDate(0, 0, -age))
+	}
+	return t
+}
+
+func (t *daysTally) add(s Score) {
+	t.days[slices.IndexFunc(t.days, func(day sumTally) bool { return day.at <= s.At })].add(s)
+	t.scored.Set(s.Member, true)
+}
+
+func (t *daysTally) figures(m member.Number) (f Figures) {
+	for age := range t.days {
+		day := t.days[age].figures(m)
+		if !day.Qualified && t.rules.EveryDay {
+			return Figures{}
+		}
+		if t.rules.Weights != nil {
+			day.Score = day.Score.Percent(t.rules.Weights[age])
+		}
+		switch {
+		case !day.Qualified:
+		case !f.Qualified:
+			f = day
+		case t.rules.Aggregate == board.MinOfDays:
+			f.Score = min(f.Score, day.Score)
+		case t.rules.Aggregate == board.MaxOfDays:
+			f.Score = max(f.Score, day.Score)
+		default:
+			f.Score += day.Score
+		}
+	}
+	return f
+}
+
+func (t *daysTally) members() iter.Seq[member.Number] { return t.scored.Members() }
+
+func (t *daysTally) summary(yield func(Score)) {
+	for age := range t.days {
+		t.days[age].summary(yield)
+	}
+}
