@@ -58,6 +58,7 @@ func (in *instance) assembleFull() (err error) {
 	for _, attach := range c.withBoards {
 		attach(full.Query)
 	}
+	c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: full.Query.Warm})
 	if in.settings.AutoRefresh {
 		c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: full.Refresh.Tick})
 	}

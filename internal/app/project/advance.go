@@ -7,6 +7,7 @@ import (
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
 )
 
 // parallelFrom is the batch size from which rankings are updated side by side.
@@ -80,6 +81,9 @@ func (v *View) update(events []event.Event, end store.Mark) error {
 func (v *View) take(events []event.Event, end store.Mark) (*community.Journal, error) {
 	journal := community.NewJournal()
 	for i := range events {
+		if i%member.Batch == 0 {
+			v.Expect(events[i:min(len(events), i+member.Batch)])
+		}
 		if err := v.Apply(&events[i], journal); err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"slices"
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
@@ -90,20 +91,17 @@ func (v *View) ScanScores(ctx context.Context, within store.Range, visit func([]
 }
 
 func (v *View) route(scoring []Scoring, targets routes) error {
-	members := make([]member.Number, len(scoring))
-	v.guard.RLock()
-	v.Members.FindAll(members, func(i int) event.MemberID {
-		if targets[scoring[i].Metric] == nil {
-			return ""
-		}
-		return scoring[i].User
-	})
-	v.guard.RUnlock()
+	scoring = slices.DeleteFunc(scoring, func(s Scoring) bool { return targets[s.Metric] == nil })
+	ids, members := make([]event.MemberID, len(scoring)), make([]member.Number, len(scoring))
+	for i, s := range scoring {
+		ids[i] = s.User
+	}
+	v.Look(func() { v.Members.FindAll(members, ids) })
+	if slices.Contains(members, 0) {
+		return store.ErrDiverged
+	}
 	for i, s := range scoring {
 		for _, periods := range targets[s.Metric] {
-			if members[i] == 0 {
-				return store.ErrDiverged
-			}
 			periods.add(community.ScoreOf(s.Event, members[i], s.Count))
 		}
 	}

@@ -141,6 +141,6 @@ func (v *View) Decode(revision ranking.Revision) (ranking.Standings, []ranking.R
 	return ranking.DecodeStandings(revision.Data, names, func(found []member.Number, ids []event.MemberID) {
 		v.guard.RLock()
 		defer v.guard.RUnlock()
-		v.Members.FindAll(found, func(i int) event.MemberID { return ids[i] })
+		v.Members.FindAll(found, ids)
 	})
 }

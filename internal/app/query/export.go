@@ -26,7 +26,7 @@ func (s *Service) Export(ctx context.Context, target Target, revision int) (expo
 			export.Digest = sheet.Digest
 		}
 		export.Entries = func(yield func(Entry) bool) {
-			for place, line := range standings.Lines {
+			for place, line := range standings.Fetched(cards) {
 				id, rank := standings.Names.ID(line.Member), int(line.Rank)
 				if !yield(Entry{
 					Identity: Viewer{Trusted: true}.Sees(id, cards.Card(line.Member), refs), Figures: standings.Figures(place),

@@ -25,6 +25,8 @@ type Service struct {
 	tables    store.Tables
 	history   *History
 	now       func() time.Time
+	// warmedFor belongs to Warm.
+	warmedFor time.Time
 }
 
 // New returns a Service.

@@ -84,7 +84,13 @@ func (s *sheet) entry(t *ranking.Table, e ranking.Entry, viewer Viewer, likes *c
 
 func (s *sheet) list(t *ranking.Table, d ranking.Display, w ranking.Window, viewer Viewer) List {
 	page, likes := NewPage(d, w, s.view.Shelf.Refs), s.likes()
+	entries, members := make([]ranking.Entry, 0, 32), make([]member.Number, 0, 32)
 	for e := range t.Entries(d.Places(w)) {
+		entries, members = append(entries, e), append(members, e.Member)
+	}
+	s.view.Members.Fetch(members)
+	s.view.Profiles.Fetch(members)
+	for _, e := range entries {
 		page.Put(e.Place, s.entry(t, e, viewer, likes))
 	}
 	return List{s.heading(t), page.Entries}

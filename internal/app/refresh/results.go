@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"golang.org/x/sync/errgroup"
+
 	"leaderboard/internal/app/project"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
@@ -11,7 +13,7 @@ import (
 )
 
 // scoresPerScan bounds the memory of the periods that are built together.
-const scoresPerScan = 4_000_000
+const scoresPerScan = 10_000_000
 
 // result is a whole period as of a position.
 type result struct {
@@ -51,11 +53,8 @@ func eachResult(ctx context.Context, v *project.View, jobs []job, use func(job, 
 			continue
 		}
 		built, err := v.Build(ctx, wants)
-		for i := 0; err == nil && i < len(wants); i++ {
-			r := built.Rankings[i]
-			built.Rankings[i] = nil
-			r.Rank()
-			err = use(jobs[i], resultOf(r, built.Names, built.Position))
+		if err == nil {
+			err = useEach(built, jobs, use)
 		}
 		if err != nil {
 			return err
@@ -63,4 +62,19 @@ func eachResult(ctx context.Context, v *project.View, jobs []job, use func(job, 
 		jobs = jobs[len(wants):]
 	}
 	return nil
+}
+
+// useEach sorts each ranking while the one before is being used, and then drops it.
+func useEach(built project.Built, jobs []job, use func(job, result) error) error {
+	var using errgroup.Group
+	for i, r := range built.Rankings {
+		built.Rankings[i] = nil
+		r.Rank()
+		ranked := resultOf(r, built.Names, built.Position)
+		if err := using.Wait(); err != nil {
+			return err
+		}
+		using.Go(func() error { return use(jobs[i], ranked) })
+	}
+	return using.Wait()
 }

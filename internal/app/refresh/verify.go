@@ -114,7 +114,7 @@ func (p *pass) recompute(ctx context.Context, claims []claim, use func(claim, re
 
 func (p *pass) compare(ctx context.Context, c claim, r result) error {
 	if c.served != nil {
-		return compareLines(c, "as served", len(c.served.Lines), c.served.Row, len(r.Lines), r.Row)
+		return compareWhole(c, "as served", *c.served, r)
 	}
 	rankings, record := p.db.Tables().Rankings, c.record
 	top, err := rankings.Top(ctx, record.Board, record.Period.Key)
@@ -142,7 +142,16 @@ func (p *pass) compare(ctx context.Context, c claim, r result) error {
 	if err != nil {
 		return differs(c, "in its stored revision", "it is missing or damaged")
 	}
-	return compareLines(c, "in its stored revision", len(whole.Lines), whole.Row, len(r.Lines), r.Row)
+	return compareWhole(c, "in its stored revision", whole, r)
+}
+
+// compareWhole goes by members' numbers, which every replay of a log gives alike,
+// and reads their ids only to describe a difference.
+func compareWhole(c claim, where string, found ranking.Standings, r result) error {
+	if found.IsTeam == r.IsTeam && slices.Equal(found.Lines, r.Lines) {
+		return nil
+	}
+	return compareLines(c, where, len(found.Lines), found.Row, len(r.Lines), r.Row)
 }
 
 func compareLines(c claim, where string, found int, foundAt func(int) ranking.Row, wanted int, wantedAt func(int) ranking.Row) error {

@@ -54,6 +54,17 @@ func (s *State) FreezeRoster() ranking.Roster {
 	return ranking.Roster{Names: s.Members.FreezeNames(), Tree: s.Tree.FreezeReferrers(), Hidden: new(s.Hidden.Clone())}
 }
 
+// Expect makes a Batch of entries quicker to apply, by looking their
+// members up together.
+func (s *State) Expect(entries []event.Event) {
+	var found [member.Batch]member.Number
+	ids := make([]event.MemberID, 0, member.Batch)
+	for i := range entries {
+		ids = append(ids, entries[i].User)
+	}
+	s.Members.FindAll(found[:len(ids)], ids)
+}
+
 // Apply takes the next entry of the log, and tells journal what
 // rankings need to know of it.
 func (s *State) Apply(e *event.Event, journal *Journal) error {

@@ -8,6 +8,9 @@ import (
 	"leaderboard/internal/domain/pack"
 )
 
+// Batch is how many members FindAll and Fetch are best given at a time.
+const Batch = 256
+
 var seed = maphash.MakeSeed()
 
 // Names turns numbers back into ids.
@@ -15,6 +18,9 @@ type Names struct{ texts Texts }
 
 // ID returns m's id, which is empty for nobody.
 func (n *Names) ID(m Number) event.MemberID { return event.MemberID(n.texts.Get(m)) }
+
+// Fetch makes the ids of a Batch of members quick to read next.
+func (n *Names) Fetch(members []Number) { n.texts.fetch(members) }
 
 // Directory gives each member id a Number. The zero Directory is ready to use.
 type Directory struct {
@@ -42,27 +48,27 @@ func (d *Directory) Find(id event.MemberID) Number {
 	return at.member
 }
 
-// FindAll is Find for as many ids as found has room for; an empty one gives 0.
-// It takes them through each step together, so that the processor waits for
-// several cache misses at once.
-func (d *Directory) FindAll(found []Number, id func(i int) event.MemberID) {
+// FindAll is Find for a Batch of ids. It takes them through each step
+// together, so that the processor waits for several cache misses at once.
+func (d *Directory) FindAll(found []Number, ids []event.MemberID) {
 	if clear(found); d.count == 0 {
 		return
 	}
-	ids, hashes, spans := make([]event.MemberID, len(found)), make([]uint32, len(found)), make([]string, len(found))
-	for i := range ids {
-		ids[i] = id(i)
-		hashes[i] = hashOf(ids[i])
+	hashes, mask := make([]uint32, 0, Batch), uint32(len(d.slots)-1)
+	for _, id := range ids {
+		hashes = append(hashes, hashOf(id))
 	}
-	mask := uint32(len(d.slots) - 1)
 	for i, hash := range hashes {
 		found[i] = d.slots[hash&mask].member
 	}
-	for i, m := range found {
-		spans[i] = d.texts.Get(m)
+	for i, hash := range hashes {
+		for at := hash & mask; found[i] != 0 && d.slots[at].hash != hash; found[i] = d.slots[at].member {
+			at = (at + 1) & mask
+		}
 	}
-	for i, guess := range spans {
-		if guess != string(ids[i]) {
+	d.Fetch(found)
+	for i, m := range found {
+		if m != 0 && d.ID(m) != ids[i] {
 			found[i] = d.Find(ids[i])
 		}
 	}
@@ -132,7 +138,16 @@ func (d *Directory) Write(w *pack.Writer) {
 func (d *Directory) Read(r *pack.Reader) {
 	count := r.Count()
 	d.reserve(count)
-	for range count {
-		d.Enrol(event.MemberID(r.Text()))
+	var ids [Batch]event.MemberID
+	var unknown [Batch]Number
+	for ; count > 0; count -= Batch {
+		batch := ids[:min(count, Batch)]
+		for i := range batch {
+			batch[i] = event.MemberID(r.Text())
+		}
+		d.FindAll(unknown[:len(batch)], batch) // fetches their slots
+		for _, id := range batch {
+			d.Enrol(id)
+		}
 	}
 }

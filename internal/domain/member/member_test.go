@@ -43,6 +43,10 @@ func TestARefOpensOnlyUnderItsOwnKey(t *testing.T) {
 	if id, ok := ours.Open(ref); !ok || id != "13812345678" || ref != ours.Seal(id) || strings.Contains(ref, "1234") {
 		t.Errorf("%s opened as %q, %v", ref, id, ok)
 	}
+	// Apps keep refs, so one key must give the same in every release.
+	if want := "~LObJYIbfmFjABhUiDRZ7x1777QMW0J--EMXrf4iOd_2cI1t4SJob"; ref != want {
+		t.Errorf("the ref is %s, want %s", ref, want)
+	}
 	if _, ok := theirs.Open(ref); ok {
 		t.Error("another key opened it")
 	}
@@ -78,8 +82,11 @@ func TestMembersAreNumberedInOrderOfFirstMention(t *testing.T) {
 			}
 		}
 	}
-	found := make([]member.Number, 5002)
-	d.FindAll(found, func(n int) event.MemberID { return event.MemberID(fmt.Sprint("m", n)) })
+	found, ids := make([]member.Number, 5002), make([]event.MemberID, 5002)
+	for n := range ids {
+		ids[n] = event.MemberID(fmt.Sprint("m", n))
+	}
+	d.FindAll(found, ids)
 	for n, m := range found {
 		if int(m) != n%5001 {
 			t.Fatalf("m%d was found as number %d", n, m)

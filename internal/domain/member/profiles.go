@@ -49,6 +49,9 @@ func (p *Profiles) Card(m Number) event.Card {
 	return event.ReadCard(pack.NewReader(p.records.Get(m)))
 }
 
+// Fetch makes the cards of a Batch of members quick to read next.
+func (p *Profiles) Fetch(members []Number) { p.records.fetch(members) }
+
 // StatedAt returns the time of m's profile, if they have one.
 func (p *Profiles) StatedAt(m Number) (at event.Instant, stated bool) {
 	at, id := p.statement(m)

@@ -7,7 +7,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"hash"
 	"strings"
+	"sync"
 )
 
 const refPrefix = "~"
@@ -17,8 +19,9 @@ const RefKeySize = 64
 
 // Refs turns an id that must not be shown into a stable, opaque token and back.
 type Refs struct {
-	nonceKey []byte
-	sealer   cipher.AEAD
+	// nonces holds keyed hashes, which cost more to make than to use.
+	nonces *sync.Pool
+	sealer cipher.AEAD
 }
 
 // NewRefs takes a secret key that every instance shares.
@@ -28,16 +31,21 @@ func NewRefs(key [RefKeySize]byte) (Refs, error) {
 		return Refs{}, fmt.Errorf("ref key: %w", err)
 	}
 	sealer, err := cipher.NewGCM(block)
-	return Refs{nonceKey: key[32:], sealer: sealer}, err
+	return Refs{nonces: &sync.Pool{New: func() any { return hmac.New(sha256.New, key[32:]) }}, sealer: sealer}, err
 }
 
 // Seal returns id's token. The nonce is derived from the id, so one id always
 // gives one token.
 func (r Refs) Seal(id string) string {
-	mac := hmac.New(sha256.New, r.nonceKey)
-	mac.Write([]byte(id))
-	nonce := mac.Sum(nil)[:r.sealer.NonceSize()]
-	return refPrefix + base64.RawURLEncoding.EncodeToString(r.sealer.Seal(nonce, nonce, []byte(id), nil))
+	mac, _ := r.nonces.Get().(hash.Hash)
+	defer r.nonces.Put(mac)
+	work := append(make([]byte, 0, 3*len(id)+96), id...)
+	plain, sealed := work, work[len(id):]
+	mac.Reset()
+	mac.Write(plain)
+	nonce := mac.Sum(sealed)[:r.sealer.NonceSize()]
+	sealed = r.sealer.Seal(nonce, nonce, plain, nil)
+	return string(base64.RawURLEncoding.AppendEncode(append(sealed[len(sealed):], refPrefix...), sealed))
 }
 
 // Open returns the id in a token that Seal made.

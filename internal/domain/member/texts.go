@@ -32,6 +32,20 @@ func (t *Texts) Get(m Number) string {
 	return t.sheets[at>>40][offset : offset+at&mask]
 }
 
+// fetch brings some members' texts into the processor's cache. It
+// waits for many misses at once, where using the texts would meet them one by
+// one. The result only keeps the reads from being compiled away.
+//
+//go:noinline
+func (t *Texts) fetch(members []Number) (sum byte) {
+	for _, m := range members {
+		if text := t.Get(m); text != "" {
+			sum += text[0] + text[len(text)-1]
+		}
+	}
+	return sum
+}
+
 // Set replaces m's text with a copy of text.
 func (t *Texts) Set(m Number, text string) {
 	t.stale += len(t.Get(m))

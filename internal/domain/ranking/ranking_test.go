@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"leaderboard/internal/domain/board"
@@ -174,4 +175,21 @@ func TestEachRetractionOfABestScoreUncoversTheNext(t *testing.T) {
 func directs(r *ranking.LeaderboardRanking, m member.Number) []ranking.Entry {
 	table, _, _ := r.Directs(m)
 	return slices.Collect(table.Entries(0, table.Len()))
+}
+
+func TestTiedMembersAreInOrderOfIDHoweverLongTheStartsTheyShare(t *testing.T) {
+	for _, ties := range []board.Ties{board.Shared, board.Earliest} {
+		s, dice := newStage(t, board.Rules{Formula: board.Sum, Ties: ties}), rand.New(rand.NewPCG(3, 3))
+		var events []event.Event
+		for range 3000 {
+			id := strings.Repeat("x", 13*dice.IntN(5)) + "xyz"[:dice.IntN(4)] + fmt.Sprint(dice.IntN(1+dice.IntN(300)))
+			events = append(events, event.Event{Kind: event.Score, User: event.MemberID(id), Metric: event.Planting})
+		}
+		s.apply(t, events)
+		lines := s.lines(s.bulk())
+		byID := func(a, b ranking.Line) int { return cmp.Compare(s.Members.ID(a.Member), s.Members.ID(b.Member)) }
+		if len(lines) != s.Members.Len() || !slices.IsSortedFunc(lines, byID) || !slices.Equal(lines, s.lines(s.live)) {
+			t.Errorf("%s: %d lines of %d members are out of order, or differ from those kept up", ties, len(lines), s.Members.Len())
+		}
+	}
 }

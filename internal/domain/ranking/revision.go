@@ -23,7 +23,7 @@ func (s Standings) encode(top []Row) []byte {
 	w.Bool(s.IsTeam)
 	w.Count(len(s.Lines))
 	var previous event.Amount
-	for _, l := range s.Lines {
+	for _, l := range s.Fetched(nil) {
 		w.Text(string(s.Names.ID(l.Member)))
 		w.Int(int64(l.Score - previous))
 		w.Int(int64(l.Total))
@@ -81,7 +81,7 @@ func DecodeStandings(data []byte, names *member.Names, find func(found []member.
 	s := stored.Standings
 	s.Names, s.Lines = names, make([]Line, 0, stored.count)
 	var ids []event.MemberID
-	var found [256]member.Number
+	var found [member.Batch]member.Number
 	for id, l := range stored.each {
 		if s.Lines, ids = append(s.Lines, l), append(ids, id); len(ids) < len(found) && len(s.Lines) < stored.count {
 			continue

@@ -3,13 +3,21 @@ package ranking
 import (
 	"math/bits"
 	"slices"
+	"strings"
 )
+
+// smallGroup is the size below which comparing is quicker than splitting.
+const smallGroup = 48
 
 // sort orders keys in place. It splits them by the first byte in which they
 // differ, as often as it takes, and compares only within small groups.
 func (r *Roster) sort(keys []key) {
 	digit, differ := firstDifference(keys)
-	if len(keys) < 48 || !differ {
+	if len(keys) >= smallGroup && !differ {
+		r.sortByID(keys)
+		return
+	}
+	if len(keys) < smallGroup {
 		slices.SortFunc(keys, func(a, b key) int {
 			if r.less(&a, &b) {
 				return -1
@@ -38,6 +46,25 @@ func (r *Roster) sort(keys []key) {
 			r.sort(keys[start:end])
 		}
 		start = end
+	}
+}
+
+// sortByID orders keys that differ only past the start of their ids. It has them
+// hold, for a while, the bytes that follow all that the ids have in common.
+func (r *Roster) sortByID(keys []key) {
+	alike, common := keys[0], r.Names.ID(keys[0].member)
+	for _, k := range keys {
+		for id := r.Names.ID(k.member); !strings.HasPrefix(string(id), string(common)); {
+			common = common[:len(common)-1]
+		}
+	}
+	for i, k := range keys {
+		keys[i] = bySize.key(k.member, r.Names.ID(k.member)[len(common):], Figures{})
+	}
+	r.sort(keys)
+	for i, k := range keys {
+		alike.member = k.member
+		keys[i] = alike
 	}
 }
 

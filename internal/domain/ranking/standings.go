@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
+	"iter"
 	"strconv"
 
 	"leaderboard/internal/domain/board"
@@ -43,6 +44,28 @@ func (r *LeaderboardRanking) Standings(names *member.Names, limit int) Standings
 	return s
 }
 
+// Fetched yields the lines and their places, having made each member's id quick
+// to read, and their card too if cards is not nil.
+func (s Standings) Fetched(cards *member.Profiles) iter.Seq2[int, Line] {
+	return func(yield func(int, Line) bool) {
+		members := make([]member.Number, 0, member.Batch)
+		for place, l := range s.Lines {
+			if place%member.Batch == 0 {
+				members = members[:0]
+				for _, next := range s.Lines[place:min(len(s.Lines), place+member.Batch)] {
+					members = append(members, next.Member)
+				}
+				if s.Names.Fetch(members); cards != nil {
+					cards.Fetch(members)
+				}
+			}
+			if !yield(place, l) {
+				return
+			}
+		}
+	}
+}
+
 // Figures returns the figures of the line at a place.
 func (s Standings) Figures(place int) Figures { return s.figuresOf(s.Lines[place]) }
 
@@ -58,7 +81,7 @@ func (s Standings) figuresOf(l Line) Figures {
 func (s Standings) Digest() string {
 	hash := sha256.New()
 	out := bufio.NewWriter(hash)
-	for _, l := range s.Lines {
+	for _, l := range s.Fetched(nil) {
 		text := append(strconv.AppendUint(out.AvailableBuffer(), uint64(l.Rank), 10), '\t')
 		text = append(append(text, s.Names.ID(l.Member)...), '\t')
 		_, _ = out.Write(append(l.Score.Append(text), '\n')) // a hash takes every write
