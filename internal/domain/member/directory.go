@@ -25,10 +25,21 @@ func (n *Names) Fetch(members []Number) { n.texts.fetch(members) }
 // Directory gives each member id a Number. The zero Directory is ready to use.
 type Directory struct {
 	Names
-	// slots is an open-addressed table. The half hash in a slot spares most
-	// comparisons of ids, and all of them when the table grows.
-	slots []slot
+	slots slots
 	count Number
+}
+
+// slots is an open-addressed table, of any size. The half hash in a slot spares
+// most comparisons of ids, and all of them when the table grows.
+type slots []slot
+
+func (s slots) home(hash uint32) int { return int(uint64(hash) * uint64(len(s)) >> 32) }
+
+func (s slots) next(i int) int {
+	if i+1 == len(s) {
+		return 0
+	}
+	return i + 1
 }
 
 type slot struct {
@@ -54,16 +65,16 @@ func (d *Directory) FindAll(found []Number, ids []event.MemberID) {
 	if clear(found); d.count == 0 {
 		return
 	}
-	hashes, mask := make([]uint32, 0, Batch), uint32(len(d.slots)-1)
+	hashes := make([]uint32, 0, Batch)
 	for _, id := range ids {
 		hashes = append(hashes, hashOf(id))
 	}
 	for i, hash := range hashes {
-		found[i] = d.slots[hash&mask].member
+		found[i] = d.slots[d.slots.home(hash)].member
 	}
 	for i, hash := range hashes {
-		for at := hash & mask; found[i] != 0 && d.slots[at].hash != hash; found[i] = d.slots[at].member {
-			at = (at + 1) & mask
+		for at := d.slots.home(hash); found[i] != 0 && d.slots[at].hash != hash; found[i] = d.slots[at].member {
+			at = d.slots.next(at)
 		}
 	}
 	d.Fetch(found)
@@ -90,30 +101,27 @@ func (d *Directory) Enrol(id event.MemberID) Number {
 
 // probe returns id's slot, or the empty one where it belongs.
 func (d *Directory) probe(id event.MemberID) (*slot, uint32) {
-	hash, mask := hashOf(id), uint32(len(d.slots)-1)
-	for i := hash & mask; ; i = (i + 1) & mask {
+	hash := hashOf(id)
+	for i := d.slots.home(hash); ; i = d.slots.next(i) {
 		if at := &d.slots[i]; at.member == 0 || at.hash == hash && d.ID(at.member) == id {
 			return at, hash
 		}
 	}
 }
 
+// reserve keeps the table from three to four fifths full.
 func (d *Directory) reserve(members int) {
 	if members*5 <= len(d.slots)*4 {
 		return
 	}
-	size := max(64, len(d.slots))
-	for members*5 > size*4 {
-		size *= 2
-	}
-	grown, mask := make([]slot, size), uint32(size-1)
+	grown := make(slots, 64+members*5/3)
 	for _, s := range d.slots {
 		if s.member == 0 {
 			continue
 		}
-		i := s.hash & mask
+		i := grown.home(s.hash)
 		for grown[i].member != 0 {
-			i = (i + 1) & mask
+			i = grown.next(i)
 		}
 		grown[i] = s
 	}

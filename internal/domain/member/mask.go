@@ -2,6 +2,7 @@ package member
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -9,9 +10,7 @@ import (
 )
 
 var (
-	emailAddress  = regexp.MustCompile(`[^\s@]+@[^\s@]+\.[^\s@.]{2,}`)
-	digitRun      = regexp.MustCompile(`\+?\(?\d[\d ().-]{5,}\d`)
-	chineseMobile = regexp.MustCompile(`^(86|0086)?1[3-9]\d{9}$`)
+	digitRun = regexp.MustCompile(`\+?\(?\d[\d ().-]{5,}\d`)
 	// mobileOrDigits finds a mobile number that stands beside other digits.
 	mobileOrDigits = regexp.MustCompile(`1[3-9]\d[ _.-]?\d{4}[ _.-]?\d{4,}|\d+`)
 	isoDate        = regexp.MustCompile(`^(19|20)\d\d-[01]\d-[0-3]\d`)
@@ -21,7 +20,7 @@ var (
 // and returns any other id as it is.
 func MaskID(id string) string {
 	if strings.Contains(id, "@") {
-		return emailAddress.ReplaceAllStringFunc(id, maskEmail)
+		return maskEmails(id)
 	}
 	if _, _, only := countDigits(id); only {
 		return maskPhone(id)
@@ -38,7 +37,7 @@ func MaskNickname(nickname string) string {
 	}
 	masked := plain
 	if strings.Contains(masked, "@") {
-		masked = emailAddress.ReplaceAllStringFunc(masked, maskEmail)
+		masked = maskEmails(masked)
 	}
 	switch digits, _, _ := countDigits(masked); {
 	case digits == len(masked) && digits >= 10 && digits <= 15:
@@ -46,7 +45,7 @@ func MaskNickname(nickname string) string {
 	case digits >= 10 || digits >= 7 && strings.Contains(masked, "+"):
 		masked = digitRun.ReplaceAllStringFunc(masked, maskPhone)
 		masked = mobileOrDigits.ReplaceAllStringFunc(masked, func(run string) string {
-			if count, _, _ := countDigits(run); count == 11 && run[0] == '1' && run[1] >= '3' {
+			if count, _, _ := countDigits(run); count == 11 && startsMobile(run) {
 				return hideMiddle(run, count)
 			}
 			return run
@@ -58,10 +57,41 @@ func MaskNickname(nickname string) string {
 	return masked
 }
 
-func maskEmail(address string) string {
-	_, first := utf8.DecodeRuneInString(address)
-	return address[:first] + "***" + address[strings.LastIndexByte(address, '@'):]
+const spaces = " \t\n\f\r"
+
+// maskEmails leaves the first letter of each name that stands before @ and a domain.
+func maskEmails(text string) string {
+	before, after, found := strings.Cut(text, "@")
+	if !found {
+		return text
+	}
+	if name := strings.LastIndexAny(before, spaces) + 1; name < len(before) && startsDomain(after) {
+		_, first := utf8.DecodeRuneInString(before[name:])
+		return before[:name+first] + "***@" + maskEmails(after)
+	}
+	return before + "@" + maskEmails(after)
 }
+
+// startsDomain looks for a dot inside the first word, with two characters after it.
+func startsDomain(text string) bool {
+	if end := strings.IndexAny(text, spaces+"@"); end >= 0 {
+		text = text[:end]
+	}
+	_, labels, _ := strings.Cut(text[min(1, len(text)):], ".")
+	for label := range strings.SplitSeq(labels, ".") {
+		if utf8.RuneCountInString(label) >= 2 {
+			return true
+		}
+	}
+	return false
+}
+
+func isChineseMobile(digits string) bool {
+	country := len(digits) - 11
+	return country >= 0 && slices.Contains([]string{"", "86", "0086"}, digits[:country]) && startsMobile(digits[country:])
+}
+
+func startsMobile(number string) bool { return number[0] == '1' && number[1] >= '3' }
 
 // countDigits also reports whether text has the separators of a written phone
 // number, and whether it has nothing else.
@@ -86,7 +116,7 @@ func maskPhone(text string) string {
 	count, grouped, _ := countDigits(text)
 	international := strings.HasPrefix(strings.TrimPrefix(text, "("), "+")
 	phone := count <= 15 && (international && count >= 7 ||
-		count >= 10 && (grouped && !isoDate.MatchString(text) || chineseMobile.MatchString(text)))
+		count >= 10 && (grouped && !isoDate.MatchString(text) || count == len(text) && isChineseMobile(text)))
 	if !phone {
 		return text
 	}

@@ -73,9 +73,28 @@ func scale(b *testing.B, members int) {
 	b.ReportMetric(float64(time.Since(start))/moves, "ns/move")
 	b.ReportMetric(loaded.Seconds(), "s/load")
 	b.ReportMetric(float64(size)/float64(members), "B/member")
+	if members <= 10_000_000 {
+		b.ReportMetric(float64(furtherBoard(s, members))/float64(members), "B/further-entry")
+	}
 	if r.All().Len() != members {
 		b.Fatalf("%d members are ranked", r.All().Len())
 	}
+}
+
+// furtherBoard returns the live heap of one more board of the same members. It
+// is filled by two scores each, as they come, which leaves more room in the index
+// than loading does.
+func furtherBoard(s *stage, members int) uint64 {
+	before, r := liveHeap(), s.bulk()
+	for first := 0; first < 2*members; first += 1000 {
+		batch := make([]ranking.Score, min(1000, 2*members-first))
+		for i := range batch {
+			batch[i] = ranking.Score{Member: member.Number(1 + (first+i)%members), Count: 1, Amount: event.Amount(scaleScore(first+i)) * event.One}
+		}
+		r.Apply(&ranking.Change{Scores: map[string][]ranking.Score{event.Planting: batch}})
+	}
+	defer runtime.KeepAlive(r)
+	return liveHeap() - before
 }
 
 func liveHeap() uint64 {

@@ -41,6 +41,7 @@ func (t team) size() event.Amount { return t.own + t.below }
 
 // shift is what a pass has gathered for a member before it visits them.
 type shift struct {
+	before              team
 	own, below, largest event.Amount
 	// shrunk is the greatest former size of a direct team that shrank or left.
 	shrunk event.Amount
@@ -85,8 +86,12 @@ func (t *teamTally) settle(moves []referral.Move, changed func(m member.Number, 
 	}
 	t.staged = member.Column[event.Amount]{}
 
+	// Reading the teams in a pass of their own waits for many cache misses at once.
+	for i, step := range upline.Steps {
+		shifts[i].before = t.teams.Get(step.Member)
+	}
 	for i, step := range slices.Backward(upline.Steps) {
-		s, before := shifts[i], t.teams.Get(step.Member)
+		s, before := shifts[i], shifts[i].before
 		after := team{before.own + s.own, before.below + s.below, max(before.largest, s.largest)}
 		if s.shrunk > 0 && s.shrunk >= after.largest {
 			after.largest = t.largestDirect(step.Member)
