@@ -1,11 +1,15 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -98,4 +102,27 @@ func TestAClientPastItsRateLimitIsRefusedAlone(t *testing.T) {
 	from("192.0.2.1", around, as("A")).ok()
 	eventually(t, "the member is limited", func() bool { return from("192.0.2.1", around, as("A")).status == 429 })
 	from("192.0.2.1", around, as("B")).ok()
+}
+
+func TestRepliesOfEverySizeFollowEachOtherWholeOnOneConnection(t *testing.T) {
+	var scores []string
+	for i := range 100 {
+		scores = append(scores, fmt.Sprintf("m%d=%d", i, i))
+	}
+	s := sqliteSite(t).withPoints(strings.Join(scores, " "))
+	conn := sure(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
+	defer conn.Close()
+	replies := bufio.NewReader(conn)
+	for limit := 1; limit <= 100; limit++ {
+		for _, method := range []string{http.MethodHead, http.MethodGet} {
+			request := sure(http.NewRequest(method, fmt.Sprint(s.url, "/leaderboard/points?limit=", limit), nil))
+			sure(0, request.Write(conn))
+			reply := sure(http.ReadResponse(replies, request))
+			body := sure(io.ReadAll(reply.Body))
+			sure(0, reply.Body.Close())
+			if entries := bytes.Count(body, []byte(`"ref"`)); method == http.MethodGet && (entries != limit || !json.Valid(body)) {
+				t.Fatalf("a list of %d came with %d entries in %d bytes", limit, entries, len(body))
+			}
+		}
+	}
 }

@@ -107,7 +107,7 @@ func (in *instance) listen(setting, addr string, handler http.Handler) (*http.Se
 	in.onClose(func() error { _ = listener.Close(); return nil }) // in case it is never served
 	in.work = append(in.work, func(ctx context.Context) error {
 		defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := httpapi.Serve(server, listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}
 		return nil

@@ -29,11 +29,11 @@ func (c *call) begin(status int, contentType []string) {
 	c.w.WriteHeader(status)
 }
 
-// send replies with JSON. A failed write means that the client has gone.
+// send replies with JSON.
 func (c *call) send(status int, body []byte) error {
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
 	c.begin(status, jsonType)
-	_, _ = c.w.Write(body)
+	c.writeBody(body)
 	return nil
 }
 

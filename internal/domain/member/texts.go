@@ -2,6 +2,7 @@ package member
 
 import (
 	"iter"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -32,18 +33,16 @@ func (t *Texts) Get(m Number) string {
 	return t.sheets[at>>40][offset : offset+at&mask]
 }
 
-// fetch brings some members' texts into the processor's cache. It
-// waits for many misses at once, where using the texts would meet them one by
-// one. The result only keeps the reads from being compiled away.
-//
-//go:noinline
-func (t *Texts) fetch(members []Number) (sum byte) {
+// fetch brings some members' texts into the processor's cache. It waits for many
+// misses at once, where using the texts would meet them one by one.
+func (t *Texts) fetch(members []Number) {
+	var sum byte
 	for _, m := range members {
 		if text := t.Get(m); text != "" {
 			sum += text[0] + text[len(text)-1]
 		}
 	}
-	return sum
+	runtime.KeepAlive(sum) // or the reads would be compiled away
 }
 
 // Set replaces m's text with a copy of text.
