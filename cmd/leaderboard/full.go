@@ -58,7 +58,8 @@ func (in *instance) assembleFull() (err error) {
 	for _, attach := range c.withBoards {
 		attach(full.Query)
 	}
-	c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: full.Query.Warm})
+	warmer := query.NewWarmer(history, in.Now)
+	c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: warmer.Tick})
 	if in.settings.AutoRefresh {
 		c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: full.Refresh.Tick})
 	}
@@ -67,7 +68,7 @@ func (in *instance) assembleFull() (err error) {
 	})
 	in.run(c.ingest.Run)
 	in.whenReady(func(ctx context.Context) error {
-		full.Query.Warm(ctx)
+		warmer.Tick(ctx)
 		debug.FreeOSMemory() // what reading the log needed
 		scheduler.Run(ctx, in.log, c.jobs...)
 		return nil

@@ -117,7 +117,8 @@ func TestRepliesOfEverySizeFollowEachOtherWholeOnOneConnection(t *testing.T) {
 		for _, method := range []string{http.MethodHead, http.MethodGet} {
 			request := sure(http.NewRequest(method, fmt.Sprint(s.url, "/leaderboard/points?limit=", limit), nil))
 			sure(0, request.Write(conn))
-			reply := sure(http.ReadResponse(replies, request))
+			reply, err := http.ReadResponse(replies, request)
+			sure(0, err)
 			body := sure(io.ReadAll(reply.Body))
 			sure(0, reply.Body.Close())
 			if entries := bytes.Count(body, []byte(`"ref"`)); method == http.MethodGet && (entries != limit || !json.Valid(body)) {

@@ -63,7 +63,7 @@ func (c *core) describeBoards(ctx context.Context, s *telemetry.Status) {
 		return
 	}
 	s.Overview, s.Counted = &overview, err == nil
-	v.Look(func() {
+	v.Read(func() {
 		s.RefreshInterval = v.Shelf.Config.RefreshInterval()
 	})
 }

@@ -2,7 +2,9 @@ package redis
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"time"
 
 	goredis "github.com/redis/go-redis/v9"
 )
@@ -31,7 +33,7 @@ type convoys struct {
 }
 
 // read sends a pipeline's commands, in order. It leaves at once unless others
-// are under way, and they keep it waiting for no longer than readLimit.
+// are under way, and fails if they keep it waiting for readLimit.
 func (c *Client) read(ctx context.Context, pipe goredis.Pipeliner) error {
 	c.guard.Lock()
 	leads := c.forming == nil || c.forming.pipe.Len() >= convoySize
@@ -51,12 +53,18 @@ func (c *Client) read(ctx context.Context, pipe goredis.Pipeliner) error {
 
 func (c *Client) lead(ctx context.Context, led *convoy) {
 	defer close(led.done)
-	c.underWay <- struct{}{}
-	defer func() { <-c.underWay }()
+	select {
+	case c.underWay <- struct{}{}:
+		defer func() { <-c.underWay }()
+	case <-time.After(readLimit):
+		led.err = errors.New("redis: too many reads are waiting")
+	}
 	c.guard.Lock()
 	if c.forming == led {
 		c.forming = nil
 	}
 	c.guard.Unlock()
-	led.err = c.send(ctx, readLimit, led.pipe)
+	if led.err == nil {
+		led.err = c.send(ctx, readLimit, led.pipe)
+	}
 }

@@ -167,6 +167,9 @@ func (c *Client) Renew(ctx context.Context, sheets []mirror.Sheet) error {
 func (c *Client) Drop(ctx context.Context, sheets []mirror.Sheet) error {
 	pipe := c.redis.Pipeline()
 	eachKey(sheets, func(key string, _ time.Duration) { pipe.Unlink(ctx, key) })
+	if err := c.send(ctx, writeLimit, pipe); err != nil {
+		return err // they stay listed, for the next turn
+	}
 	for _, sheet := range sheets {
 		pipe.HDel(ctx, trackedKey, strconv.FormatInt(sheet.Generation, 36))
 	}

@@ -28,7 +28,7 @@ type Revisions struct {
 
 // Load implements query.Revisions. Each hit restarts the key's lifetime.
 func (r Revisions) Load(ctx context.Context, record ranking.Record) (ranking.Revision, error) {
-	key := fmt.Sprintf("%s:revision:%d:%d:%x", mirror.Prefix(record.Board, record.Period), record.Revision, record.Position, record.Fingerprint)
+	key := fmt.Sprintf("%s:revision:%d:%d:%x:zstd", mirror.Prefix(record.Board, record.Period), record.Revision, record.Position, record.Fingerprint)
 	pipe, ttl := r.redis.Pipeline(), mirror.Lifetime(record.Period)
 	reply := pipe.GetEx(ctx, key, ttl)
 	reached := r.send(ctx, readLimit, pipe) == nil

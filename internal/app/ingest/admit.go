@@ -65,11 +65,5 @@ func admit(v *project.View, known map[string]community.Known, group []*request) 
 			}
 		}
 	}
-	accepted = admission.Accepted
-	for _, r := range group {
-		if r.like != nil {
-			accepted = r.like.appendEntry(accepted, v)
-		}
-	}
-	return accepted, doubted
+	return appendLikes(admission.Accepted, v, group), doubted
 }

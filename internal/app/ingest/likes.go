@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"time"
 
 	"leaderboard/internal/app/project"
 	"leaderboard/internal/domain/board"
@@ -23,7 +24,7 @@ type Like struct {
 // liking is a Like that waits for a commit, and what the commit made of it.
 type liking struct {
 	Like
-	at      event.Instant
+	now     func() time.Time
 	key     string
 	liked   member.Number
 	refusal error
@@ -32,26 +33,43 @@ type liking struct {
 // Like shares a commit with whatever else is waiting, and returns how many then
 // like the member.
 func (s *Service) Like(like Like) (count int, err error) {
-	l := &liking{Like: like, at: event.InstantOf(s.now())}
+	l := &liking{Like: like, now: s.now}
 	if err := s.enqueue(&request{like: l}); err != nil || l.refusal != nil {
 		return 0, cmp.Or(err, l.refusal)
 	}
 	v, err := s.projector.View()
 	if err == nil {
-		v.Look(func() { count = len(v.Likes.In(l.Board, l.key).Of(l.liked)) })
+		v.Read(func() { count = len(v.Likes.In(l.Board, l.key).Of(l.liked)) })
 	}
 	return count, err
 }
 
-// appendEntry adds nothing for a like that is refused or that changes nothing.
-func (l *liking) appendEntry(entries []event.Event, v *project.View) []event.Event {
-	if l.refusal = l.resolve(v); l.refusal != nil || v.Likes.In(l.Board, l.key).Has(l.liked, v.Members.Find(l.By)) == l.On {
-		return entries
+// appendLikes adds an entry for each like of a group that changes something.
+func appendLikes(entries []event.Event, v *project.View, group []*request) []event.Event {
+	type pair struct {
+		by    event.MemberID
+		liked member.Number
 	}
-	return append(entries, event.Event{Kind: event.Liked, At: l.at, On: l.On, User: l.By, Other: v.Members.ID(l.liked), Board: string(l.Board), Data: l.key})
+	// The view does not show what the group itself has said about a pair.
+	touched := map[pair]bool{}
+	for _, r := range group {
+		l := r.like
+		if l == nil {
+			continue
+		}
+		at := event.InstantOf(l.now())
+		if l.refusal = l.resolve(v, at); l.refusal != nil {
+			continue
+		}
+		if p := (pair{l.By, l.liked}); touched[p] || v.Likes.In(l.Board, l.key).Has(l.liked, v.Members.Find(l.By)) != l.On {
+			touched[p] = true
+			entries = append(entries, event.Event{Kind: event.Liked, At: at, On: l.On, User: l.By, Other: v.Members.ID(l.liked), Board: string(l.Board), Data: l.key})
+		}
+	}
+	return entries
 }
 
-func (l *liking) resolve(v *project.View) error {
+func (l *liking) resolve(v *project.View, at event.Instant) error {
 	b, err := v.Named(l.Board)
 	if err != nil {
 		return err
@@ -59,11 +77,11 @@ func (l *liking) resolve(v *project.View) error {
 	if !b.Enabled {
 		return b.Slug.Disabled()
 	}
-	period, err := b.Resolve(l.Period, l.at)
+	period, err := b.Resolve(l.Period, at)
 	if err != nil {
 		return err
 	}
-	if !period.Current(l.at) {
+	if !period.Current(at) {
 		return fault.New(fault.Conflict, "period_closed", "period: likes can be changed only while it is open")
 	}
 	l.key = period.Key

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"slices"
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
@@ -55,6 +56,9 @@ func fetch(ctx context.Context, copy Copy, known *manifest) (*manifest, error) {
 	m := &manifest{}
 	if gob.NewDecoder(bytes.NewReader(encoded)).Decode(m) != nil {
 		m = &manifest{}
+	}
+	for _, b := range m.Boards {
+		slices.Sort(b.Omitted) // a list in another order would show those it is to leave out
 	}
 	m.serial = serial
 	return m, nil

@@ -29,7 +29,7 @@ func (p *Publisher) Run(ctx context.Context) {
 			continue
 		}
 		var notice event.Position
-		v.Look(func() { notice = v.TablesChanged })
+		v.Read(func() { notice = v.TablesChanged })
 		if notice == seen && time.Since(checked) < checkEvery {
 			continue
 		}

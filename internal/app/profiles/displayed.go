@@ -28,7 +28,7 @@ func (s *Service) displayed(ctx context.Context, v *project.View, now event.Inst
 		if err != nil {
 			return nil, err
 		}
-		v.Look(func() {
+		v.Read(func() {
 			if live := v.LiveAt(b, now); live != nil {
 				for e := range live.All().Entries(0, limit) {
 					list(v.Members.ID(e.Member))
@@ -69,7 +69,7 @@ func (s *Service) endedTop(ctx context.Context, v *project.View, b *board.Board,
 	if period.End > now {
 		return nil, nil
 	}
-	v.Look(func() {
+	v.Read(func() {
 		if s.tops.members == nil || s.tops.epoch != v.Epoch || s.tops.notice != v.TablesChanged {
 			s.tops = storedTops{v.Epoch, v.TablesChanged, map[periodOf][]event.MemberID{}}
 		}

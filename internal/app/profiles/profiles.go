@@ -109,7 +109,7 @@ type held struct {
 // due picks the members to ask for, with what is held of each.
 func (s *Service) due(v *project.View, among []event.MemberID, now time.Time) (ids []event.MemberID, holding map[event.MemberID]held) {
 	holding = map[event.MemberID]held{}
-	v.Look(func() {
+	v.Read(func() {
 		for _, id := range among {
 			m := v.Members.Find(id)
 			at, stated := v.Profiles.StatedAt(m)

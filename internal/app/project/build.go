@@ -96,7 +96,7 @@ func (v *View) route(scoring []Scoring, targets routes) error {
 	for i, s := range scoring {
 		ids[i] = s.User
 	}
-	v.Look(func() { v.Members.FindAll(members, ids) })
+	v.Read(func() { v.Members.FindAll(members, ids) })
 	if slices.Contains(members, 0) {
 		return store.ErrDiverged
 	}

@@ -77,7 +77,8 @@ func (p *Projector) Checkpoint(ctx context.Context) error {
 
 func (p *Projector) checkpoint(ctx context.Context, v *View, rested bool, after func(members int) int) error {
 	var checkpoint store.Checkpoint
-	err := v.Hold(func() (err error) {
+	var err error
+	v.Hold(func() {
 		start, last := time.Now(), event.Position(p.checkpointed.Load())
 		if rested && v.erased > last {
 			last = 0
@@ -88,7 +89,6 @@ func (p *Projector) checkpoint(ctx context.Context, v *View, rested bool, after 
 			checkpoint.Parts, err = v.Checkpoint(v.AllLive())
 			p.restUntil = start.Add(checkpointRest * time.Since(start))
 		}
-		return err
 	})
 	if err != nil || checkpoint.Parts == nil {
 		return err

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
 )
 
 // A period is live from a little before it opens, so that the boards roll
@@ -24,10 +26,8 @@ func (v *View) EnsureLive(ctx context.Context, want Want) error {
 }
 
 func (v *View) makeLive(ctx context.Context, want Want) error {
-	v.guard.RLock()
-	live := v.Live(want.Board, want.Period)
-	v.guard.RUnlock()
-	if live != nil {
+	var live *ranking.LeaderboardRanking
+	if v.Read(func() { live = v.Live(want.Board, want.Period) }); live != nil {
 		return nil
 	}
 	since := community.NewJournal()
@@ -66,13 +66,8 @@ func (v *View) EnsureOpen(ctx context.Context, now event.Instant) error {
 func (p *Projector) tend(ctx context.Context, v *View) error {
 	now := event.InstantOf(p.now())
 	ended := func(l community.Live) bool { return l.Period.End <= now-liveMargin }
-	v.guard.RLock()
 	stale := false
-	for _, l := range v.AllLive() {
-		stale = stale || ended(l)
-	}
-	v.guard.RUnlock()
-	if stale {
+	if v.Read(func() { stale = slices.ContainsFunc(v.AllLive(), ended) }); stale {
 		v.change(func() { v.dropLive(ended) })
 	}
 	return errors.Join(v.EnsureOpen(ctx, now), v.EnsureOpen(ctx, now+liveMargin))

@@ -3,7 +3,6 @@ package project
 import (
 	"context"
 	"fmt"
-	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
@@ -15,11 +14,11 @@ import (
 )
 
 const (
+	// MaxLoading is how many whole periods are read or worked out at once.
+	MaxLoading     = 2
 	maxPastPeriods = 1024
 	// maxPastEntries bounds the cache to about 300 MB, or to one larger period.
 	maxPastEntries = 4_000_000
-	// buildTimeout ends a build whose database has stopped answering.
-	buildTimeout = 30 * time.Minute
 )
 
 // Past is the ranking of an ended period.
@@ -64,13 +63,12 @@ type cachedPast struct {
 type PastCache struct {
 	periods *lru.Cache[PastKey, cachedPast]
 	loading singleflight.Group
-	// slots bounds how many periods are being loaded at once.
-	slots chan struct{}
+	slots   chan struct{}
 }
 
 func newPastCache() *PastCache {
 	periods, _ := lru.New[PastKey, cachedPast](maxPastPeriods) // fails only for a size below 1
-	return &PastCache{periods: periods, slots: make(chan struct{}, 2)}
+	return &PastCache{periods: periods, slots: make(chan struct{}, MaxLoading)}
 }
 
 // Peek returns a period if it is held, or nil.
@@ -83,15 +81,23 @@ func (c *PastCache) Peek(key PastKey, content PastContent) *Past {
 
 // Load runs load once however many ask, and holds the result.
 func (c *PastCache) Load(ctx context.Context, key PastKey, content PastContent, load func(context.Context) (*Past, error)) (*Past, error) {
-	return once(ctx, &c.loading, fmt.Sprint(key, content), func(ctx context.Context) (*Past, error) {
-		c.slots <- struct{}{}
-		defer func() { <-c.slots }()
-		past, err := load(ctx)
-		if err == nil {
+	return once(ctx, &c.loading, fmt.Sprint(key, content), func(ctx context.Context) (past *Past, err error) {
+		if err = c.InTurn(ctx, func() (err error) { past, err = load(ctx); return err }); err == nil {
 			c.add(key, cachedPast{past, content})
 		}
 		return past, err
 	})
+}
+
+// InTurn runs work that holds a whole period for a while, as one of MaxLoading.
+func (c *PastCache) InTurn(ctx context.Context, work func() error) error {
+	select {
+	case c.slots <- struct{}{}:
+		defer func() { <-c.slots }()
+		return work()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (c *PastCache) add(key PastKey, past cachedPast) {
@@ -114,33 +120,4 @@ func (c *PastCache) relocate(from map[member.Number]member.Place) {
 	for _, past := range c.periods.Values() {
 		past.Relocate(from)
 	}
-}
-
-// once shares one run of work among callers. A caller may give up waiting; the
-// work goes on for the others.
-func once(ctx context.Context, group *singleflight.Group, key string, work func(context.Context) (*Past, error)) (*Past, error) {
-	done := group.DoChan(key, func() (any, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), buildTimeout)
-		defer cancel()
-		return work(ctx)
-	})
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case result := <-done:
-		past, _ := result.Val.(*Past)
-		return past, result.Err
-	}
-}
-
-// Decode reads a stored revision, which must be of a position that v has reached.
-func (v *View) Decode(revision ranking.Revision) (ranking.Standings, []ranking.Row, error) {
-	v.guard.RLock()
-	names := v.Members.FreezeNames()
-	v.guard.RUnlock()
-	return ranking.DecodeStandings(revision.Data, names, func(found []member.Number, ids []event.MemberID) {
-		v.guard.RLock()
-		defer v.guard.RUnlock()
-		v.Members.FindAll(found, ids)
-	})
 }

@@ -11,10 +11,8 @@ import (
 // rebuildIfAsked replays the log beside the view being served, and swaps the
 // result in once it has caught up.
 func (p *Projector) rebuildIfAsked(ctx context.Context, old *View) error {
-	old.guard.RLock()
-	asked := old.RebuildAsked
-	old.guard.RUnlock()
-	if asked <= old.replayedFor {
+	var asked event.Position
+	if old.Read(func() { asked = old.RebuildAsked }); asked <= old.replayedFor {
 		return nil
 	}
 	fresh := p.Scratch()

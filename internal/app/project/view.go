@@ -18,13 +18,11 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/fault"
-	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 )
 
 // View is the community, its live rankings and the small tables, at one position.
-// Its fields may be read only inside Read, Look, Hold or a commit.
+// Its fields may be read only inside Read, Hold or a commit.
 type View struct {
 	*community.State
 	Shelf *Shelf
@@ -62,24 +60,17 @@ func newView(tables store.Tables, state *community.State, mark store.Mark) *View
 }
 
 // Read runs a short reading of one consistent state.
-func (v *View) Read(read func() error) error {
+func (v *View) Read(read func()) {
 	v.guard.RLock()
 	defer v.guard.RUnlock()
-	return read()
-}
-
-// Look is Read for a reading that cannot fail.
-func (v *View) Look(look func()) {
-	v.guard.RLock()
-	defer v.guard.RUnlock()
-	look()
+	read()
 }
 
 // Hold runs a long reading of one consistent state.
-func (v *View) Hold(read func() error) error {
+func (v *View) Hold(read func()) {
 	v.still.Lock()
 	defer v.still.Unlock()
-	return read()
+	read()
 }
 
 func (v *View) change(change func()) {
@@ -156,18 +147,4 @@ func (v *View) dropLive(drop func(community.Live) bool) {
 func (v *View) superseded(l community.Live) bool {
 	b := v.Board(l.Board.Slug)
 	return b == nil || b.Version != l.Board.Version
-}
-
-// Referent returns the member whom a caller names by ref. A masked id is not
-// accepted in the clear, or callers could test which numbers are members'.
-func (v *View) Referent(ref string, caller event.MemberID) (member.Number, error) {
-	id, sealed := v.Shelf.Refs.Open(ref)
-	if !sealed && (member.MaskID(ref) == ref || ref == string(caller)) {
-		id = ref
-	}
-	m := v.Members.Find(event.MemberID(id))
-	if m == 0 || v.Hidden.Get(m) {
-		return 0, fault.New(fault.NotFound, "member_not_found", "ref: names no member")
-	}
-	return m, nil
 }

@@ -98,7 +98,7 @@ func (s *Service) Definition(slug board.Slug) (*board.Board, error) {
 }
 
 // Shelf returns the config and the time of the latest refresh.
-func (s *Service) Shelf() (shelf *project.Shelf, err error) {
+func (s *Service) Shelf() (*project.Shelf, error) {
 	v, err := s.projector.View()
 	if err != nil {
 		return nil, err

@@ -28,17 +28,3 @@ func (s *Service) Current(ctx context.Context, use func(*project.View, []Current
 		return nil
 	})
 }
-
-// Warm loads, once for each refresh, the ended periods that apps ask for: each
-// enabled board's previous one, and seasons that are over. It does nothing about
-// a failure; the first read will meet it. One goroutine calls it.
-func (s *Service) Warm(ctx context.Context) {
-	shelf, err := s.Shelf()
-	if err != nil || shelf.RefreshedAt.Equal(s.warmedFor) {
-		return
-	}
-	s.warmedFor = shelf.RefreshedAt
-	for _, period := range [...]string{"", "previous"} {
-		_ = s.read(ctx, reading{Target: Target{Period: period}}, func(*project.View, []sheet) error { return nil })
-	}
-}

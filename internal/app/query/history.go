@@ -90,7 +90,7 @@ func (h *History) locate(ctx context.Context, v *project.View, b *board.Board, r
 	var moderated, scored, changed event.Position
 	var latest project.Stored
 	var live *ranking.LeaderboardRanking
-	v.Look(func() {
+	v.Read(func() {
 		key.notice, latest = v.TablesChanged, v.Shelf.Stored(b, key.period)
 		if invalid == nil && !period.Current(now) {
 			moderated, scored, changed = v.Activity.Moderated, v.Activity.Stretch(b.Feed(), period).Last, v.Activity.Changed(b, period)

@@ -27,7 +27,7 @@ func (s *Service) Overview(ctx context.Context) (o Overview, err error) {
 		return o, err
 	}
 	lag, _ := s.projector.Lag()
-	v.Look(func() {
+	v.Read(func() {
 		o = Overview{Now: s.now().UTC(), Position: v.Position, Members: v.Members.Len(), LagSeconds: lag.Seconds()}
 		if at := v.Shelf.RefreshedAt; !at.IsZero() {
 			o.RefreshedAt = &at

@@ -41,7 +41,7 @@ func (s *Service) RankHistory(ctx context.Context, slug board.Slug, id event.Mem
 	}
 	history := make([]Standing, len(records))
 	reads, ctx := errgroup.WithContext(ctx)
-	reads.SetLimit(3)
+	reads.SetLimit(project.MaxLoading)
 	for i, record := range records {
 		reads.Go(func() (err error) {
 			history[i], err = s.pastStanding(ctx, Target{slug, record.Period.Key}, id)
@@ -74,12 +74,16 @@ func (s *Service) pastStanding(ctx context.Context, target Target, id event.Memb
 }
 
 func (h *History) excerpt(ctx context.Context, o origin, id event.MemberID) (standing Standing, err error) {
-	revision, err := h.revisions.Load(ctx, o.record)
-	if err != nil {
-		return standing, err
-	}
-	e, err := ranking.ExcerptOf(revision.Data, id)
-	o.view.Look(func() {
+	h.observe(false)
+	var e ranking.Excerpt
+	err = o.view.Past.InTurn(ctx, func() error {
+		revision, err := h.revisions.Load(ctx, o.record)
+		if err == nil {
+			e, err = ranking.ExcerptOf(revision.Data, id)
+		}
+		return err
+	})
+	o.view.Read(func() {
 		m := o.view.Members.Find(id)
 		standing = Standing{Heading: o.headingOf(e.IsTeam, e.Count), ToNext: e.ToNext, Entry: Entry{
 			Identity: Viewer{Trusted: true}.Sees(id, o.view.Profiles.Card(m), o.view.Shelf.Refs), Figures: e.Figures,

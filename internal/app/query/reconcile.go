@@ -41,10 +41,11 @@ func (s *Service) Member(id event.MemberID) (found Member, err error) {
 	if err != nil {
 		return Member{}, err
 	}
-	err = v.Read(func() error {
+	v.Read(func() {
 		m := v.Members.Find(id)
 		if m == 0 {
-			return fault.New(fault.NotFound, "member_not_found", "userId: no event names this member")
+			err = fault.New(fault.NotFound, "member_not_found", "userId: no event names this member")
+			return
 		}
 		found = Member{
 			ID: id, Referrer: v.Members.ID(v.Tree.Referrer(m)), ReferralEventID: v.Tree.Statement(m),
@@ -53,7 +54,6 @@ func (s *Service) Member(id event.MemberID) (found Member, err error) {
 		if at, stated := v.Profiles.StatedAt(m); stated {
 			found.Card, found.ProfiledAt = new(v.Profiles.Card(m)), at.Time()
 		}
-		return nil
 	})
 	return found, err
 }

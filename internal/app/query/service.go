@@ -25,8 +25,6 @@ type Service struct {
 	tables    store.Tables
 	history   *History
 	now       func() time.Time
-	// warmedFor belongs to Warm.
-	warmedFor time.Time
 }
 
 // New returns a Service.
@@ -96,10 +94,10 @@ func (s *Service) read(ctx context.Context, r reading, use func(v *project.View,
 			return use(v, sheets)
 		}
 		if !r.long {
-			err = v.Read(attempt)
+			v.Read(func() { err = attempt() })
 		}
 		if r.long = r.long || errors.Is(err, errUndivided); r.long {
-			err = v.Hold(attempt)
+			v.Hold(func() { err = attempt() })
 		}
 		if missing == nil {
 			return err

@@ -32,13 +32,12 @@ func (p *pass) storeOpen(ctx context.Context) error {
 		return err
 	}
 	var changed []opened
-	_ = p.view.Hold(func() error {
+	p.view.Hold(func() {
 		for _, b := range p.view.Boards() {
 			if live := p.view.LiveAt(b, p.at); live != nil {
 				changed = append(changed, p.newTop(b, live)...)
 			}
 		}
-		return nil
 	})
 	err := p.commit(ctx, func(ctx context.Context, tx store.Tables) error {
 		for _, o := range changed {

@@ -39,11 +39,10 @@ func (p *pass) ended(ctx context.Context, b *board.Board) ([]job, error) {
 	for period := b.PeriodAt(b.Since); period.End <= p.at && !b.HasOnePeriod(); period = b.PeriodAt(period.End) {
 		list(period, ranking.Record{})
 	}
-	_ = p.view.Hold(func() error {
+	p.view.Hold(func() {
 		for _, period := range p.view.Activity.Ended(b, p.at) {
 			list(period, ranking.Record{})
 		}
-		return nil
 	})
 	for _, record := range records {
 		period, err := b.Resolve(record.Period.Key, p.at)
@@ -78,7 +77,7 @@ func (p *pass) plan(ctx context.Context) (jobs []job, err error) {
 		if err != nil {
 			return nil, err
 		}
-		_ = p.view.Hold(func() error {
+		p.view.Hold(func() {
 			for _, j := range ended {
 				if p.ripe(j) {
 					j.revision = 1
@@ -89,7 +88,6 @@ func (p *pass) plan(ctx context.Context) (jobs []job, err error) {
 					jobs = append(jobs, j)
 				}
 			}
-			return nil
 		})
 	}
 	slices.SortStableFunc(jobs, byEnd)

@@ -145,12 +145,11 @@ func (p *pass) differences(ctx context.Context, want project.Want, rows []TeamRo
 // copied, which spares reading all of its pulls again at each refresh.
 func (p *pass) logged(ctx context.Context, want project.Want) (scores []ranking.Score, names *member.Names, err error) {
 	keep := func(score ranking.Score) { scores = append(scores, score) }
-	_ = p.view.Hold(func() error {
+	p.view.Hold(func() {
 		if live := p.view.Live(want.Board, want.Period); live != nil {
 			live.Summary(keep)
 			names = p.view.Members.FreezeNames()
 		}
-		return nil
 	})
 	if names != nil {
 		return scores, names, nil

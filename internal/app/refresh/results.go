@@ -32,7 +32,7 @@ func eachResult(ctx context.Context, v *project.View, jobs []job, use func(job, 
 	for len(jobs) > 0 {
 		var wants []project.Want
 		var copied *result
-		_ = v.Hold(func() error {
+		v.Hold(func() {
 			for scores := 0; len(wants) < len(jobs) && scores < scoresPerScan; {
 				j := jobs[len(wants)]
 				if live := v.Live(j.Board, j.Period); live != nil {
@@ -43,7 +43,6 @@ func eachResult(ctx context.Context, v *project.View, jobs []job, use func(job, 
 				}
 				wants, scores = append(wants, j.Want), scores+j.scores
 			}
-			return nil
 		})
 		if copied != nil {
 			if err := use(jobs[0], *copied); err != nil {

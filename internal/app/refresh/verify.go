@@ -48,14 +48,13 @@ func (s *Service) Verify(ctx context.Context) (verdict Verdict, err error) {
 			return err
 		}
 		verdict = Verdict{Periods: len(claims)}
-		_ = p.view.Hold(func() error {
+		p.view.Hold(func() {
 			names := p.view.Members.FreezeNames()
 			for _, l := range p.view.AllLive() {
 				record := ranking.Record{Board: l.Board.Slug, Period: l.Period, Position: p.view.Position}
 				claims = append(claims, claim{record, new(l.Standings(names, math.MaxInt))})
 			}
 			verdict.Position, verdict.Boards = p.view.Position, len(claims)-verdict.Periods
-			return nil
 		})
 		return p.recompute(ctx, claims, func(c claim, r result) error { return p.compare(ctx, c, r) })
 	})

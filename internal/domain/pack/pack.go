@@ -75,7 +75,7 @@ func (r *Reader) Int() int64 {
 	return int64(v>>1) ^ -int64(v&1)
 }
 
-// Count reads a length, which cannot exceed the bytes that are left.
+// Count reads a length. In the last frame, it cannot exceed the bytes that are left.
 func (r *Reader) Count() int {
 	n := r.Uint()
 	if n > uint64(len(r.rest)) && len(r.later) == 0 {
