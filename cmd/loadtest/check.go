@@ -60,3 +60,6 @@ func holds(field string, want int) func(body []byte) bool {
 	key := `"` + field + `":`
 	return func(body []byte) bool { return number(body, key) == int64(want) }
 }
+
+// says checks that a reply has some text in it.
+func says(text string) func(body []byte) bool { return (&expectation{member: []byte(text)}).met }

@@ -83,10 +83,9 @@ func endurance(ctx context.Context, s *stage) (r result, err error) {
 	r.note("write p99 " + strings.Join(writeP99, ", "))
 	r.note("resident MB " + strings.Join(resident, ", "))
 
-	finalized := func(body []byte) bool { return strings.Contains(string(body), `"FINALIZED"`) }
 	_, refreshed := s.refresh(ctx)
 	return r, errors.Join(refreshed,
-		s.service.expect(ctx, http.MethodGet, "/leaderboard/daily?period=previous", nil, finalized),
+		s.service.expect(ctx, http.MethodGet, "/leaderboard/daily?period=previous", nil, says(`"FINALIZED"`)),
 		s.verify(ctx, teamBoard.slug, "?period=previous", c.ranking(teamBoard)),
 		s.verify(ctx, teamBoard.slug, "", c.rankingOf(teamScores(c.referrer, nextDay))),
 		s.verify(ctx, sumBoard.slug, "", c.ranking(sumBoard)),
@@ -96,7 +95,7 @@ func endurance(ctx context.Context, s *stage) (r result, err error) {
 // mixedReads is personal reads for the most part, with lists of both days and of provinces.
 func (s *stage) mixedReads() []probe {
 	probes := slices.Concat(s.probes(aroundMe, sumBoard, true), s.probes(route{path: "/leaderboard/my-rank", personal: true}, sumBoard, true))
-	aList := (&expectation{member: []byte(`"rankings":[`)}).met
+	aList := says(`"rankings":[`)
 	for i := range len(probes) / 4 {
 		path := [...]string{"daily?limit=100", "weekly", "daily?period=previous", fmt.Sprint("monthly?province=P", i/4%provinces)}[i%4]
 		probes = append(probes, probe{appendRequest(nil, http.MethodGet, "/leaderboard/"+path, "", nil), aList})

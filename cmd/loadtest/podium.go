@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"log"
@@ -75,7 +74,7 @@ func (p *podium) singleWrites() *load {
 		return nil
 	}
 	c := p.community
-	succeeded := func(body []byte) bool { return bytes.Contains(body, []byte(`"success":true`)) }
+	succeeded := says(`"success":true`)
 	return httpLoad("Podium", p.addr, c.Connections, func(w *worker) ([]byte, func([]byte) bool) {
 		w.body = append(strconv.AppendInt(append(w.body[:0], `{"increment":`...), c.amount(w.rng), 10), '}')
 		return w.build(http.MethodPatch, p.board+"/members/"+p.community.memberID(w.rng.IntN(c.Members))+"/score", ""), succeeded

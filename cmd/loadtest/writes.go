@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -57,7 +56,7 @@ func likes(ctx context.Context, s *stage) (result, error) {
 	for member := range tokens {
 		tokens[member] = s.token(s.memberID(member), "")
 	}
-	liked := func(body []byte) bool { return bytes.Contains(body, []byte(`"likedByMe":true`)) }
+	liked := says(`"likedByMe":true`)
 	likers := httpLoad("service", s.service.addr, s.Connections, func(w *worker) ([]byte, func([]byte) bool) {
 		path := "/leaderboard/" + sumBoard.slug + "/likes/" + s.memberID(s.unmasked(w.rng.IntN(s.Members)))
 		return w.build(http.MethodPut, path, tokens[w.rng.IntN(len(tokens))]), liked

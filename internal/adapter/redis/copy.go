@@ -26,9 +26,11 @@ const (
 // shardKeys names a shard's sorted set of keys and its hash of rows. They share
 // a hash tag, and so a node.
 func shardKeys(sheet mirror.Sheet, shard int) (order, rows string) {
-	tag := ":{" + strconv.FormatInt(sheet.Generation, 36) + "." + strconv.Itoa(shard) + "}"
+	tag := ":{" + generationOf(sheet) + "." + strconv.Itoa(shard) + "}"
 	return sheet.Name + ":rankings" + tag, sheet.Name + ":user" + tag
 }
+
+func generationOf(sheet mirror.Sheet) string { return strconv.FormatInt(sheet.Generation, 36) }
 
 func shardOf(sheet mirror.Sheet, id string) int {
 	return int(xxhash.Sum64String(id) % uint64(sheet.Shards))
@@ -140,7 +142,7 @@ func (c *Client) Track(ctx context.Context, sheets []mirror.Sheet) (tracked []mi
 	pipe := c.redis.Pipeline()
 	for _, sheet := range sheets {
 		encoded, _ := json.Marshal(sheet) // a string and numbers cannot fail
-		pipe.HSet(ctx, trackedKey, strconv.FormatInt(sheet.Generation, 36), encoded)
+		pipe.HSet(ctx, trackedKey, generationOf(sheet), encoded)
 	}
 	pipe.Expire(ctx, trackedKey, trackedTTL)
 	listed := pipe.HVals(ctx, trackedKey)
@@ -171,7 +173,7 @@ func (c *Client) Drop(ctx context.Context, sheets []mirror.Sheet) error {
 		return err // they stay listed, for the next turn
 	}
 	for _, sheet := range sheets {
-		pipe.HDel(ctx, trackedKey, strconv.FormatInt(sheet.Generation, 36))
+		pipe.HDel(ctx, trackedKey, generationOf(sheet))
 	}
 	return c.send(ctx, writeLimit, pipe)
 }

@@ -33,20 +33,19 @@ func (r Revisions) Load(ctx context.Context, record ranking.Record) (ranking.Rev
 	reply := pipe.GetEx(ctx, key, ttl)
 	reached := r.send(ctx, readLimit, pipe) == nil
 	cached, _ := reply.Bytes()
-	data := cached[:max(0, len(cached)-8)]
-	hit := reached && bytes.Equal(sealed(data), cached)
+	end := max(0, len(cached)-8)
+	data := cached[:end]
+	hit := reached && bytes.Equal(checksum(data), cached[end:])
 	if r.Observe(hit); hit {
 		return ranking.Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Data: data}, nil
 	}
 	revision, err := r.Behind.Load(ctx, record)
 	if err == nil && reached && revision.Position == record.Position && len(revision.Data) <= maxCachedRevision {
-		pipe.Set(ctx, key, sealed(revision.Data), ttl)
+		pipe.Set(ctx, key, slices.Concat(revision.Data, checksum(revision.Data)), ttl)
 		_ = r.send(ctx, readLimit, pipe) // the next instance to ask will try again
 	}
 	return revision, err
 }
 
-// sealed adds a checksum, so that a damaged value is a miss and is replaced.
-func sealed(data []byte) []byte {
-	return binary.BigEndian.AppendUint64(slices.Clip(data), xxhash.Sum64(data))
-}
+// checksum follows a cached value, so that a damaged one is a miss and is replaced.
+func checksum(data []byte) []byte { return binary.BigEndian.AppendUint64(nil, xxhash.Sum64(data)) }

@@ -82,6 +82,9 @@ func New(projector *project.Projector, tables store.Tables, now func() time.Time
 // Submit stores the events in a JSON body. After an error they may or may not be
 // stored, and sending them again is safe.
 func (s *Service) Submit(body []byte) (Result, error) {
+	if _, err := s.projector.View(); err != nil {
+		return Result{}, err
+	}
 	if s.waiting.Load() >= maxWaiting {
 		return Result{}, ErrBusy
 	}
@@ -99,9 +102,6 @@ func (s *Service) Submit(body []byte) (Result, error) {
 
 // enqueue returns once r has been committed.
 func (s *Service) enqueue(r *request) error {
-	if _, err := s.projector.View(); err != nil {
-		return err
-	}
 	defer s.waiting.Add(-int64(len(r.batch)))
 	if s.waiting.Add(int64(len(r.batch))) > maxWaiting {
 		return ErrBusy

@@ -33,6 +33,9 @@ type liking struct {
 // Like shares a commit with whatever else is waiting, and returns how many then
 // like the member.
 func (s *Service) Like(like Like) (count int, err error) {
+	if _, err := s.projector.View(); err != nil {
+		return 0, err
+	}
 	l := &liking{Like: like, now: s.now}
 	if err := s.enqueue(&request{like: l}); err != nil || l.refusal != nil {
 		return 0, cmp.Or(err, l.refusal)
