@@ -56,7 +56,7 @@ func TestWriteAFixture(t *testing.T) {
 
 		w.follow("messages")
 		b := w.inbox(t)
-		w.serve("KAFKA_BROKERS="+b.addrs, "KAFKA_TOPIC_IN="+b.in, "KAFKA_TOPIC_OUT="+b.out, "KAFKA_GROUP_ID="+b.in, "CHAIN_CONFIG="+w.fixture.chainConfig(t, fixtureHeight))
+		w.serve("KAFKA_BROKERS="+b.addrs, "KAFKA_TOPIC_IN="+b.in, "KAFKA_TOPIC_OUT="+b.out, "KAFKA_GROUP_ID="+b.in, "CHAIN_CONFIG="+w.chainConfig(t, fixtureHeight))
 		w.comesToShow("steps", "1:ann=5 2:bo=2")
 		w.indexedTo(fixtureHeight)
 		w.follow("after-checkpoint")
