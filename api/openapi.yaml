@@ -7,15 +7,23 @@ info:
 
     **Access.** Each operation's `x-access` is `public`, `user` (any valid token) or a role: `read`, `ingest` or
     `admin`, each of which includes those before it. A token is a JWT with `exp` and `sub`, and a role in `role` or
-    `roles`. `leaderboard token --sub ID --role admin` prints one. No token or a bad one is 401; too low a role is 403.
+    `roles`: by default `admin`, `ingest`, or one of the three after `leaderboard:`, such as `leaderboard:read`.
+    `leaderboard token --sub ID --role admin` prints one. No token or a bad one is 401; too low a role is 403.
+
+    **Parameters.** A route that needs a role refuses, with 400, a query parameter that it does not take
+    (`unknown_parameter`) or is given twice (`repeated_parameter`), and a body field that it does not take
+    (`unknown_field`). Public and user routes refuse a parameter that only other routes take, or two values for one of
+    their own, and ignore the rest.
+
+    **Caching.** Errors, and all replies of routes that need a token, have `Cache-Control: private, no-store`.
 
     **Freshness.** A write is answered after its commit, and the next read on that instance shows it. Replies carry
     `X-Log-Position`; send it as `X-Min-Position` to read your write on another instance. An instance cut off from
     the database keeps serving and adds `X-Stale-Seconds`. `X-Trace-Id` finds a request in the service's log, and
     continues a `traceparent` if one was sent.
 
-    **Masking.** Public and user routes mask another member's id or nickname where it is a phone number or an e-mail
-    address (`138****5678`). Use an entry's `ref` to name that member.
+    **Masking.** Public and user routes mask a phone number or an e-mail address wherever it stands in another member's
+    id or nickname (`138****5678`). Use an entry's `ref` to name that member.
 
     **Scores** are exact, with up to 4 decimals, and can have more digits than a float holds.
 servers:
@@ -503,7 +511,8 @@ paths:
       description: |
         The board counts every past event and is readable on return. Finalized periods stay as they are.
         A new board needs `formula` and `window`. A body without both only amends the board, so `{"hold": true}` is enough
-        to hold one. There can be 200 boards.
+        to hold one. The dates and window of a finalized season cannot change (409 `season_finalized`).
+        There can be 200 boards.
       x-access: admin
       requestBody:
         required: true
@@ -522,8 +531,10 @@ paths:
     delete:
       tags: [Boards]
       summary: Delete a board with its history and likes
-      description: A built-in board cannot be deleted (409).
+      description: A built-in board cannot be deleted (409 `board_built_in`). One with a finalized period needs `discardFinal` (409 `has_final_standings`).
       x-access: admin
+      parameters:
+        - {name: discardFinal, in: query, description: "Delete finalized periods too, with every revision.", schema: {type: boolean, default: false}}
       responses: &done
         "204": {description: Done.}
         default: {$ref: "#/components/responses/Error"}
@@ -835,14 +846,14 @@ components:
         referrerId: {$ref: "#/components/schemas/MemberId"}
         amount: {$ref: "#/components/schemas/Amount"}
         metric: {type: string, default: planting, description: Plantings are positive whole numbers; other metrics may be negative or decimal.}
-        replaces: {type: string, description: An event to retract in the same step. It stays retracted even if this one is retracted later.}
+        replaces: {type: string, description: "An event of the same type to take the place of. A score and its replacements are one chain, of which at most one is live; a replacement score takes the `occurredAt` and `metric` that it leaves out from the event that it names."}
         nickname: {type: string, description: At most 256 bytes.}
         avatar: {type: string, description: An http or https URL.}
         provinceCode: {type: string, description: At most 32 bytes.}
         cityCode: {type: string, description: At most 32 bytes.}
         friendId: {$ref: "#/components/schemas/MemberId"}
         linked: {type: boolean, default: true}
-        targetId: {type: string, description: The score or referral to cancel. It may arrive later.}
+        targetId: {type: string, description: "The score or referral to cancel; for a score, its whole chain. It may arrive later."}
     Receipt:
       type: object
       required: [position, accepted, duplicates, rejected]
@@ -858,7 +869,17 @@ components:
             properties:
               index: {type: integer}
               id: {type: string, nullable: true}
-              code: {type: string, example: referrer_conflict}
+              code:
+                type: string
+                example: referrer_conflict
+                description: |
+                  Stable; match on this. Among others:
+
+                  | Code | Cause |
+                  |---|---|
+                  | `referrer_conflict` | The member already has another referrer |
+                  | `unknown_target` | A replacement score has no `occurredAt`, and the event that it names has not arrived |
+                  | `target_mismatch` | `replaces` names an event of another type, or another member's referral |
               message: {type: string}
     IngestInfo:
       type: object

@@ -58,7 +58,7 @@ func TestARecreatedBoardKeepsNothingOfTheOldOne(t *testing.T) {
 		s.call("PUT", "/leaderboard/prize/likes/A", as("B"), "").ok()
 		s.refresh()
 
-		s.admin("DELETE", "/boards/prize", "")
+		s.admin("DELETE", "/boards/prize?discardFinal=true", "")
 		s.get("/leaderboard/prize", "").is(404, "")
 		s.send(planted("A", 1), planted("B", 2))
 		s.define("prize", naive.Board{Metric: "planting", Formula: "sum", Window: "day", TimeZone: "UTC"})

@@ -27,6 +27,7 @@ func TestInABrowser(t *testing.T) {
 		"each page loads under 150 KB and fits a phone":           pagesAreLight,
 		"the console signs in only with a good admin token":       consoleSignsIn,
 		"an admin switches a board off and makes a custom one":    adminManagesBoards,
+		"an admin deletes a paid board, after being asked twice":  adminDeletesAPaidBoard,
 		"an admin makes a virtual account, which is labelled":     adminMakesAVirtualAccount,
 		"an admin looks a member up, hides and erases them":       adminLooksAMemberUp,
 		"an admin revises a period and downloads a revision":      adminDownloadsHistory,

@@ -37,6 +37,6 @@ func closing(ctx context.Context, s *stage) (r result, err error) {
 	r.p99 = read.percentile(99)
 	r.note(fmt.Sprintf("slowest read %s and write %s meanwhile", duration(read.percentile(100)), duration(written.percentile(100))))
 	err = errors.Join(err, read.err(), written.err(), s.verify(ctx, "ending", "", s.community.ranking(sumBoard)))
-	_, deleted := s.service.call(ctx, http.MethodDelete, "/boards/ending", nil)
+	_, deleted := s.service.call(ctx, http.MethodDelete, "/boards/ending?discardFinal=true", nil)
 	return r, errors.Join(err, deleted)
 }

@@ -84,8 +84,10 @@ type Options struct {
 type server struct {
 	Options
 	router *chi.Mux
-	limits limits
-	lists  *listCache
+	// everyParam holds each query parameter that some route takes.
+	everyParam map[string]bool
+	limits     limits
+	lists      *listCache
 	// streams holds a token for each open stream.
 	streams chan struct{}
 }
@@ -94,7 +96,7 @@ type server struct {
 func New(options Options) http.Handler {
 	s := &server{
 		Options: options, router: chi.NewRouter(), limits: newLimits(options), lists: newListCache(options.Boards),
-		streams: make(chan struct{}, options.MaxStreams),
+		streams: make(chan struct{}, options.MaxStreams), everyParam: map[string]bool{},
 	}
 	if len(options.CORSOrigins) > 0 {
 		s.router.Use(cors.Handler(cors.Options{
@@ -104,10 +106,8 @@ func New(options Options) http.Handler {
 			ExposedHeaders: []string{"ETag", "Retry-After", "X-Log-Position", "X-Stale-Seconds", "X-Trace-Id", "X-Total-Count", "X-Revision", "X-Digest"},
 		}))
 	}
-	s.operations()
-	s.reads()
-	s.events()
-	s.administration()
+	s.addPages()
+	s.addRoutes()
 	s.router.NotFound(s.wrap("*", "unknown", access.Public, func(*call) error {
 		return fault.New(fault.NotFound, "route_not_found", "path: no such route; see /swagger/")
 	}))

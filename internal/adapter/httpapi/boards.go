@@ -78,7 +78,11 @@ func readDefinition(body *object, d *board.Definition) {
 }
 
 func (s *server) deleteBoard(c *call) error {
-	return c.done(s.Full.Admin.DeleteBoard(c.ctx(), c.caller.ID, c.slug()))
+	discardFinal := c.flag("discardFinal", false)
+	if c.wrong != nil {
+		return c.wrong
+	}
+	return c.done(s.Full.Admin.DeleteBoard(c.ctx(), c.caller.ID, c.slug(), discardFinal))
 }
 
 func (s *server) revise(c *call) error {

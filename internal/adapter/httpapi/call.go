@@ -54,6 +54,9 @@ func (s *server) wrap(method, pattern string, role access.Role, handle handler) 
 		start := time.Now()
 		c := &call{w: w, r: r, freshness: s.Freshness, traceID: traceID(r), status: http.StatusOK, bodies: s.limits.bodies}
 		w.Header()["X-Trace-Id"] = []string{c.traceID}
+		if role != access.Public {
+			w.Header()["Cache-Control"] = neverCache
+		}
 		err := s.serve(c, role, handle)
 		c.keep(0)
 		if err != nil {

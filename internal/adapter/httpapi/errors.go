@@ -49,6 +49,7 @@ func problemFor(err error) problem {
 
 func (c *call) fail(err error) {
 	p := problemFor(err)
+	c.w.Header()["Cache-Control"] = neverCache // also on a public route, where a limit refuses one caller alone
 	switch p.StatusCode {
 	case http.StatusUnauthorized:
 		c.w.Header().Set("WWW-Authenticate", "Bearer")

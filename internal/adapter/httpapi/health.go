@@ -42,3 +42,8 @@ func (s *server) ready(w http.ResponseWriter, r *http.Request) {
 	}{status, readiness.Details})
 	_ = (&call{w: w, r: r, freshness: s.Freshness}).send(code, body)
 }
+
+func (s *server) metrics(c *call) error {
+	s.Monitor.Handler().ServeHTTP(c.w, c.r)
+	return nil
+}

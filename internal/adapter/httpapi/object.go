@@ -19,8 +19,15 @@ type object struct {
 
 func (c *call) object() *object {
 	body, err := c.read(maxObjectBody)
-	o := &object{wrong: err}
-	if err == nil && (json.Unmarshal(body, &o.fields) != nil || o.fields == nil) {
+	if err != nil {
+		return &object{wrong: err}
+	}
+	return parseObject(body)
+}
+
+func parseObject(body []byte) *object {
+	o := &object{}
+	if json.Unmarshal(body, &o.fields) != nil || o.fields == nil {
 		o.wrong = fault.New(fault.Malformed, "invalid_json", "the body must be a JSON object")
 	}
 	return o

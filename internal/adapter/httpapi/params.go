@@ -42,15 +42,7 @@ func (c *call) pathMember() event.MemberID {
 	return id
 }
 
-func (c *call) text(name string) string {
-	if c.params == nil && c.r.URL.RawQuery != "" {
-		var err error
-		if c.params, err = url.ParseQuery(c.r.URL.RawQuery); err != nil {
-			c.refuse(fault.Invalid("query", err.Error()))
-		}
-	}
-	return c.params.Get(name)
-}
+func (c *call) text(name string) string { return c.params.Get(name) }
 
 func (c *call) number(name string, fallback, low, high int) int {
 	text := c.text(name)
@@ -79,17 +71,19 @@ func (c *call) page(fallback, most int) store.Page {
 	return store.Page{Offset: c.number("offset", 0, 0, math.MaxInt32), Limit: c.number("limit", fallback, 1, most)}
 }
 
-func (c *call) withVirtual() bool {
-	text := c.text("includeVirtual")
+func (c *call) flag(name string, fallback bool) bool {
+	text := c.text(name)
 	if text == "" {
-		return true
+		return fallback
 	}
-	include, err := strconv.ParseBool(text)
+	value, err := strconv.ParseBool(text)
 	if err != nil {
-		c.refuse(fault.Invalid("includeVirtual", "must be true or false"))
+		c.refuse(fault.Invalid(name, "must be true or false"))
 	}
-	return include
+	return value
 }
+
+func (c *call) withVirtual() bool { return c.flag("includeVirtual", true) }
 
 func (c *call) target() query.Target {
 	return query.Target{Board: board.SlugOf(c.path("board")), Period: c.text("period")}

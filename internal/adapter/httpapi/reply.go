@@ -10,6 +10,8 @@ import (
 var (
 	jsonType = []string{"application/json"}
 	noSniff  = []string{"nosniff"}
+	// neverCache keeps a proxy from giving one caller's reply to another.
+	neverCache = []string{"private, no-store"}
 )
 
 // begin sends the headers.

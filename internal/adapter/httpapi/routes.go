@@ -3,120 +3,107 @@ package httpapi
 import (
 	"net/http"
 
-	swagger "github.com/swaggo/http-swagger/v2"
-
-	"leaderboard/api"
 	"leaderboard/internal/app/access"
 	"leaderboard/internal/app/query"
 )
 
-// shared adds a route that every instance serves.
-func (s *server) shared(method, pattern string, role access.Role, handle handler) {
-	s.router.Method(method, pattern, s.wrap(method, pattern, role, handle))
-	if method == http.MethodGet && role == access.Public {
-		s.router.Method(http.MethodHead, pattern, s.wrap(http.MethodHead, pattern, role, handle))
+// route declares an operation of api/openapi.yaml.
+type route struct {
+	method, pattern string
+	role            access.Role
+	handle          handler
+	// params is every query parameter that handle reads.
+	params []string
+	// takesBody says that handle reads the body, and refuses unknown fields itself.
+	takesBody bool
+	// onReader says that a reader instance serves the route too.
+	onReader bool
+}
+
+func (s *server) routes() []route {
+	const board, config = "/leaderboard/{board}", "/leaderboard/config"
+	var (
+		period     = []string{"period"}
+		page       = []string{"limit", "offset"}
+		periodPage = []string{"period", "limit", "offset"}
+		list       = []string{"period", "limit", "offset", "includeVirtual", "province", "city"}
+		rank       = []string{"period", "scope", "includeVirtual"}
+		ranks      = []string{"board", "period", "scope", "includeVirtual"}
+	)
+	return []route{
+		{method: "GET", pattern: "/leaderboard", role: access.Public, handle: s.index, onReader: true},
+		{method: "GET", pattern: "/leaderboard/my-rank", role: access.User, handle: s.myRank, params: ranks, onReader: true},
+		{method: "GET", pattern: board, role: access.Public, handle: s.list, params: list, onReader: true},
+		{method: "GET", pattern: board + "/around-me", role: access.User, handle: s.aroundMe, params: []string{"period", "scope", "includeVirtual", "radius"}, onReader: true},
+		{method: "GET", pattern: board + "/stream", role: access.Public, handle: s.stream, params: list},
+		{method: "GET", pattern: board + "/periods", role: access.Public, handle: s.periods, params: page},
+		{method: "GET", pattern: board + "/friends", role: access.User, handle: s.friends, params: periodPage},
+		{method: "GET", pattern: board + "/my-team", role: access.User, handle: s.myTeam, params: periodPage},
+		{method: "GET", pattern: board + "/likes/{ref}", role: access.User, handle: s.likers, params: periodPage},
+		{method: "PUT", pattern: board + "/likes/{ref}", role: access.User, handle: s.like, params: period},
+		{method: "DELETE", pattern: board + "/likes/{ref}", role: access.User, handle: s.like, params: period},
+		{method: "GET", pattern: board + "/users/{userId}", role: access.Read, handle: s.user, params: rank},
+		{method: "GET", pattern: board + "/users/{userId}/team", role: access.Read, handle: s.userTeam, params: periodPage},
+		{method: "GET", pattern: board + "/users/{userId}/history", role: access.Read, handle: s.userHistory, params: []string{"limit"}},
+		{method: "POST", pattern: board + "/users", role: access.Read, handle: s.users, params: rank, takesBody: true},
+		{method: "GET", pattern: board + "/export", role: access.Read, handle: s.export, params: []string{"period", "format", "revision"}},
+		{method: "GET", pattern: board + "/distribution", role: access.Read, handle: s.distribution, params: period},
+
+		{method: "POST", pattern: "/events", role: access.Ingest, handle: s.postEvents, takesBody: true},
+		{method: "GET", pattern: "/ingest", role: access.Ingest, handle: s.ingestInfo},
+		{method: "GET", pattern: "/events/totals", role: access.Read, handle: s.totals, params: []string{"metric", "from", "to", "limit", "offset"}},
+		{method: "GET", pattern: "/events/{id}", role: access.Read, handle: s.event},
+		{method: "GET", pattern: "/members/{userId}", role: access.Read, handle: s.member},
+		{method: "GET", pattern: "/members/{userId}/standings", role: access.Read, handle: s.memberStandings, params: ranks},
+		{method: "GET", pattern: "/published-events", role: access.Read, handle: s.published, params: []string{"after", "limit"}},
+		{method: "GET", pattern: "/rejected-events", role: access.Admin, handle: s.rejected, params: []string{"code", "limit", "offset"}},
+		{method: "POST", pattern: "/rejected-events/retry", role: access.Admin, handle: s.retry, takesBody: true},
+
+		{method: "GET", pattern: config, role: access.Admin, handle: s.config},
+		{method: "POST", pattern: config + "/switch", role: access.Admin, handle: s.switchBoard, takesBody: true},
+		{method: "POST", pattern: config + "/virtual-ranking", role: access.Admin, handle: s.setVirtualRanking, takesBody: true},
+		{method: "POST", pattern: config + "/display-limit", role: access.Admin, handle: s.setDisplayLimit, takesBody: true},
+		{method: "POST", pattern: config + "/refresh-interval", role: access.Admin, handle: s.setRefreshInterval, takesBody: true},
+		{method: "POST", pattern: config + "/refresh", role: access.Admin, handle: s.refresh},
+
+		{method: "GET", pattern: "/virtual-accounts", role: access.Admin, handle: s.accounts, params: page},
+		{method: "POST", pattern: "/virtual-accounts", role: access.Admin, handle: s.createAccount, takesBody: true},
+		{method: "POST", pattern: "/virtual-accounts/generate", role: access.Admin, handle: s.generateAccounts, takesBody: true},
+		{method: "GET", pattern: "/virtual-accounts/{id}", role: access.Admin, handle: s.account},
+		{method: "PATCH", pattern: "/virtual-accounts/{id}", role: access.Admin, handle: s.updateAccount, takesBody: true},
+		{method: "DELETE", pattern: "/virtual-accounts/{id}", role: access.Admin, handle: s.deleteAccount},
+
+		{method: "GET", pattern: "/boards", role: access.Admin, handle: s.definitions},
+		{method: "GET", pattern: "/boards/{slug}", role: access.Admin, handle: s.definition},
+		{method: "PUT", pattern: "/boards/{slug}", role: access.Admin, handle: s.define, takesBody: true},
+		{method: "DELETE", pattern: "/boards/{slug}", role: access.Admin, handle: s.deleteBoard, params: []string{"discardFinal"}},
+		{method: "GET", pattern: "/boards/{slug}/periods", role: access.Admin, handle: s.allPeriods, params: page},
+		{method: "POST", pattern: "/boards/{slug}/periods/{key}/revise", role: access.Admin, handle: s.revise},
+
+		{method: "PUT", pattern: "/members/{userId}/hidden", role: access.Admin, handle: s.hide},
+		{method: "DELETE", pattern: "/members/{userId}/hidden", role: access.Admin, handle: s.hide},
+		{method: "DELETE", pattern: "/members/{userId}", role: access.Admin, handle: s.erase},
+		{method: "GET", pattern: "/audit", role: access.Admin, handle: s.audit, params: page},
+		{method: "GET", pattern: "/overview", role: access.Admin, handle: s.overview},
+		{method: "POST", pattern: "/maintenance/rebuild", role: access.Admin, handle: s.rebuild},
+		{method: "POST", pattern: "/maintenance/verify", role: access.Admin, handle: s.verify},
+		{method: "GET", pattern: "/metrics", role: access.Read, handle: s.metrics, onReader: true},
 	}
 }
 
-// full adds a route that a reader instance turns away.
-func (s *server) full(method, pattern string, role access.Role, handle handler) {
-	if s.Full == nil {
-		role, handle = access.Public, func(*call) error { return query.ErrNotOnReader }
-	}
-	s.shared(method, pattern, role, handle)
-}
-
-func (s *server) operations() {
-	s.router.Get("/health", s.health)
-	s.router.Get("/health/ready", s.ready)
-	s.shared("GET", "/metrics", access.Read, func(c *call) error {
-		s.Monitor.Handler().ServeHTTP(c.w, c.r)
-		return nil
-	})
-	s.router.Get("/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/yaml")
-		_, _ = w.Write(api.OpenAPI)
-	})
-	s.router.Handle("/swagger", http.RedirectHandler("/swagger/", http.StatusMovedPermanently))
-	ui := swagger.Handler(swagger.URL("/openapi.yaml"), swagger.UIConfig(map[string]string{"validatorUrl": "null"}))
-	s.router.Get("/swagger/*", func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/swagger/" {
-			r.URL.Path, r.RequestURI = "/swagger/index.html", "/swagger/index.html"
+func (s *server) addRoutes() {
+	for _, r := range s.routes() {
+		for _, name := range r.params {
+			s.everyParam[name] = true
 		}
-		ui(w, r)
-	})
-	if s.Pages != nil {
-		for _, pattern := range []string{"/", "/admin", "/admin/*", "/assets/*"} {
-			s.router.Handle(pattern, s.Pages)
+		if s.Full == nil && !r.onReader {
+			r.role, r.handle = access.Public, func(*call) error { return query.ErrNotOnReader }
+		} else {
+			r.handle = s.accepting(r)
 		}
-	}
-}
-
-func (s *server) reads() {
-	const board = "/leaderboard/{board}"
-	s.shared("GET", "/leaderboard", access.Public, s.index)
-	s.shared("GET", "/leaderboard/my-rank", access.User, s.myRank)
-	s.shared("GET", board, access.Public, s.list)
-	s.shared("GET", board+"/around-me", access.User, s.aroundMe)
-	s.full("GET", board+"/stream", access.Public, s.stream)
-	s.full("GET", board+"/periods", access.Public, s.periods)
-	s.full("GET", board+"/friends", access.User, s.friends)
-	s.full("GET", board+"/my-team", access.User, s.myTeam)
-	s.full("GET", board+"/likes/{ref}", access.User, s.likers)
-	s.full("PUT", board+"/likes/{ref}", access.User, s.like)
-	s.full("DELETE", board+"/likes/{ref}", access.User, s.like)
-	s.full("GET", board+"/users/{userId}", access.Read, s.user)
-	s.full("GET", board+"/users/{userId}/team", access.Read, s.userTeam)
-	s.full("GET", board+"/users/{userId}/history", access.Read, s.userHistory)
-	s.full("POST", board+"/users", access.Read, s.users)
-	s.full("GET", board+"/export", access.Read, s.export)
-	s.full("GET", board+"/distribution", access.Read, s.distribution)
-}
-
-func (s *server) events() {
-	s.full("POST", "/events", access.Ingest, s.postEvents)
-	s.full("GET", "/ingest", access.Ingest, s.ingestInfo)
-	s.full("GET", "/events/totals", access.Read, s.totals)
-	s.full("GET", "/events/{id}", access.Read, s.event)
-	s.full("GET", "/members/{userId}", access.Read, s.member)
-	s.full("GET", "/members/{userId}/standings", access.Read, s.memberStandings)
-	s.full("GET", "/published-events", access.Read, s.published)
-	s.full("GET", "/rejected-events", access.Admin, s.rejected)
-	s.full("POST", "/rejected-events/retry", access.Admin, s.retry)
-}
-
-func (s *server) administration() {
-	const config = "/leaderboard/config"
-	for _, route := range []struct {
-		method, pattern string
-		handle          handler
-	}{
-		{"GET", config, s.config},
-		{"POST", config + "/switch", s.switchBoard},
-		{"POST", config + "/virtual-ranking", s.setVirtualRanking},
-		{"POST", config + "/display-limit", s.setDisplayLimit},
-		{"POST", config + "/refresh-interval", s.setRefreshInterval},
-		{"POST", config + "/refresh", s.refresh},
-		{"GET", "/virtual-accounts", s.accounts},
-		{"POST", "/virtual-accounts", s.createAccount},
-		{"POST", "/virtual-accounts/generate", s.generateAccounts},
-		{"GET", "/virtual-accounts/{id}", s.account},
-		{"PATCH", "/virtual-accounts/{id}", s.updateAccount},
-		{"DELETE", "/virtual-accounts/{id}", s.deleteAccount},
-		{"GET", "/boards", s.definitions},
-		{"GET", "/boards/{slug}", s.definition},
-		{"PUT", "/boards/{slug}", s.define},
-		{"DELETE", "/boards/{slug}", s.deleteBoard},
-		{"GET", "/boards/{slug}/periods", s.allPeriods},
-		{"POST", "/boards/{slug}/periods/{key}/revise", s.revise},
-		{"PUT", "/members/{userId}/hidden", s.hide},
-		{"DELETE", "/members/{userId}/hidden", s.hide},
-		{"DELETE", "/members/{userId}", s.erase},
-		{"GET", "/audit", s.audit},
-		{"GET", "/overview", s.overview},
-		{"POST", "/maintenance/rebuild", s.rebuild},
-		{"POST", "/maintenance/verify", s.verify},
-	} {
-		s.full(route.method, route.pattern, access.Admin, route.handle)
+		s.router.Method(r.method, r.pattern, s.wrap(r.method, r.pattern, r.role, r.handle))
+		if r.method == http.MethodGet && r.role == access.Public {
+			s.router.Method(http.MethodHead, r.pattern, s.wrap(http.MethodHead, r.pattern, r.role, r.handle))
+		}
 	}
 }

@@ -55,6 +55,11 @@ func (c *change) define(ctx context.Context, slug board.Slug, d board.Definition
 	if err := slug.Allows(d.Rules); err != nil {
 		return err
 	}
+	if present := c.view.Board(slug); present != nil {
+		if err := c.checkSeason(ctx, present, d.Rules); err != nil {
+			return err
+		}
+	}
 	entry, err := community.Defining(slug, d)
 	if err != nil {
 		return err
@@ -127,7 +132,9 @@ func (s *Service) Switch(ctx context.Context, actor event.MemberID, slug board.S
 }
 
 // DeleteBoard drops a custom board with its history and likes. Its events stay.
-func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug board.Slug) error {
+// A board with a finalized period, which prizes may have been paid from, is
+// refused with has_final_standings unless discardFinal is set.
+func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug board.Slug, discardFinal bool) error {
 	if slug.IsBuiltIn() {
 		return fault.New(fault.Conflict, "board_built_in", "slug: a built-in board cannot be deleted; disable it instead")
 	}
@@ -135,7 +142,19 @@ func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug bo
 		if _, err := c.view.Named(slug); err != nil {
 			return err
 		}
+		finalized, err := c.finalized(ctx, slug)
+		if err != nil {
+			return err
+		}
+		if len(finalized) > 0 && !discardFinal {
+			return fault.New(fault.Conflict, "has_final_standings", fmt.Sprintf(
+				"slug: the board has finalized periods (%d, the latest %s); disable it to keep them, or add ?discardFinal=true to delete them for good",
+				len(finalized), finalized[0].Period.Key))
+		}
 		c.log(event.Event{Kind: event.BoardDeleted, Board: string(slug)})
-		return c.tx.Rankings.Delete(ctx, slug, "")
+		if err := c.tx.Rankings.Delete(ctx, slug, ""); err != nil {
+			return err
+		}
+		return describe(c, map[string]int{"finalizedPeriods": len(finalized)})
 	})
 }

@@ -33,6 +33,10 @@ function wallClock(instant) {
   return instant && new Date(at - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }
 
+// instantOf is the reverse of wallClock. A time that was not edited stays exactly
+// as stored: the input drops fractions of a second, and an hour can occur twice.
+const instantOf = (typed, stored) => typed && (Date.parse(typed) === Date.parse(wallClock(stored)) ? stored : new Date(typed));
+
 // editBoard redefines a board, or makes one when board is null.
 export function editBoard(board, boards, done) {
   const defaults = { metric: 'planting', window: 'week', days: 7, timeZone: boards.find(({ slug }) => slug === 'daily').timeZone };
@@ -45,7 +49,8 @@ export function editBoard(board, boards, done) {
       // PUT would replace a board of the same name without a word.
       if (!board && (await get('/boards')).boards.some((other) => other.slug === slug)) throw new Error(t('slugTaken', { slug }));
       await call('PUT', path`/boards/${slug}`, {
-        ...rules, startAt: startAt && new Date(startAt), endAt: endAt && new Date(endAt), weights: weights?.match(/\d+/g).map(Number),
+        ...rules, startAt: instantOf(startAt, board?.startAt), endAt: instantOf(endAt, board?.endAt),
+        weights: weights?.match(/\d+/g).map(Number),
       });
     },
   });

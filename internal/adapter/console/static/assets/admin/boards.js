@@ -10,10 +10,27 @@ import { actions, button, card, panel, table, toast, toggle } from './widgets.js
 
 const CONFIG = '/leaderboard/config';
 
-const remove = ({ slug }, done) => dialog({
-  title: t('deleteNamed', { name: slug }), note: t('deleteBoardNote'), verb: t('delete'), danger: true,
-  save: () => call('DELETE', path`/boards/${slug}`), done,
+// Typing the slug keeps a second click on Delete from confirming this too.
+const discardFinal = (slug, done) => dialog({
+  title: t('discardFinalNamed', { name: slug }), note: t('discardFinalNote'), verb: t('discardFinal'), danger: true, done,
+  fields: [{ name: 'typedSlug', required: true, label: t('typeToConfirm', { slug }) }],
+  async save({ typedSlug }) {
+    if (typedSlug !== slug) throw new Error(t('typeToConfirm', { slug }));
+    await call('DELETE', path`/boards/${slug}?discardFinal=true`);
+  },
 });
+
+function remove({ slug }, done) {
+  let hasFinal = false;
+  dialog({
+    title: t('deleteNamed', { name: slug }), note: t('deleteBoardNote'), verb: t('delete'), danger: true,
+    save: () => call('DELETE', path`/boards/${slug}`).catch((error) => {
+      hasFinal = error.code === 'has_final_standings';
+      if (!hasFinal) throw error;
+    }),
+    done: () => (hasFinal ? discardFinal(slug, done) : done()),
+  });
+}
 
 const list = () => panel(async (reload) => {
   const { boards } = await get('/boards');

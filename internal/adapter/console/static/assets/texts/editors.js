@@ -19,7 +19,11 @@ export const editorTexts = {
 
   'newBoard': ['New board', '新建榜单'],
   'slugTaken': ['A board named {slug} already exists.', '榜单 {slug} 已存在。'],
-  'deleteBoardNote': ['Its likes and stored periods go with it, final ones included. Its events stay.', '其点赞和历史周期（含已定榜）将一并删除，事件会保留。'],
+  'deleteBoardNote': ['Its likes and stored periods go with it. Its events stay.', '其点赞和历史周期将一并删除，事件会保留。'],
+  'discardFinalNamed': ['{name} has final standings', '“{name}”有已定榜的排名'],
+  'discardFinalNote': ['Prizes may have been paid from them. Deleting the board destroys every revision for good. To keep them, switch the board off instead.', '奖励可能已据此发放。删除榜单将永久销毁所有修订版本。如需保留，请改为关闭榜单。'],
+  'discardFinal': ['Delete with final standings', '连同定榜排名一并删除'],
+  'typeToConfirm': ['Type {slug} to confirm', '请输入 {slug} 以确认'],
   'field.slug': ['Name in URLs', '标识'],
   'hint.slug': ['Lower-case letters, digits, - and _.', '小写字母、数字、- 和 _。'],
   'field.timeZone': ['Time zone', '时区'],

@@ -1,0 +1,63 @@
+package httpapi
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"leaderboard/internal/app/access"
+	"leaderboard/internal/domain/fault"
+)
+
+// strict reports whether the route refuses all that it does not take. Public
+// and user routes do not, since apps add parameters of their own.
+func (r *route) strict() bool { return r.role > access.User }
+
+// accepting returns the route's handler, behind a check that refuses a request
+// with a part that the handler would pass over. Its sender would take the reply
+// for the answer to another question.
+func (s *server) accepting(r route) handler {
+	return func(c *call) error {
+		if err := s.parseQuery(c, &r); err != nil {
+			return err
+		}
+		if r.strict() && !r.takesBody && c.r.ContentLength != 0 {
+			if err := c.refuseFields(); err != nil {
+				return err
+			}
+		}
+		return r.handle(c)
+	}
+}
+
+func (s *server) parseQuery(c *call, r *route) (err error) {
+	if c.r.URL.RawQuery == "" {
+		return nil
+	}
+	c.params, err = url.ParseQuery(c.r.URL.RawQuery)
+	if err != nil {
+		return fault.Invalid("query", err.Error())
+	}
+	for name, values := range c.params {
+		switch taken := slices.Contains(r.params, name); {
+		case !taken && (r.strict() || s.everyParam[name]):
+			return fault.New(fault.Malformed, "unknown_parameter",
+				fmt.Sprintf("%.64q: is not a parameter of this route, which takes %s", name, cmp.Or(strings.Join(r.params, ", "), "none")))
+		case taken && len(values) > 1 && (r.strict() || slices.Min(values) != slices.Max(values)):
+			return fault.New(fault.Malformed, "repeated_parameter", name+": is given more than once")
+		}
+	}
+	return nil
+}
+
+// refuseFields allows only a body that says nothing, as some clients send with
+// every POST: none, null or an empty object.
+func (c *call) refuseFields() error {
+	body, err := c.read(maxObjectBody)
+	if text := strings.TrimSpace(string(body)); err != nil || text == "" || text == "null" {
+		return err
+	}
+	return parseObject(body).end()
+}
