@@ -223,7 +223,9 @@ paths:
     get:
       tags: [Rankings]
       summary: The list, whenever it changes
-      description: The stream ends when the board is disabled or the service stops. A client that falls behind is dropped.
+      description: |
+        The stream ends when the board is disabled or the service stops. A client that falls behind is dropped. When every
+        stream is in use, an address with more gives one up to an address with fewer; otherwise 503 `too_many_streams`.
       x-access: public
       security: []
       parameters:

@@ -107,17 +107,17 @@ type wire struct {
 	replies *bufio.Reader
 }
 
-func (s *server) dial(head string) wire {
+func (s *server) dial(head, token string) wire {
 	conn := sure(net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))).(*net.TCPConn)
 	s.t.Cleanup(func() { _ = conn.Close() })
 	_ = conn.SetDeadline(time.Now().Add(patience))
-	sure(fmt.Fprintf(conn, "%s\r\nHost: test\r\nAuthorization: Bearer %s\r\n\r\n", head, adminToken))
+	sure(fmt.Fprintf(conn, "%s\r\nHost: test\r\nAuthorization: Bearer %s\r\n\r\n", head, token))
 	return wire{conn, bufio.NewReader(conn)}
 }
 
 // offer announces a body. The server answers 100 when it starts to read it.
-func (s *server) offer(size int) wire {
-	return s.dial(fmt.Sprintf("POST /events HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: %d", size))
+func (s *server) offer(size int, token string) wire {
+	return s.dial(fmt.Sprintf("POST /events HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: %d", size), token)
 }
 
 // status reads a reply's status and Retry-After.
@@ -130,25 +130,29 @@ func (w wire) status() string {
 	return strings.TrimSpace(fmt.Sprint(reply.StatusCode, " ", reply.Header.Get("Retry-After")))
 }
 
-func TestOnly64MiBOfLargeBodiesAreHeldAndSmallWritesPassThem(t *testing.T) {
+func TestLargeBodiesHold32MiBForEachCallerAnd64InAllAndSmallWritesPassThem(t *testing.T) {
 	s := sqliteSite(t).withPoints("")
-	held := []wire{s.offer(32 << 20), s.offer(32 << 20)}
-	same(t, "the first two", spell(held, wire.status), "100 100")
-	chunked := func(body string) wire {
-		w := s.dial("POST /events HTTP/1.1\r\nTransfer-Encoding: chunked")
+	chunked := func(padding int, token string) wire {
+		w, body := s.dial("POST /events HTTP/1.1\r\nTransfer-Encoding: chunked", token), asJSON(scored("A", "1"))+strings.Repeat(" ", padding)
 		sure(fmt.Fprintf(w, "%x\r\n%s\r\n0\r\n\r\n", len(body), body))
 		return w
 	}
-	padded := func(size int) string { return asJSON(scored("A", "1")) + strings.Repeat(" ", size) }
-	refused := []wire{s.offer(32 << 20), s.offer(1 << 20)}
+	held := []wire{s.offer(32<<20, adminToken), s.offer(32<<20, tokenFor("second", "ingest"))}
+	same(t, "two callers", spell(held, wire.status), "100 100")
+	refused := []wire{s.offer(1<<20, adminToken)}
+	for _, w := range held {
+		// The write returns once all but what the sockets buffer has been read.
+		sure(0, w.SetWriteBuffer(64<<10))
+		sure(w.Write(make([]byte, 32<<20-1)))
+	}
 	s.send(scored("A", "1"))
-	same(t, "a small body of unknown length", chunked(padded(0)).status(), "200")
-	refused = append(refused, chunked(padded(16<<20))) // sent whole before the reply is read
-	same(t, "more large bodies", spell(refused, wire.status), "429 1 429 1 429 1")
+	same(t, "a small body of unknown length", chunked(0, adminToken).status(), "200")
+	refused = append(refused, chunked(16<<20, tokenFor("third", "ingest"))) // sent whole before the reply is read
+	same(t, "the first caller again, and a third", spell(refused, wire.status), "429 1 429 1")
 
 	_ = held[0].Close()
 	for range 3 {
-		same(t, "a large body once there is room", chunked(padded(1<<20)).status(), "200")
+		same(t, "a large body once there is room", chunked(20<<20, adminToken).status(), "200")
 	}
 	_ = held[1].Close()
 	s.shows("points", "1:A=5")
@@ -179,7 +183,7 @@ func TestAStreamThatIsNotReadIsDroppedAlone(t *testing.T) {
 		events = append(events, profile, scored(profile.UserID, "1"))
 	}
 	s.send(events...)
-	attentive, stalled := s.stream("daily/stream"), s.dial("GET /leaderboard/points/stream?limit=100 HTTP/1.1")
+	attentive, stalled := s.stream("daily/stream"), s.dial("GET /leaderboard/points/stream?limit=100 HTTP/1.1", adminToken)
 	same(t, "the stream opens", strings.TrimSpace(sure(stalled.replies.ReadString('\n'))), "HTTP/1.1 200 OK")
 	eventually(t, "the stalled stream is dropped", func() bool {
 		s.send(scored("m0", "1"))
@@ -195,7 +199,7 @@ func TestAShutdownServesThroughItsDelayAndFinishesWhatItBegan(t *testing.T) {
 	s.stop()
 	s = s.start("--shutdown-delay=3s")
 	body := asJSON(scored("A", "7"))
-	inFlight, stream := s.offer(len(body)), s.stream("points/stream")
+	inFlight, stream := s.offer(len(body), adminToken), s.stream("points/stream")
 	same(t, "the request has begun", inFlight.status(), "100")
 	stream.until("")
 	go s.stop()

@@ -33,7 +33,7 @@ type serveCmd struct {
 	UserRate       int            `env:"RATE_LIMIT_USER" name:"rate-limit-user" default:"50" group:"Guards" help:"Requests a second for each member on user routes; 0 for no limit."`
 	TrustedProxies []netip.Prefix `env:"TRUSTED_PROXIES" placeholder:"CIDR" group:"Guards" help:"The proxies whose X-Forwarded-For is believed."`
 	CORSOrigins    []string       `env:"CORS_ORIGINS" name:"cors-origins" placeholder:"ORIGIN" group:"Guards" help:"The origins that browsers may call from."`
-	MaxStreams     uint           `env:"MAX_STREAMS" default:"10000" group:"Guards" help:"The most streams open at once."`
+	MaxStreams     uint           `env:"MAX_STREAMS" default:"10000" group:"Guards" help:"The most streams open at once. When all are in use, addresses get equal shares."`
 	ShutdownDelay  time.Duration  `env:"SHUTDOWN_DELAY" default:"0s" group:"Guards" help:"How long to go on serving, but not ready, after a signal."`
 
 	integrations

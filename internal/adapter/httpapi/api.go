@@ -86,17 +86,19 @@ type server struct {
 	router *chi.Mux
 	// everyParam holds each query parameter that some route takes.
 	everyParam map[string]bool
-	limits     limits
+	limits     *limits
 	lists      *listCache
-	// streams holds a token for each open stream.
-	streams chan struct{}
+	streams    *streamSlots
+	// heldBytes limits large bodies in all, and callerBytes by caller.
+	heldBytes, callerBytes *quota
 }
 
 // New returns the API.
 func New(options Options) http.Handler {
 	s := &server{
 		Options: options, router: chi.NewRouter(), limits: newLimits(options), lists: newListCache(options.Boards),
-		streams: make(chan struct{}, options.MaxStreams), everyParam: map[string]bool{},
+		streams: newStreamSlots(options.MaxStreams), everyParam: map[string]bool{},
+		heldBytes: newQuota(maxHeldBytes), callerBytes: newQuota(maxCallerBytes),
 	}
 	if len(options.CORSOrigins) > 0 {
 		s.router.Use(cors.Handler(cors.Options{

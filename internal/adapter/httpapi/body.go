@@ -2,12 +2,10 @@ package httpapi
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"time"
 
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/domain/fault"
@@ -16,19 +14,27 @@ import (
 const (
 	maxEventsBody = 32 << 20
 	maxObjectBody = 1 << 20
-	// Of bodies larger than smallBody, at most maxHeldBytes are held at once.
-	// Another waits for room, unread, for up to roomWait.
-	maxHeldBytes = 2 * maxEventsBody
-	smallBody    = 256 << 10
-	roomWait     = 5 * time.Second
+	// Bodies larger than smallBody hold at most maxHeldBytes of memory at once,
+	// and those of one caller at most maxCallerBytes.
+	smallBody      = 256 << 10
+	maxHeldBytes   = 2 * maxEventsBody
+	maxCallerBytes = maxEventsBody
+	// firstStep holds a usual full batch of events.
+	firstStep = 2 << 20
 )
 
 // read returns the request's body, and refuses one past limit without reading it.
-func (c *call) read(limit int64) ([]byte, error) {
-	var body bytes.Buffer
-	err := error(&http.MaxBytesError{})
-	if c.r.ContentLength <= limit {
-		err = c.fill(&body, limit)
+func (c *call) read(limit int64) (body []byte, err error) {
+	switch source, announced := http.MaxBytesReader(c.w, c.r.Body, limit), c.r.ContentLength; {
+	case announced > limit:
+		err = &http.MaxBytesError{}
+	case announced < 0:
+		body, err = c.readChunked(source, limit)
+	case announced <= smallBody:
+		body = make([]byte, announced)
+		_, err = io.ReadFull(source, body)
+	default:
+		body, err = c.readLarge(source, announced)
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, fault.New(fault.TooLarge, "body_too_large", fmt.Sprintf("the body is larger than %d bytes", limit))
@@ -36,39 +42,51 @@ func (c *call) read(limit int64) ([]byte, error) {
 	if err != nil && !errors.Is(err, ingest.ErrBusy) {
 		return nil, fault.New(fault.Malformed, "body_unreadable", "the body could not be read: "+err.Error())
 	}
-	return body.Bytes(), err
+	return body, err
 }
 
-// fill takes room for a large body before reading it. One of unknown length
-// counts as small until it proves otherwise, and then as the largest allowed.
-func (c *call) fill(body *bytes.Buffer, limit int64) error {
-	source, size := http.MaxBytesReader(c.w, c.r.Body, limit), c.r.ContentLength
-	if size < 0 {
-		if n, err := body.ReadFrom(io.LimitReader(source, smallBody)); err != nil || n < smallBody {
-			return err
-		}
-		size = limit
+// readChunked counts a body of unknown length as small until it proves otherwise.
+func (c *call) readChunked(source io.Reader, limit int64) ([]byte, error) {
+	start, err := io.ReadAll(io.LimitReader(source, smallBody))
+	if err != nil || len(start) < smallBody {
+		return start, err
 	}
-	if size > smallBody {
-		ctx, cancel := context.WithTimeout(c.ctx(), roomWait)
-		defer cancel()
-		if c.bodies.Acquire(ctx, size) != nil {
-			return ingest.ErrBusy
-		}
-		c.held = size
-	}
-	body.Grow(int(max(0, c.r.ContentLength)) + bytes.MinRead)
-	_, err := body.ReadFrom(source)
-	c.keep(int64(body.Len()))
-	return err
+	return c.readInSteps(source, start, limit)
 }
 
-// keep gives back the room that the body holds beyond size.
-func (c *call) keep(size int64) {
-	if c.held > size {
-		c.bodies.Release(c.held - size)
-		c.held = size
+// readLarge counts the announced length at once against the caller, whose other
+// large bodies then wait unread instead of all running out of room half way.
+func (c *call) readLarge(source io.Reader, announced int64) ([]byte, error) {
+	if !c.callerBytes.growTo(c.ctx(), announced) {
+		return nil, ingest.ErrBusy
 	}
+	return c.readInSteps(source, nil, announced)
+}
+
+// readInSteps appends the rest of a body of at most limit bytes. It reserves
+// memory as the bytes arrive, so an upload that stalls holds little more than
+// it has sent.
+func (c *call) readInSteps(source io.Reader, body []byte, limit int64) ([]byte, error) {
+	for {
+		room := min(max(firstStep, 2*int64(len(body))), limit)
+		if !c.callerBytes.growTo(c.ctx(), room) || !c.heldBytes.growTo(c.ctx(), room) {
+			return nil, ingest.ErrBusy
+		}
+		// One byte more than there is room for shows that the body goes on. ReadFrom
+		// would double a buffer that has less than MinRead to spare.
+		buffer := bytes.NewBuffer(append(make([]byte, 0, room+1+bytes.MinRead), body...))
+		_, err := buffer.ReadFrom(io.LimitReader(source, room+1-int64(len(body))))
+		body = buffer.Bytes()
+		if err != nil || int64(len(body)) <= room {
+			return body, err
+		}
+	}
+}
+
+// releaseBody gives back what the body has reserved.
+func (c *call) releaseBody() {
+	c.callerBytes.release()
+	c.heldBytes.release()
 }
 
 // drain discards the rest of a body that there was no room for. A client that is

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"leaderboard/internal/app/access"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -35,9 +33,8 @@ type call struct {
 	// position is the log position that the reply reflects, when it is known exactly.
 	position event.Position
 
-	// held is how much of bodies this request's body has taken.
-	bodies *semaphore.Weighted
-	held   int64
+	// heldBytes and callerBytes are what a large body has reserved.
+	heldBytes, callerBytes reservation
 
 	params url.Values
 	// wrong is the first thing found wrong with the request's parameters.
@@ -52,13 +49,14 @@ func (s *server) wrap(method, pattern string, role access.Role, handle handler) 
 	audited, streamed := role == access.Admin && method != http.MethodGet, strings.HasSuffix(pattern, "/stream")
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		c := &call{w: w, r: r, freshness: s.Freshness, traceID: traceID(r), status: http.StatusOK, bodies: s.limits.bodies}
+		c := &call{w: w, r: r, freshness: s.Freshness, traceID: traceID(r), status: http.StatusOK}
+		c.heldBytes.quota, c.callerBytes.quota = s.heldBytes, s.callerBytes
 		w.Header()["X-Trace-Id"] = []string{c.traceID}
 		if role != access.Public {
 			w.Header()["Cache-Control"] = neverCache
 		}
 		err := s.serve(c, role, handle)
-		c.keep(0)
+		c.releaseBody()
 		if err != nil {
 			c.drain(err)
 			c.fail(err)
@@ -99,6 +97,7 @@ func (s *server) serve(c *call, role access.Role, handle handler) (err error) {
 	if err := s.authorize(c, role); err != nil {
 		return err
 	}
+	c.callerBytes.owner = c.caller.ID
 	if err := s.limits.admit(c, role); err != nil {
 		return err
 	}

@@ -1,79 +1,94 @@
 package httpapi
 
 import (
-	"net/http"
-	"net/netip"
-	"slices"
+	"context"
+	"log/slog"
 	"time"
 
-	"github.com/go-chi/chi/v5/middleware"
 	"github.com/go-chi/httprate"
-	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"leaderboard/internal/app/access"
 	"leaderboard/internal/domain/fault"
 )
 
+// costlyWait is how long a costly read may wait for its turn, so that a program
+// that sends one after another is slowed and not refused.
+const costlyWait = 100 * time.Millisecond
+
 var errRateLimited = fault.New(fault.Busy, "rate_limited", "too many requests; wait a second and try again")
 
-// limits rations public routes by address and user routes by member, so members
-// who share an address do not share a ration.
+// limits counts requests to public routes by address and to user routes by
+// member, so members who share an address do not share a limit. A limiter that
+// is turned off is nil.
 type limits struct {
+	proxies
 	public, user *httprate.RateLimiter
-	proxies      []netip.Prefix
-	forwarded    func(http.Handler) http.Handler
-	// bodies counts the bytes of large bodies in memory.
-	bodies *semaphore.Weighted
+	// costly is one limit for all the clients that cannot be told apart.
+	costly *rate.Limiter
+
+	log     *slog.Logger
+	warning rate.Sometimes
 }
 
-func newLimits(o Options) limits {
+func newLimits(o Options) *limits {
 	limiter := func(perSecond int) *httprate.RateLimiter {
 		if perSecond == 0 {
 			return nil
 		}
 		return httprate.NewRateLimiter(perSecond, time.Second, httprate.WithResponseHeaders(httprate.ResponseHeaders{}))
 	}
-	var proxies []string
-	for _, prefix := range o.TrustedProxies {
-		proxies = append(proxies, prefix.String())
+	l := &limits{
+		proxies: newProxies(o.TrustedProxies), public: limiter(o.PublicRate), user: limiter(o.UserRate),
+		log: o.Log, warning: rate.Sometimes{Interval: time.Hour},
 	}
-	l := limits{public: limiter(o.PublicRate), user: limiter(o.UserRate), proxies: o.TrustedProxies, bodies: semaphore.NewWeighted(maxHeldBytes)}
-	if proxies != nil {
-		l.forwarded = middleware.ClientIPFromXFF(proxies...)
+	if o.PublicRate > 0 {
+		l.costly = rate.NewLimiter(rate.Limit(o.PublicRate), o.PublicRate)
 	}
 	return l
 }
 
-func (l limits) admit(c *call, role access.Role) error {
+// admit lets a shared address through on public routes: limiting it would limit
+// everyone behind it.
+func (l *limits) admit(c *call, role access.Role) error {
+	if local(c.r) {
+		return nil
+	}
+	if isForwarded(c.r) && !l.trusts(peer(c.r)) {
+		l.warnOfProxy(c)
+	}
 	limiter, key := l.user, string(c.caller.ID)
 	if role == access.Public {
-		limiter, key = l.public, l.address(c.r)
+		from := l.clientOf(c.r)
+		if from.shared {
+			return nil
+		}
+		limiter, key = l.public, from.address
 	}
-	if limiter == nil || key == "" || c.caller.Role > access.User || local(c.r) || !limiter.OnLimit(c.w, c.r, key) {
+	if limiter == nil || key == "" || c.caller.Role > access.User || !limiter.OnLimit(c.w, c.r, key) {
 		return nil
 	}
 	return errRateLimited
 }
 
-func peer(r *http.Request) netip.Addr {
-	from, _ := netip.ParseAddrPort(r.RemoteAddr) // the zero address is neither local nor trusted
-	return from.Addr().Unmap()
+// admitCostly limits a public read that may query the database, if admit let it
+// through uncounted.
+func (l *limits) admitCostly(c *call) error {
+	if l.costly == nil || !l.clientOf(c.r).shared {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(c.ctx(), costlyWait)
+	defer cancel()
+	if l.costly.Wait(ctx) != nil {
+		l.warnOfProxy(c)
+		return errRateLimited
+	}
+	return nil
 }
 
-// local reports a request from a program on this host that forwards no one.
-func local(r *http.Request) bool { return r.Header["X-Forwarded-For"] == nil && peer(r).IsLoopback() }
-
-// address returns the client's address, believing X-Forwarded-For only as far as
-// trusted proxies wrote it. It is empty for a private peer that is not trusted:
-// that is most likely a proxy, and limiting it would limit everyone behind it.
-func (l limits) address(r *http.Request) (address string) {
-	from := peer(r)
-	if slices.ContainsFunc(l.proxies, func(p netip.Prefix) bool { return p.Contains(from) }) {
-		l.forwarded(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-			address = middleware.GetClientIP(r.Context())
-		})).ServeHTTP(nil, r)
-	} else if !from.IsLoopback() && !from.IsPrivate() {
-		address = from.String()
-	}
-	return httprate.CanonicalizeIP(address)
+func (l *limits) warnOfProxy(c *call) {
+	l.warning.Do(func() {
+		l.log.WarnContext(c.ctx(), "the clients behind this peer cannot be limited one by one; "+
+			"if it is your proxy, add its address to TRUSTED_PROXIES and have it set X-Forwarded-For", "peer", peer(c.r).String())
+	})
 }

@@ -83,12 +83,22 @@ var (
 	gzipEncoded = []string{"gzip"}
 )
 
-func (s *server) list(c *call) error {
+// requestedList returns the list that a call asks for. One of a named period
+// that nobody has read lately is costly: it may have to be loaded.
+func (s *server) requestedList(c *call) (query.ListQuery, cachedList, error) {
 	q := c.listQuery()
+	if c.wrong == nil && q.Period != "" && !s.lists.lists.Contains(q) {
+		c.refuse(s.limits.admitCostly(c))
+	}
 	if c.wrong != nil {
-		return c.wrong
+		return q, cachedList{}, c.wrong
 	}
 	list, err := s.lists.get(c.ctx(), q)
+	return q, list, err
+}
+
+func (s *server) list(c *call) error {
+	_, list, err := s.requestedList(c)
 	if err != nil {
 		return err
 	}

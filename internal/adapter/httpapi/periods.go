@@ -6,7 +6,12 @@ import (
 	"leaderboard/internal/domain/ranking"
 )
 
-func (s *server) periods(c *call) error { return s.periodsOf(c, c.target().Board, query.Viewer{}) }
+func (s *server) periods(c *call) error {
+	if err := s.limits.admitCostly(c); err != nil {
+		return err
+	}
+	return s.periodsOf(c, c.target().Board, query.Viewer{})
+}
 
 func (s *server) allPeriods(c *call) error {
 	return s.periodsOf(c, c.slug(), query.Viewer{Trusted: true})

@@ -20,32 +20,33 @@ const (
 // stream sends the list whenever it changes. Each stream has its own goroutine
 // and reads the shared, encoded list, so a slow client delays no one else.
 func (s *server) stream(c *call) error {
-	q := c.listQuery()
-	if c.wrong != nil {
-		return c.wrong
-	}
-	list, err := s.lists.get(c.ctx(), q)
+	q, list, err := s.requestedList(c)
 	if err != nil {
 		return err
 	}
-	select {
-	case s.streams <- struct{}{}:
-		defer func() { <-s.streams }()
-	default:
-		return fault.New(fault.Unavailable, "too_many_streams", fmt.Sprintf("the limit of %d open streams is reached", cap(s.streams)))
+	if c.r.Method == http.MethodHead { // it needs no slot, and must not take another client's
+		c.beginStream()
+		return nil
 	}
-	c.w.Header().Set("Cache-Control", "no-cache")
-	c.w.Header().Set("X-Accel-Buffering", "no")
-	c.begin(http.StatusOK, []string{"text/event-stream"})
-	if c.r.Method != http.MethodHead {
-		s.push(c, list, func() (cachedList, error) { return s.lists.get(c.ctx(), q) })
+	held := s.streams.take(s.limits.claimedClientOf(c.r))
+	if held == nil {
+		return fault.New(fault.Unavailable, "too_many_streams", fmt.Sprintf("the limit of %d open streams is reached, and this address has its share", s.MaxStreams))
 	}
+	defer s.streams.release(held)
+	c.beginStream()
+	s.push(c, held, list, func() (cachedList, error) { return s.lists.get(c.ctx(), q) })
 	return nil
 }
 
-// push returns when the client or the server goes, or the list cannot be read,
-// as when its board has been disabled.
-func (s *server) push(c *call, list cachedList, latest func() (cachedList, error)) {
+func (c *call) beginStream() {
+	c.w.Header().Set("Cache-Control", "no-cache")
+	c.w.Header().Set("X-Accel-Buffering", "no")
+	c.begin(http.StatusOK, []string{"text/event-stream"})
+}
+
+// push returns when the client or the server goes, the slot is lost, or the list
+// cannot be read, as when its board has been disabled.
+func (s *server) push(c *call, held *slot, list cachedList, latest func() (cachedList, error)) {
 	control, ticks := http.NewResponseController(c.w), time.NewTicker(streamEvery)
 	defer ticks.Stop()
 	defer func() { _ = control.SetWriteDeadline(time.Now().Add(time.Second)) }()
@@ -68,6 +69,8 @@ func (s *server) push(c *call, list cachedList, latest func() (cachedList, error
 		select {
 		case <-ticks.C:
 		case <-c.ctx().Done():
+			return
+		case <-held.lost:
 			return
 		case <-s.Closing:
 			return
