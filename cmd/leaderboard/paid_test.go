@@ -68,7 +68,9 @@ func TestAPaidBoardIsDeletedOnlyWithDiscardFinal(t *testing.T) {
 		s.admin("DELETE", "/boards/prize?discardFinal=true", "")
 		s.get("/leaderboard/prize", "").is(404, "board_not_found")
 		audit := decoded[struct {
-			Entries []struct{ Details struct{ FinalizedPeriods int } }
+			Entries []struct {
+				Details struct{ FinalizedPeriods int }
+			}
 		}](s.admin("GET", "/audit?limit=1", ""))
 		same(t, "periods discarded, by the audit trail", audit.Entries[0].Details.FinalizedPeriods, 1)
 	})
