@@ -81,7 +81,7 @@ func (c *Consumer) store(ctx context.Context, b batch, mine places) error {
 		if s.lost > 0 {
 			c.lost.Add(s.lost)
 			c.cluster.log.ErrorContext(ctx, "Kafka dropped messages of the inbox before they were read",
-				"partition", s.partition, "firstOffset", s.to.Next-s.lost, "offsets", s.lost)
+				"partition", s.partition, "firstOffset", s.firstLost, "offsets", s.lost)
 		}
 	}
 	return nil

@@ -20,23 +20,26 @@ const (
 	fetchBytes = 1 << 20
 )
 
+type recordKind int
+
+const (
+	message recordKind = iota
+	// skipped is a transaction's marker, or a message of an aborted one.
+	skipped
+	// hole is an offset whose record compaction has removed.
+	hole
+)
+
 // record is what lies at one offset of a partition.
 type record struct {
 	offset int64
 	at     time.Time
 	value  []byte
-	// void marks what is no message: a transaction's marker, a message of an
-	// aborted one, or a hole that compaction left.
-	void bool
+	kind   recordKind
 }
 
-// after is the place of a reader that has taken r.
-func (r record) after() place {
-	if r.void {
-		return place{Next: r.offset + 1}
-	}
-	return place{Next: r.offset + 1, Seal: xxhash.Sum64(r.value) ^ uint64(r.at.UnixMilli())}
-}
+// seal is a hash of the record. Cursors store it, so it must not change.
+func (r record) seal() uint64 { return xxhash.Sum64(r.value) ^ uint64(r.at.UnixMilli()) }
 
 // fetch returns the inbox's committed records from an offset on: about limit
 // bytes of them, but always a whole batch. It speaks the protocol itself because
@@ -74,21 +77,23 @@ func recordsIn(fetched fetchapi.ResponsePartition, offset int64) (records []reco
 	}
 	aborted := fetched.AbortedTransactions
 	for _, batch := range stream.Records {
-		void := false
+		kind := message
 		switch batch := batch.(type) {
 		case *protocol.ControlBatch:
-			void, aborted = true, slices.DeleteFunc(aborted, begunBy(batch.ProducerID, batch.BaseOffset))
+			kind, aborted = skipped, slices.DeleteFunc(aborted, begunBy(batch.ProducerID, batch.BaseOffset))
 		case *protocol.RecordBatch:
-			void = batch.Attributes.Transactional() && slices.ContainsFunc(aborted, begunBy(batch.ProducerID, batch.BaseOffset))
+			if batch.Attributes.Transactional() && slices.ContainsFunc(aborted, begunBy(batch.ProducerID, batch.BaseOffset)) {
+				kind = skipped
+			}
 		}
-		if records, err = appendBatch(records, batch, void); err != nil {
+		if records, err = appendBatch(records, batch, kind); err != nil {
 			return nil, err
 		}
 	}
 	// A batch comes whole, so it may begin before the offset asked for.
 	records = slices.DeleteFunc(records, func(r record) bool { return r.offset < offset })
 	if len(records) == 0 {
-		return []record{{offset: offset, void: true}}, nil
+		return []record{{offset: offset, kind: hole}}, nil
 	}
 	return records, nil
 }
@@ -97,7 +102,7 @@ func begunBy(producer, offset int64) func(fetchapi.ResponseTransaction) bool {
 	return func(t fetchapi.ResponseTransaction) bool { return t.ProducerID == producer && t.FirstOffset <= offset }
 }
 
-func appendBatch(records []record, batch protocol.RecordReader, void bool) ([]record, error) {
+func appendBatch(records []record, batch protocol.RecordReader, kind recordKind) ([]record, error) {
 	for {
 		r, err := batch.ReadRecord()
 		if errors.Is(err, io.EOF) {
@@ -115,6 +120,6 @@ func appendBatch(records []record, batch protocol.RecordReader, void bool) ([]re
 				_ = held.Close() // only hands a buffer back
 			}
 		}
-		records = append(records, record{r.Offset, r.Time, value, void})
+		records = append(records, record{r.Offset, r.Time, value, kind})
 	}
 }

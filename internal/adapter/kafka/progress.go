@@ -23,7 +23,7 @@ const (
 
 var (
 	errBehind   = errors.New("the Kafka inbox has a backlog")
-	errReplaced = errors.New("the Kafka inbox is not the topic that was read, and has yet to be read again")
+	errReplaced = errors.New("the Kafka inbox may not be the topic that was read, and has yet to be read again")
 )
 
 // sample says that what the inbox had been given at a time lies before ends.
@@ -86,8 +86,8 @@ func (p *Progress) CompleteUntil(ctx context.Context) (time.Time, error) {
 	checks.SetLimit(16)
 	for partition := range met.ends {
 		checks.Go(func() error {
-			s, err := p.cluster.locate(ctx, partition, stored[partition])
-			if err == nil && s.replaced {
+			found, _, err := p.cluster.locate(ctx, partition, stored[partition])
+			if err == nil && found.readAgain() {
 				return errReplaced
 			}
 			return err

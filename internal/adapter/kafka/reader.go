@@ -3,6 +3,7 @@ package kafka
 import (
 	"context"
 	"strconv"
+	"time"
 
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/store"
@@ -12,14 +13,27 @@ import (
 // fetch can hold many times its size.
 const stretchBytes = 1 << 20
 
+// idleCheckEvery is how often a partition with no news is checked for having
+// been replaced by one of the same length.
+const idleCheckEvery = 2 * time.Second
+
 // stretch is the next messages of a partition, and the place after them.
 type stretch struct {
 	partition int
 	to        place
 	messages  []ingest.Message
 	bytes     int
-	// lost counts offsets that the broker dropped before they were read.
-	lost int64
+	// lost counts offsets that the broker dropped before they were read, from
+	// firstLost on.
+	lost, firstLost int64
+}
+
+// lose counts the offsets from one up to another, if there are any.
+func (s *stretch) lose(from, until int64) {
+	if s.lost == 0 {
+		s.firstLost = from
+	}
+	s.lost += max(0, until-from)
 }
 
 // reader fetches one partition, ahead of what has been stored.
@@ -28,13 +42,17 @@ type reader struct {
 	partition int
 	at        place
 	out       chan<- stretch
+	checkedAt time.Time
+	// readBefore is how far a partition that is being read again had been read.
+	// What compaction has removed below it is not lost.
+	readBefore int64
 }
 
 // run outlasts failures, so that a partition with no leader holds up no other.
 func (r *reader) run(ctx context.Context) {
 	failures := trouble{log: r.log.With("partition", r.partition)}
 	for {
-		err := r.resume(ctx)
+		_, err := r.checkPlace(ctx)
 		for err == nil {
 			err = r.advance(ctx)
 		}
@@ -45,35 +63,63 @@ func (r *reader) run(ctx context.Context) {
 	}
 }
 
-// resume moves to the partition's first offset if the reader's place is gone.
-func (r *reader) resume(ctx context.Context) error {
-	s, err := r.locate(ctx, r.partition, r.at)
-	if err != nil || !s.replaced && r.at.Next >= s.first {
-		return err
+// checkPlace moves to the partition's first offset unless the reader's place is
+// intact, and reports whether the offset to read next has changed.
+func (r *reader) checkPlace(ctx context.Context) (moved bool, err error) {
+	found, first, err := r.locate(ctx, r.partition, r.at)
+	r.checkedAt = time.Now()
+	if err != nil || found == intact {
+		return false, err
 	}
-	jump := stretch{to: place{Next: s.first}}
-	if s.replaced {
-		r.log.WarnContext(ctx, "a partition of the Kafka inbox is not the one that was read; reading it from its start",
+	jump := stretch{to: place{Next: first, Started: true, Replacements: r.at.Replacements}}
+	switch {
+	case jump.to == r.at:
+		return false, nil
+	case found == replaced:
+		r.log.ErrorContext(ctx, "a partition of the Kafka inbox was made again or lost its tail; reading it from its start, without any unread messages that it has dropped",
+			"partition", r.partition, "offset", r.at.Next, "firstOffset", first)
+		jump.to.Replacements++
+		r.readBefore = 0
+	case found == unproven:
+		r.log.WarnContext(ctx, "cannot tell whether a partition of the Kafka inbox is the one that was read; reading it from its start",
 			"partition", r.partition, "offset", r.at.Next)
-	} else if r.at.Next > 0 {
-		jump.lost = s.first - r.at.Next
+		r.readBefore = max(r.readBefore, r.at.Next)
+	case r.at != place{}:
+		jump.lose(max(r.at.Next, r.readBefore), first)
 	}
-	return r.emit(ctx, jump)
+	moved = first != r.at.Next
+	return moved, r.emit(ctx, jump)
 }
 
+// advance passes on the next records. A fetch names its topic only by name, so
+// the place is checked after it: if that holds, the records follow those read.
 func (r *reader) advance(ctx context.Context) error {
 	records, err := r.fetch(ctx, r.partition, r.at.Next, fetchBytes)
-	if err != nil {
+	if err != nil || len(records) == 0 && time.Since(r.checkedAt) < idleCheckEvery {
 		return err
 	}
-	prefix := r.settings.TopicIn + "/" + strconv.Itoa(r.partition) + "/"
-	next := stretch{messages: make([]ingest.Message, 0, len(records))}
+	moved, err := r.checkPlace(ctx)
+	if err != nil || moved {
+		return err
+	}
+	prefix, suffix := r.settings.TopicIn+"/"+strconv.Itoa(r.partition)+"/", ""
+	if r.at.Replacements > 0 {
+		suffix = "~" + strconv.Itoa(r.at.Replacements)
+	}
+	next, expected := stretch{messages: make([]ingest.Message, 0, len(records))}, r.at.Next
 	for i, rec := range records {
-		if !rec.void {
-			next.messages, next.bytes = append(next.messages, rec.message(prefix)), next.bytes+len(rec.value)
+		holesEnd := rec.offset
+		switch rec.kind {
+		case message:
+			next.messages, next.bytes = append(next.messages, rec.message(prefix, suffix)), next.bytes+len(rec.value)
+		case hole:
+			holesEnd++
+		case skipped:
 		}
+		next.lose(max(expected, r.readBefore), holesEnd)
+		expected = rec.offset + 1
 		if next.bytes >= stretchBytes || i == len(records)-1 {
-			next.to = rec.after()
+			next.to = place{Next: expected, Seal: rec.seal(), Started: true, Replacements: r.at.Replacements}
 			if err := r.emit(ctx, next); err != nil {
 				return err
 			}
@@ -83,15 +129,15 @@ func (r *reader) advance(ctx context.Context) error {
 	return nil
 }
 
-// message has the record's time in its origin, because a topic that is made
-// again uses the same offsets again.
-func (r record) message(prefix string) ingest.Message {
+// message has the record's time and a suffix in its origin, because a topic that
+// is made again uses the same offsets again, and may be given the same times.
+func (r record) message(prefix, suffix string) ingest.Message {
 	origin := strconv.AppendInt(append(make([]byte, 0, 96), prefix...), r.offset, 10)
 	m := ingest.Message{Payload: r.value}
 	if millis := r.at.UnixMilli(); millis > 0 {
 		m.At, origin = r.at, strconv.AppendInt(append(origin, '@'), millis, 10)
 	}
-	m.Origin = string(origin)
+	m.Origin = string(append(origin, suffix...))
 	return m
 }
 
