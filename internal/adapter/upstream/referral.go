@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -48,9 +49,12 @@ func (r Referral) Figures(ctx context.Context, slug board.Slug, period board.Per
 	followed := map[string]bool{}
 	for number, lastFilled := 1, 0; ; number++ {
 		before := len(rows)
-		page, err := call[figurePage](ctx, r.Client, request{method: http.MethodGet, path: "team-figures", query: query})
+		page, err := r.page(ctx, query)
 		if err == nil {
 			rows, err = page.appendTo(rows)
+		}
+		if err == nil && page.NextCursor == "" && len(rows)-before == pageSize {
+			err = r.confirmLast(ctx, query)
 		}
 		if len(rows) > before {
 			lastFilled = number
@@ -70,6 +74,23 @@ func (r Referral) Figures(ctx context.Context, slug board.Slug, period board.Per
 		followed[page.NextCursor] = true
 		query.Set("cursor", page.NextCursor)
 	}
+}
+
+func (r Referral) page(ctx context.Context, query url.Values) (figurePage, error) {
+	return call[figurePage](ctx, r.Client, request{method: http.MethodGet, path: "team-figures", query: query})
+}
+
+// confirmLast asks again for a full page that has no cursor, with room for one
+// more row. A service that obeys the limit but gives no cursor would otherwise
+// drop everyone past it to zero.
+func (r Referral) confirmLast(ctx context.Context, query url.Values) error {
+	query = maps.Clone(query)
+	query.Set("limit", strconv.Itoa(pageSize+1))
+	page, err := r.page(ctx, query)
+	if err == nil && (page.NextCursor != "" || page.Rows != nil && len(*page.Rows) > pageSize) {
+		return errors.New("it has no nextCursor, but more rows follow")
+	}
+	return err
 }
 
 func (p figurePage) appendTo(rows []refresh.TeamRow) ([]refresh.TeamRow, error) {
