@@ -8,15 +8,12 @@ import (
 	"math/big"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/ethereum/go-ethereum"
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
-	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/ethclient"
 	"github.com/ethereum/go-ethereum/rpc"
 	"golang.org/x/sync/errgroup"
@@ -47,6 +44,9 @@ type node struct {
 	// failures counts those in a row; the node is left alone until restsUntil.
 	failures   int
 	restsUntil time.Time
+	// longestReply is the most logs that it has given at once, and cutAt the
+	// length of the last reply that was found cut, or 0.
+	longestReply, cutAt int
 }
 
 // note rests a node that has failed, for longer if it was slow about it.
@@ -61,7 +61,7 @@ func (n *node) note(err error, took time.Duration) {
 
 // politely repeats one call that met a rate limit, so that the calls made before
 // it are not wasted.
-func politely[T *header | []types.Log](ctx context.Context, call func() (T, error)) (T, error) {
+func politely[T any](ctx context.Context, call func() (T, error)) (T, error) {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.Multiplier = 100*time.Millisecond, 2
 	return backoff.Retry(ctx, func() (T, error) {
@@ -107,21 +107,28 @@ type header struct {
 	Time       hexutil.Uint64 `json:"timestamp"`
 	Hash       common.Hash    `json:"hash"`
 	ParentHash common.Hash    `json:"parentHash"`
+	// Bloom is hex, and missing or zero on some chains.
+	Bloom string `json:"logsBloom"`
 }
 
 func (h header) block() store.Block {
 	return store.Block{Number: int64(h.Number), Time: int64(h.Time), Hash: h.Hash.Bytes()}
 }
 
-func (n *node) header(ctx context.Context, number int64) (header, error) {
-	h, err := politely(ctx, func() (h *header, err error) {
-		err = n.client.Client().CallContext(ctx, &h, "eth_getBlockByNumber", rpc.BlockNumber(number), false)
-		return h, err
+// call returns errUnsettled if the node answers null.
+func call[T any](ctx context.Context, n *node, method string, args ...any) (value T, err error) {
+	result, err := politely(ctx, func() (result *T, err error) {
+		err = n.client.Client().CallContext(ctx, &result, method, args...)
+		return result, err
 	})
-	if err != nil || h == nil {
-		return header{}, cmp.Or(err, errUnsettled)
+	if err != nil || result == nil {
+		return value, cmp.Or(err, errUnsettled)
 	}
-	return *h, nil
+	return *result, nil
+}
+
+func (n *node) header(ctx context.Context, number int64) (header, error) {
+	return call[header](ctx, n, "eth_getBlockByNumber", rpc.BlockNumber(number), false)
 }
 
 // head returns the latest block of a node that is on the right chain.
@@ -142,44 +149,16 @@ func (n *node) head(ctx context.Context, chainID int64) (header, error) {
 }
 
 func (n *node) headers(ctx context.Context, numbers []int64) ([]header, error) {
-	found := make([]header, len(numbers))
-	calls, ctx := errgroup.WithContext(ctx)
-	calls.SetLimit(4)
-	for i, number := range numbers {
-		calls.Go(func() (err error) { found[i], err = n.header(ctx, number); return err })
-	}
-	return found, calls.Wait()
+	return callEach(ctx, numbers, n.header)
 }
 
-// logs returns the rules' logs in a range, in order. Their Time is 0 if the node
-// does not give it.
-func (n *node) logs(ctx context.Context, c *Config, from, to int64) (logs []store.ChainLog, err error) {
-	filter := ethereum.FilterQuery{FromBlock: big.NewInt(from), ToBlock: big.NewInt(to), Topics: [][]common.Hash{nil}}
-	for s := range c.rules {
-		if !slices.Contains(filter.Addresses, s.address) {
-			filter.Addresses = append(filter.Addresses, s.address)
-		}
-		if !slices.Contains(filter.Topics[0], s.topic) {
-			filter.Topics[0] = append(filter.Topics[0], s.topic)
-		}
+// callEach makes a call for each key, a few at a time, and keeps their order.
+func callEach[K, T any](ctx context.Context, keys []K, call func(context.Context, K) (T, error)) ([]T, error) {
+	found := make([]T, len(keys))
+	calls, ctx := errgroup.WithContext(ctx)
+	calls.SetLimit(4)
+	for i, key := range keys {
+		calls.Go(func() (err error) { found[i], err = call(ctx, key); return err })
 	}
-	found, err := politely(ctx, func() ([]types.Log, error) { return n.client.FilterLogs(ctx, filter) })
-	for _, l := range found {
-		if l.Removed || int64(l.BlockNumber) < from || int64(l.BlockNumber) > to {
-			return nil, errUnsettled
-		}
-		topics := make([]byte, 0, len(l.Topics)*common.HashLength)
-		for _, topic := range l.Topics {
-			topics = append(topics, topic[:]...)
-		}
-		logs = append(logs, store.ChainLog{
-			Block: store.Block{Number: int64(l.BlockNumber), Time: int64(l.BlockTimestamp), Hash: l.BlockHash.Bytes()},
-			Index: int64(l.Index), TxHash: l.TxHash.Bytes(), Address: l.Address.Bytes(), Topics: topics, Data: l.Data,
-		})
-	}
-	order := func(a, b store.ChainLog) int {
-		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Index, b.Index))
-	}
-	slices.SortFunc(logs, order)
-	return slices.CompactFunc(logs, func(a, b store.ChainLog) bool { return order(a, b) == 0 }), err
+	return found, calls.Wait()
 }

@@ -11,8 +11,8 @@ import (
 	"leaderboard/internal/app/store"
 )
 
-// span is how many blocks to ask for at once. It halves when a node refuses, and
-// otherwise follows how many logs the blocks hold.
+// span is how many blocks to ask for at once. It halves when a node refuses or
+// cuts its reply, and otherwise follows how many logs the blocks hold.
 type span struct{ size, ceiling int64 }
 
 const maxSpan = 100_000
@@ -132,19 +132,26 @@ func sharedWith(ctx context.Context, n *node, head header, known []store.Block) 
 // before the logs and the last is asked for again after them, so the logs are of
 // those very blocks, and of a node that has them all.
 func (x *Indexer) extend(ctx context.Context, n *node, c *change, shared []store.Block) error {
-	from, height := c.cursor.Next, c.head
+	from, height, filter := c.cursor.Next, c.head, x.logFilter()
 	c.replaced = x.blocks(from, from-1)
 	for from <= height-x.Confirmations {
 		to := min(height-x.Confirmations, from+x.span.size-1)
 		finalized := max(c.cursor.Finalized, min(to, height-x.Finality))
-		blocks, err := chainOf(ctx, n, max(from, finalized), to, shared)
+		headers, err := chainOf(ctx, n, max(from, finalized), to, shared)
 		if err != nil {
 			return err
 		}
-		logs, err := n.logs(ctx, x.Config, from, to)
+		logs, err := n.logs(ctx, filter, from, to)
+		if err == nil {
+			err = n.confirmEmpty(ctx, filter, headers, logs)
+		}
 		if err != nil && to > from && ctx.Err() == nil && !rateLimited(err) && !errors.Is(err, errUnsettled) {
 			x.span.refused(to - from + 1)
 			continue
+		}
+		blocks := make([]store.Block, len(headers))
+		for i, h := range headers {
+			blocks[i] = h.block()
 		}
 		if err == nil {
 			err = vouch(ctx, n, logs, blocks)
@@ -168,7 +175,7 @@ func (x *Indexer) extend(ctx context.Context, n *node, c *change, shared []store
 
 // chainOf fetches a run of blocks, and checks that they follow from each other
 // and from the last shared one.
-func chainOf(ctx context.Context, n *node, from, to int64, shared []store.Block) (blocks []store.Block, err error) {
+func chainOf(ctx context.Context, n *node, from, to int64, shared []store.Block) ([]header, error) {
 	var numbers []int64
 	var previous store.Block
 	if len(shared) > 0 {
@@ -186,9 +193,8 @@ func chainOf(ctx context.Context, n *node, from, to int64, shared []store.Block)
 			return nil, errUnsettled
 		}
 		previous = h.block()
-		blocks = append(blocks, previous)
 	}
-	return blocks, nil
+	return headers, nil
 }
 
 // vouch checks logs against the blocks fetched before them, and gives each its
