@@ -73,3 +73,29 @@ func TestLikesThatShareCommitsWithEventsOnTwoInstancesEachCountOnce(t *testing.T
 		s.shows("daily", "1:A=60")
 	}
 }
+
+func TestAHiddenOrErasedMembersLikesCountOnlyOnceTheyAreShownAgain(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.withLeaders("A=30 B=20")
+		like := func(method, liker, liked string) int {
+			return decoded[struct{ LikeCount int }](s.call(method, "/leaderboard/daily/likes/"+liked, as(liker), "").ok()).LikeCount
+		}
+		for _, liker := range []string{"H", "C", "E"} {
+			like("PUT", liker, "A")
+		}
+		s.hide("H")
+		s.admin("DELETE", "/members/E", "")
+		same(t, "after a hidden member's like", like("PUT", "H", "B"), 0)
+		same(t, "after an erased member's like", like("PUT", "E", "B"), 0)
+		same(t, "after another's like", like("PUT", "D", "A"), 2)
+		same(t, "after one is taken back", like("DELETE", "C", "A"), 1)
+		for range 2 {
+			same(t, "counts", spell(s.list("daily").Rankings, likesOf), "1 0")
+			same(t, "likers", s.likers("daily/likes/A"), "D")
+			s = s.restart()
+		}
+		s.admin("DELETE", "/members/H/hidden", "")
+		same(t, "counts after unhiding", spell(s.list("daily").Rankings, likesOf), "2 1")
+		same(t, "likers after unhiding", s.likers("daily/likes/A"), "H D")
+	})
+}

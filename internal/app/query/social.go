@@ -81,7 +81,7 @@ type Likers struct {
 	Likers    []Liker
 }
 
-// Liker is one like. A hidden member's has no identity.
+// Liker is one like.
 type Liker struct {
 	Identity
 	At time.Time
@@ -99,11 +99,7 @@ func (s *Service) Likers(ctx context.Context, target Target, ref string, user ev
 		likers = Likers{Heading: sheet.heading(sheet.All()), LikedByMe: sheet.likes().Has(m, v.Members.Find(user))}
 		likers.Total = len(likes)
 		for _, like := range likes[min(page.Offset, len(likes)):min(page.Offset+page.Limit, len(likes))] {
-			liker := Liker{At: like.At.Time()}
-			if !v.Hidden.Get(like.By) {
-				liker.Identity = sheet.identity(like.By, Viewer{ID: user})
-			}
-			likers.Likers = append(likers.Likers, liker)
+			likers.Likers = append(likers.Likers, Liker{sheet.identity(like.By, Viewer{ID: user}), like.At.Time()})
 		}
 		return nil
 	})

@@ -41,7 +41,9 @@ type State struct {
 
 // New returns the state of an empty log.
 func New() *State {
-	return &State{boards: map[board.Slug]*board.Board{}, spent: map[string]*member.Column[event.Amount]{}}
+	s := &State{boards: map[board.Slug]*board.Board{}, spent: map[string]*member.Column[event.Amount]{}}
+	s.Likes.hidden = &s.Hidden
+	return s
 }
 
 // Roster gives rankings a live view of s.
@@ -174,5 +176,6 @@ func (s *State) hide(m member.Number, hidden bool, journal *Journal) {
 		s.Hidden.Set(m, hidden)
 		s.Activity.Moderated = s.Position
 		journal.toggled(m, !hidden)
+		journal.Liked = append(journal.Liked, s.Likes.recountGivenBy(m)...)
 	}
 }
