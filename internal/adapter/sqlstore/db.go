@@ -131,12 +131,3 @@ func (db *DB) Scrub(ctx context.Context) error {
 	}
 	return nil
 }
-
-// unreachable marks a driver's error. Whatever its cause, the caller can only
-// try again later.
-func unreachable(err error) error {
-	if err == nil || errors.Is(err, store.ErrUnreachable) {
-		return err
-	}
-	return fmt.Errorf("%w: %w", store.ErrUnreachable, err)
-}
