@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/access"
+	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
@@ -66,7 +68,7 @@ func (s *server) wrap(method, pattern string, role access.Role, handle handler) 
 		c.describeSpan(method, pattern)
 
 		level := slog.LevelDebug
-		if c.status == http.StatusInternalServerError {
+		if c.status == http.StatusInternalServerError || errors.Is(err, store.ErrStatementFailed) {
 			level = slog.LevelError
 		} else if audited && c.caller.Role == access.Admin || took > slowRequest && !streamed {
 			level = slog.LevelInfo
