@@ -2,21 +2,20 @@ package sqlstore
 
 import (
 	"context"
-	"strings"
 
 	"leaderboard/internal/domain/event"
 )
 
-func (l eventLog) Erase(ctx context.Context, id event.MemberID) error {
+func (l eventLog) Erase(ctx context.Context, id event.MemberID) (cards []event.Card, err error) {
 	firsts, err := all(ctx, l.session, func(first *int64) []any { return []any{first} },
 		`SELECT DISTINCT chunk FROM event_index WHERE profile_of = $1`, string(id))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	err = l.eachChunk(ctx, firsts, func(first int64, events []event.Event) error {
 		for i := range events {
-			if events[i].User == id {
-				events[i].Card = nil
+			if events[i].User == id && events[i].Card != nil {
+				cards, events[i].Card = append(cards, *events[i].Card), nil
 			}
 		}
 		return l.exec(ctx, `UPDATE event_log SET body = $1 WHERE first_position = $2`, event.Pack(events), first)
@@ -30,23 +29,5 @@ func (l eventLog) Erase(ctx context.Context, id event.MemberID) error {
 			SELECT ranking_id FROM leaderboard_periods p JOIN leaderboard_rankings r
 			ON r.leaderboard_type = p.leaderboard_type AND r.period_key = p.period_key AND r.user_id = $1)`, string(id))
 	}
-	if err != nil {
-		return err
-	}
-	return l.eraseRejected(ctx, id)
-}
-
-// eraseRejected also looks inside the payloads that could not be read.
-func (l eventLog) eraseRejected(ctx context.Context, id event.MemberID) error {
-	held, err := all(ctx, l.session, rejectionFields, `SELECT `+rejectionColumns+` FROM rejected_events WHERE user_id IN ($1, '')`, string(id))
-	if err != nil {
-		return err
-	}
-	var doomed []int64
-	for _, r := range held {
-		if (r.Member == id || strings.Contains(r.Payload, string(id))) && r.MayHoldProfile() {
-			doomed = append(doomed, r.ID)
-		}
-	}
-	return rejected(l).Delete(ctx, doomed)
+	return cards, err
 }

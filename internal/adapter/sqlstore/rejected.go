@@ -31,6 +31,26 @@ func (s rejected) Explain(ctx context.Context, id int64, code, message string) e
 	return s.exec(ctx, `UPDATE rejected_events SET code = $2, message = $3 WHERE id = $1`, id, code, message)
 }
 
+func (s rejected) Rewrite(ctx context.Context, change func(payload string) string) error {
+	for after := int64(0); ; {
+		held, err := all(ctx, s.session, func(r *store.Rejection) []any { return []any{&r.ID, &r.Payload} },
+			`SELECT id, payload FROM rejected_events WHERE id > $1 ORDER BY id LIMIT 200`, after)
+		if err != nil || len(held) == 0 {
+			return err
+		}
+		for _, r := range held {
+			changed := change(r.Payload)
+			if changed == r.Payload {
+				continue
+			}
+			if err := s.exec(ctx, `UPDATE rejected_events SET payload = $2 WHERE id = $1`, r.ID, []byte(changed)); err != nil {
+				return err
+			}
+		}
+		after = held[len(held)-1].ID
+	}
+}
+
 func (s rejected) List(ctx context.Context, filter store.RejectionFilter, page store.Page) ([]store.Rejection, int, error) {
 	return paged(ctx, s.session, rejectionFields, rejectionColumns,
 		`rejected_events WHERE (id `+s.dialect.listed("bigint")+` OR $2) AND $3 IN ('', code) AND (id < $4 OR $4 = 0)`, `id DESC`,

@@ -3,6 +3,8 @@ package administer
 import (
 	"context"
 
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/erasure"
 	"leaderboard/internal/domain/event"
 )
 
@@ -13,7 +15,7 @@ func (s *Service) Hide(ctx context.Context, actor, id event.MemberID, hidden boo
 	if hidden {
 		action = "member.hide"
 	}
-	return s.make(ctx, &Act{actor, action, string(id)}, func(_ context.Context, c *change) error {
+	return s.moderate(ctx, &Act{actor, action, string(id)}, func(_ context.Context, c *change) error {
 		c.log(event.Event{Kind: event.Hidden, User: id, On: hidden})
 		return nil
 	})
@@ -22,9 +24,14 @@ func (s *Service) Hide(ctx context.Context, actor, id event.MemberID, hidden boo
 // Erase hides a member and removes their profile from everywhere it is kept.
 // After an error, calling it again finishes the job.
 func (s *Service) Erase(ctx context.Context, actor, id event.MemberID) error {
-	err := s.make(ctx, &Act{actor, "member.erase", string(id)}, func(ctx context.Context, c *change) error {
+	err := s.moderate(ctx, &Act{actor, "member.erase", string(id)}, func(ctx context.Context, c *change) error {
 		c.log(event.Event{Kind: event.Erased, User: id})
-		if err := c.tx.Log.Erase(ctx, id); err != nil {
+		cards, err := c.tx.Log.Erase(ctx, id)
+		if err != nil {
+			return err
+		}
+		policy := erasure.Policy{Erased: func(named event.MemberID) bool { return named == id }, Cards: cards}
+		if err := c.tx.Rejected.Rewrite(ctx, policy.Blank); err != nil {
 			return err
 		}
 		return c.tx.Checkpoints.Discard(ctx, c.view.Position+1)
@@ -32,8 +39,20 @@ func (s *Service) Erase(ctx context.Context, actor, id event.MemberID) error {
 	if err != nil {
 		return err
 	}
-	if s.forget != nil {
+	return s.db.Scrub(ctx)
+}
+
+// moderate makes a change to who is shown. Readers are barred from older copies
+// in the same transaction, and are given a new one before it returns.
+func (s *Service) moderate(ctx context.Context, act *Act, work func(context.Context, *change) error) error {
+	err := s.make(ctx, act, func(ctx context.Context, c *change) error {
+		if err := work(ctx, c); err != nil {
+			return err
+		}
+		return store.Withdraw(ctx, c.tx.Cursors, c.view.Position+1)
+	})
+	if err == nil && s.forget != nil {
 		s.forget(ctx)
 	}
-	return s.db.Scrub(ctx)
+	return err
 }

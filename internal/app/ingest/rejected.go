@@ -1,20 +1,20 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"leaderboard/internal/app/project"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/erasure"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
 
 func (s *Service) rejections(d Delivery, r *request, places []place, v *project.View) (kept []store.Rejection) {
+	policy := erasure.Policy{Erased: func(id event.MemberID) bool { return v.Erased.Get(v.Members.Find(id)) }}
 	var parts [][]byte
 	split := -1
 	for _, refusal := range r.result.Rejected {
@@ -26,25 +26,12 @@ func (s *Service) rejections(d Delivery, r *request, places []place, v *project.
 			}
 			m.Origin, m.Payload = m.Origin+"#"+strconv.Itoa(at.index), parts[at.index]
 		}
-		rejection := store.Rejection{
+		kept = append(kept, store.Rejection{
 			Source: d.Source, Origin: m.Origin, EventID: refusal.ID, Code: refusal.Code, Message: printable(refusal.Message),
-			Payload: string(m.Payload), ReceivedAt: m.receivedAt(s.now()), Member: event.MemberID(printable(string(c.User))),
-		}
-		if !v.Erased.Get(v.Members.Find(cmp.Or(c.User, namedIn(m.Payload)))) || !rejection.MayHoldProfile() {
-			kept = append(kept, rejection)
-		}
+			Payload: policy.Blank(string(m.Payload)), ReceivedAt: m.receivedAt(s.now()), Member: event.MemberID(printable(string(c.User))),
+		})
 	}
 	return kept
-}
-
-var userIDField = regexp.MustCompile(`"userId"\s*:\s*"?([^",}\s]+)`)
-
-// namedIn finds whom a payload that is not JSON seems to be about.
-func namedIn(payload []byte) event.MemberID {
-	if found := userIDField.FindSubmatch(payload); found != nil {
-		return event.MemberID(found[1])
-	}
-	return ""
 }
 
 // printable makes text from a refused event fit for any database.

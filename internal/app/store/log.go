@@ -47,8 +47,9 @@ type Log interface {
 	Unmatched(ctx context.Context, page Page) ([]Unmatched, int, error)
 	// Append adds events to a log that ends at after. It needs the lock.
 	Append(ctx context.Context, after Mark, events []event.Event) (Mark, error)
-	// Erase blanks a member's profiles wherever they are stored. It needs the lock.
-	Erase(ctx context.Context, id event.MemberID) error
+	// Erase blanks a member's profiles in the log and in stored rankings, and
+	// returns what they held. It needs the lock.
+	Erase(ctx context.Context, id event.MemberID) ([]event.Card, error)
 }
 
 // Checkpoint is an encoded community.State and where in the log it was taken.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"leaderboard/internal/domain/event"
@@ -24,12 +23,6 @@ type Rejection struct {
 	Member event.MemberID `json:"-"`
 }
 
-// MayHoldProfile reports whether the payload could have a profile's text in it.
-func (r Rejection) MayHoldProfile() bool {
-	payload := strings.ToLower(r.Payload)
-	return strings.Contains(payload, "profile") || strings.Contains(payload, "nickname") || strings.Contains(payload, "avatar")
-}
-
 // RejectionFilter selects rejections; an empty field selects all.
 type RejectionFilter struct {
 	IDs  []int64
@@ -44,6 +37,8 @@ type Rejected interface {
 	Save(ctx context.Context, rejections []Rejection) error
 	// Explain gives a rejection a new reason.
 	Explain(ctx context.Context, id int64, code, message string) error
+	// Rewrite replaces every payload with what change makes of it.
+	Rewrite(ctx context.Context, change func(payload string) string) error
 	// List returns a page, newest first, and how many match.
 	List(ctx context.Context, filter RejectionFilter, page Page) ([]Rejection, int, error)
 	Delete(ctx context.Context, ids []int64) error

@@ -1,0 +1,134 @@
+// Package erasure decides what to blank in a rejected message once a member has
+// been erased.
+//
+// Such a message follows no schema: its fields may have any names, and it need
+// not be JSON. So in an event that names an erased member, every text is blanked
+// unless its field is known to hold no profile. Ids, amounts and times stay, and
+// so do the message's other events, byte for byte.
+package erasure
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"leaderboard/internal/domain/event"
+)
+
+// Policy says whose profiles are to be blanked.
+type Policy struct {
+	Erased func(event.MemberID) bool
+	// Cards holds their profiles, which are known only at the moment of erasure.
+	// Those texts are blanked even in an event that has no erased id.
+	Cards []event.Card
+}
+
+// These match a field's path in lower case, without punctuation.
+var (
+	subjectField = regexp.MustCompile(`^(data|payload|event|body|profile)*((user|member|player|account|customer)(id)?|uid|openid|sub)$`)
+	memberField  = regexp.MustCompile(`(user|member|player|account|customer|referrer|friend|parent|inviter|sponsor|owner)s?(ids?)?$|uid$|openid$|^sub$`)
+	neutralField = regexp.MustCompile(`(ids?|type|metric|amount|replaces|linked|(occurred|created|updated)at|time|timestamp)$`)
+	profileField = regexp.MustCompile(`name|nick|avatar|province|city|phone|mobile`)
+	// ownField is a part of the profile of the member whom an event is about.
+	ownField = regexp.MustCompile(`^(user|member)?(name|nickname|avatar|provincecode|citycode)$`)
+)
+
+// idFields are those of a valid event that hold an identifier. One that happens
+// to equal a nickname must stay, or a retry would store another event.
+var idFields = []string{"id", "type", "userId", "amount", "occurredAt", "metric", "referrerId", "replaces", "friendId", "linked", "targetId"}
+
+// whom is what an event says about its members.
+type whom struct{ aboutErased, aboutOther, namesErased bool }
+
+// Blank returns message without the erased members' profiles.
+func (p Policy) Blank(message string) string {
+	values := scan(message)
+	events := p.members(values)
+	var out strings.Builder
+	copied := 0
+	for _, v := range values {
+		replacement, changed := p.replace(v, inherited(events, v.record))
+		if changed {
+			out.WriteString(message[copied:v.start])
+			out.WriteString(replacement)
+			copied = v.end
+		}
+	}
+	return out.String() + message[copied:]
+}
+
+func (p Policy) members(values []value) map[*record]whom {
+	events := map[*record]whom{}
+	for _, v := range values {
+		if v.path != "" && !memberField.MatchString(v.path) {
+			continue
+		}
+		w, erased := events[v.record], p.holdsErasedID(v)
+		w.namesErased = w.namesErased || erased
+		if subjectField.MatchString(v.path) {
+			w.aboutErased, w.aboutOther = w.aboutErased || erased, w.aboutOther || !erased
+		}
+		events[v.record] = w
+	}
+	return events
+}
+
+// inherited lets a record that names no member of its own be about those of the
+// record around it.
+func inherited(events map[*record]whom, r *record) whom {
+	for r.parent != nil && events[r] == (whom{}) {
+		r = r.parent
+	}
+	return events[r]
+}
+
+// holdsErasedID compares whole ids, so 42 is not found in 420.
+func (p Policy) holdsErasedID(v value) bool {
+	if p.Erased(event.MemberID(v.text)) {
+		return true
+	}
+	return !v.quoted && slices.ContainsFunc(words(v.text), func(word string) bool { return p.Erased(event.MemberID(word)) })
+}
+
+func (p Policy) replace(v value, w whom) (replacement string, changed bool) {
+	if v.text == "" || slices.Contains(idFields, v.field) {
+		return "", false
+	}
+	if p.isPersonal(v, w) {
+		return `""`, true
+	}
+	if v.quoted && strings.ContainsAny(v.text[:1], "{[") && !ownField.MatchString(v.path) {
+		inner := p.Blank(v.text)
+		return quote(inner), inner != v.text
+	}
+	return "", false
+}
+
+func (p Policy) isPersonal(v value, w whom) bool {
+	if w.aboutOther && !w.aboutErased && ownField.MatchString(v.path) {
+		return false
+	}
+	if p.Erased(event.MemberID(v.text)) && !profileField.MatchString(v.path) {
+		return false
+	}
+	if p.holdsKnownText(v.text) {
+		return true
+	}
+	if !w.namesErased || memberField.MatchString(v.path) {
+		return false
+	}
+	if profileField.MatchString(v.path) {
+		return true
+	}
+	_, err := strconv.ParseFloat(v.text, 64)
+	isText := v.quoted || err != nil && !slices.Contains([]string{"true", "false", "null"}, v.text)
+	return isText && !neutralField.MatchString(v.path)
+}
+
+func (p Policy) holdsKnownText(text string) bool {
+	spaced := func(text string) string { return " " + strings.Join(words(text), " ") + " " }
+	return slices.ContainsFunc(p.Cards, func(c event.Card) bool {
+		return text == c.Nickname || text == c.Avatar || len(words(c.Nickname)) > 0 && strings.Contains(spaced(text), spaced(c.Nickname))
+	})
+}
