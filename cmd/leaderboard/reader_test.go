@@ -108,7 +108,7 @@ func TestAnErasureReachesSheetsThatTheManifestHasLost(t *testing.T) {
 	s.send(append(leaders("A=9"), named("A", "Secret Name"))...)
 	s.refresh()
 	s.stop()
-	client.Del(t.Context(), "leaderboard:config")
+	same(t, "manifests lost", client.Del(t.Context(), client.Keys(t.Context(), "leaderboard:config:*").Val()...).Val(), 1)
 	s.start(s.flags...).admin("DELETE", "/members/A", "")
 	for _, key := range client.Keys(t.Context(), "*").Val() {
 		same(t, key+" holds the nickname", strings.Contains(fmt.Sprint(client.HGetAll(t.Context(), key).Val()), "Secret Name"), false)

@@ -35,7 +35,7 @@ func (c *core) attachRedis() error {
 	if err != nil {
 		return err
 	}
-	c.revisions = redis.Revisions{Client: client, Behind: c.revisions, Observe: c.metrics.Tier("redis")}
+	c.revisions = redis.Revisions{Client: client, Behind: c.revisions, Cursors: c.db.Tables().Cursors, Observe: c.metrics.Tier("redis")}
 	var publisher *mirror.Publisher
 	c.refresh.Mirror = func(ctx context.Context) { publisher.Publish(ctx) }
 	c.withBoards = append(c.withBoards, func(boards *query.Service) {
@@ -54,7 +54,8 @@ func (in *instance) assembleReader() error {
 	if err != nil {
 		return err
 	}
-	reader := mirror.NewReader(client, in.db.Tables(), in.Now, in.metrics.Tier("reader"))
+	reader := mirror.NewReader(client, in.db.Tables(), in.Now, in.log, in.metrics.Tier("reader"))
+	in.run(reader.Run)
 	in.api.Boards, in.api.Freshness, in.checks["projection"] = reader, reader, reader.Ready
 	return nil
 }

@@ -13,15 +13,20 @@ import (
 )
 
 const (
-	manifestKey = "leaderboard:config"
 	manifestTTL = 5 * time.Minute
-	// trackedKey lists every sheet, for as long as the longest-lived one lasts.
-	trackedKey = "leaderboard:sheets"
+	// installsKey lists those that have published, and lasts as long as a manifest.
+	installsKey = "leaderboard:installs"
+	// trackedTTL is as long as the longest-lived sheet lasts.
 	trackedTTL = time.Hour
 	// versionName is the hash field, and the sorted set's member, that holds a
 	// shard's version. No id is written so, and it sorts after every key.
 	versionName = "\xff"
 )
+
+func manifestKey(install mirror.Install) string { return "leaderboard:config:" + string(install) }
+
+// trackedKey lists an install's sheets.
+func trackedKey(install mirror.Install) string { return "leaderboard:sheets:" + string(install) }
 
 // shardKeys names a shard's sorted set of keys and its hash of rows. They share
 // a hash tag, and so a node.
@@ -39,11 +44,31 @@ func shardOf(sheet mirror.Sheet, id string) int {
 // Shards implements mirror.Copy.
 func (c *Client) Shards() int { return c.shards }
 
+// Installs implements mirror.Copy.
+func (c *Client) Installs(ctx context.Context) (installs []mirror.Install, err error) {
+	pipe := c.redis.Pipeline()
+	listed := pipe.SMembers(ctx, installsKey)
+	if err := c.send(ctx, readLimit, pipe); err != nil {
+		return nil, err
+	}
+	manifests := map[mirror.Install]*goredis.IntCmd{}
+	for _, name := range listed.Val() {
+		manifests[mirror.Install(name)] = pipe.Exists(ctx, manifestKey(mirror.Install(name)))
+	}
+	err = c.send(ctx, readLimit, pipe)
+	for install, exists := range manifests {
+		if exists.Val() > 0 {
+			installs = append(installs, install)
+		}
+	}
+	return installs, err
+}
+
 // Manifest implements mirror.Copy.
-func (c *Client) Manifest(ctx context.Context, known int64) (serial int64, encoded []byte, err error) {
+func (c *Client) Manifest(ctx context.Context, install mirror.Install, known int64) (serial int64, encoded []byte, err error) {
 	for _, fields := range [][]string{{"serial"}, {"serial", "manifest"}} {
 		pipe := c.redis.Pipeline()
-		reply := pipe.HMGet(ctx, manifestKey, fields...)
+		reply := pipe.HMGet(ctx, manifestKey(install), fields...)
 		if err := c.read(ctx, pipe); err != nil {
 			return 0, nil, err
 		}
@@ -66,9 +91,11 @@ redis.call('HSET', KEYS[1], 'serial', ARGV[2], 'manifest', ARGV[3])
 return redis.call('PEXPIRE', KEYS[1], ARGV[4])`
 
 // Announce implements mirror.Copy.
-func (c *Client) Announce(ctx context.Context, from, serial int64, encoded []byte) error {
+func (c *Client) Announce(ctx context.Context, install mirror.Install, from, serial int64, encoded []byte) error {
 	pipe := c.redis.Pipeline()
-	return c.scripts(ctx, pipe, pipe.Eval(ctx, announceScript, []string{manifestKey}, from, serial, encoded, manifestTTL.Milliseconds()))
+	pipe.SAdd(ctx, installsKey, string(install))
+	pipe.Expire(ctx, installsKey, manifestTTL)
+	return c.scripts(ctx, pipe, pipe.Eval(ctx, announceScript, []string{manifestKey(install)}, from, serial, encoded, manifestTTL.Milliseconds()))
 }
 
 // writeScript takes the version expected, the lifetime, and then an id and its
@@ -138,14 +165,14 @@ func eachKey(sheets []mirror.Sheet, visit func(key string, ttl time.Duration)) {
 }
 
 // Track implements mirror.Copy.
-func (c *Client) Track(ctx context.Context, sheets []mirror.Sheet) (tracked []mirror.Sheet, err error) {
+func (c *Client) Track(ctx context.Context, install mirror.Install, sheets []mirror.Sheet) (tracked []mirror.Sheet, err error) {
 	pipe := c.redis.Pipeline()
 	for _, sheet := range sheets {
 		encoded, _ := json.Marshal(sheet) // a string and numbers cannot fail
-		pipe.HSet(ctx, trackedKey, generationOf(sheet), encoded)
+		pipe.HSet(ctx, trackedKey(install), generationOf(sheet), encoded)
 	}
-	pipe.Expire(ctx, trackedKey, trackedTTL)
-	listed := pipe.HVals(ctx, trackedKey)
+	pipe.Expire(ctx, trackedKey(install), trackedTTL)
+	listed := pipe.HVals(ctx, trackedKey(install))
 	err = c.send(ctx, writeLimit, pipe)
 	for _, encoded := range listed.Val() {
 		var sheet mirror.Sheet
@@ -157,23 +184,24 @@ func (c *Client) Track(ctx context.Context, sheets []mirror.Sheet) (tracked []mi
 }
 
 // Renew implements mirror.Copy.
-func (c *Client) Renew(ctx context.Context, sheets []mirror.Sheet) error {
+func (c *Client) Renew(ctx context.Context, install mirror.Install, sheets []mirror.Sheet) error {
 	pipe := c.redis.Pipeline()
-	pipe.Expire(ctx, manifestKey, manifestTTL)
-	pipe.Expire(ctx, trackedKey, trackedTTL)
+	pipe.Expire(ctx, manifestKey(install), manifestTTL)
+	pipe.Expire(ctx, installsKey, manifestTTL)
+	pipe.Expire(ctx, trackedKey(install), trackedTTL)
 	eachKey(sheets, func(key string, ttl time.Duration) { pipe.Expire(ctx, key, ttl) })
 	return c.send(ctx, writeLimit, pipe)
 }
 
 // Drop implements mirror.Copy.
-func (c *Client) Drop(ctx context.Context, sheets []mirror.Sheet) error {
+func (c *Client) Drop(ctx context.Context, install mirror.Install, sheets []mirror.Sheet) error {
 	pipe := c.redis.Pipeline()
 	eachKey(sheets, func(key string, _ time.Duration) { pipe.Unlink(ctx, key) })
 	if err := c.send(ctx, writeLimit, pipe); err != nil {
 		return err // they stay listed, for the next turn
 	}
 	for _, sheet := range sheets {
-		pipe.HDel(ctx, trackedKey, generationOf(sheet))
+		pipe.HDel(ctx, trackedKey(install), generationOf(sheet))
 	}
 	return c.send(ctx, writeLimit, pipe)
 }

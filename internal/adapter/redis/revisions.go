@@ -11,24 +11,31 @@ import (
 
 	"leaderboard/internal/app/mirror"
 	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/ranking"
 )
 
 // maxCachedRevision is as much as travels well within the time allowed a read.
 const maxCachedRevision = 24 << 20
 
-// Revisions caches past periods in front of the database. A key names one exact
-// content, so nothing is ever invalidated; a revision holds no profiles.
+// Revisions caches past periods in front of the database. A key names one install's
+// exact content, so nothing is ever invalidated; a revision holds no profiles.
 type Revisions struct {
 	*Client
 	Behind query.Revisions
+	// Cursors holds the install's name.
+	Cursors store.Cursors
 	// Observe is told whether each look-up hit.
 	Observe func(hit bool)
 }
 
 // Load implements query.Revisions. Each hit restarts the key's lifetime.
 func (r Revisions) Load(ctx context.Context, record ranking.Record) (ranking.Revision, error) {
-	key := fmt.Sprintf("%s:revision:%d:%d:%x:zstd", mirror.Prefix(record.Board, record.Period), record.Revision, record.Position, record.Fingerprint)
+	install, err := mirror.InstallOf(ctx, r.Cursors)
+	if err != nil || install == "" {
+		return r.Behind.Load(ctx, record)
+	}
+	key := fmt.Sprintf("%s:revision:%s:%d:%d:%x:zstd", mirror.Prefix(record.Board, record.Period), install, record.Revision, record.Position, record.Fingerprint)
 	pipe, ttl := r.redis.Pipeline(), mirror.Lifetime(record.Period)
 	reply := pipe.GetEx(ctx, key, ttl)
 	reached := r.send(ctx, readLimit, pipe) == nil

@@ -11,9 +11,6 @@ import (
 	"leaderboard/internal/domain/virtual"
 )
 
-// catalogCursor holds the catalog in the database, for when Redis is away.
-const catalogCursor = "reader-catalog"
-
 // catalog is what a reader needs apart from rankings.
 type catalog struct {
 	Config      board.LeaderboardConfig
@@ -25,23 +22,30 @@ type catalog struct {
 	refs member.Refs
 }
 
-func encodeCatalog(v *project.View) ([]byte, error) {
-	return json.Marshal(catalog{
-		Config: v.Shelf.Config, Boards: v.Boards(), Guests: v.Shelf.Guests, RefKey: v.Shelf.RefKey, RefreshedAt: v.Shelf.RefreshedAt,
-	})
+func catalogOf(v *project.View) catalog {
+	return catalog{Config: v.Shelf.Config, Boards: v.Boards(), Guests: v.Shelf.Guests, RefKey: v.Shelf.RefKey, RefreshedAt: v.Shelf.RefreshedAt}
 }
 
-func decodeCatalog(encoded []byte) (c *catalog, err error) {
-	if err := json.Unmarshal(encoded, &c); err != nil {
+func decodeCatalog(encoded []byte) (*catalog, error) {
+	c := new(catalog)
+	if err := json.Unmarshal(encoded, c); err != nil {
 		return nil, fmt.Errorf("decode the catalog: %w", err)
 	}
+	if err := c.restore(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// restore works out what JSON leaves out.
+func (c *catalog) restore() (err error) {
 	for _, b := range c.Boards {
 		if err := b.Restore(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	c.refs, err = project.RefsFor(c.RefKey)
-	return c, err
+	return err
 }
 
 // enabled returns one enabled board, or all of them for no slug.

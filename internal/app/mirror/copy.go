@@ -34,25 +34,28 @@ type Sheet struct {
 // it out of the order, and with empty Details too it is deleted.
 type Row struct{ ID, Key, Details string }
 
-// Copy is where the mirror is kept.
+// Copy is where the mirror is kept. Each install has its own manifest and list
+// of sheets; the sheets themselves are kept apart by their generations.
 type Copy interface {
 	// Shards is how many a new sheet should have.
 	Shards() int
+	// Installs lists those that have a manifest.
+	Installs(ctx context.Context) ([]Install, error)
 	// Manifest returns the serial, 0 if there is none, and the manifest itself
 	// unless the serial is known.
-	Manifest(ctx context.Context, known int64) (serial int64, encoded []byte, err error)
+	Manifest(ctx context.Context, install Install, known int64) (serial int64, encoded []byte, err error)
 	// Announce replaces the manifest, or fails with ErrMoved if it is not at from.
-	Announce(ctx context.Context, from, serial int64, encoded []byte) error
+	Announce(ctx context.Context, install Install, from, serial int64, encoded []byte) error
 	// Write applies rows and takes every shard to the next version, or fails
 	// with ErrMoved.
 	Write(ctx context.Context, sheet Sheet, rows []Row) error
 	// Track notes sheets that are about to be written, and returns all that are
 	// noted and not dropped. None can then be lost sight of, with profiles in it,
 	// by a publisher that dies or a manifest that Redis loses.
-	Track(ctx context.Context, sheets []Sheet) ([]Sheet, error)
+	Track(ctx context.Context, install Install, sheets []Sheet) ([]Sheet, error)
 	// Renew restarts the lifetimes of the manifest and of sheets.
-	Renew(ctx context.Context, sheets []Sheet) error
-	Drop(ctx context.Context, sheets []Sheet) error
+	Renew(ctx context.Context, install Install, sheets []Sheet) error
+	Drop(ctx context.Context, install Install, sheets []Sheet) error
 	Ask() Questions
 }
 

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"encoding/json"
 	"iter"
 	"maps"
 	"math/rand/v2"
@@ -39,7 +40,7 @@ type update struct {
 func (d *draft) take(v *project.View, boards []query.Current) {
 	restyled, mark := v.TakeRestyled()
 	d.next = &manifest{Mark: mark, Boards: map[board.Slug]*published{}}
-	d.next.Catalog, d.err = encodeCatalog(v)
+	d.next.Catalog, d.err = json.Marshal(catalogOf(v))
 	if restyled == nil {
 		restyled = new(project.Restyled)
 		clear(d.sound)

@@ -17,7 +17,7 @@ import (
 type manifest struct {
 	serial int64
 	Mark   store.Mark
-	// Catalog is JSON, as the database has it.
+	// Catalog is a catalog in JSON.
 	Catalog  []byte
 	Profiles Sheet
 	Boards   map[board.Slug]*published
@@ -48,8 +48,8 @@ func (m *manifest) sheets() (all []Sheet) {
 
 // fetch returns the manifest, which is known if that is still the one. With none
 // in Redis, or one in another release's format, it holds no sheets.
-func fetch(ctx context.Context, copy Copy, known *manifest) (*manifest, error) {
-	serial, encoded, err := copy.Manifest(ctx, known.serial)
+func fetch(ctx context.Context, copy Copy, install Install, known *manifest) (*manifest, error) {
+	serial, encoded, err := copy.Manifest(ctx, install, known.serial)
 	if err != nil || serial == known.serial {
 		return known, err
 	}

@@ -41,10 +41,10 @@ func NewPublisher(projector *project.Projector, boards *query.Service, db store.
 
 // Publish brings the copy up to now. A failure is logged, and mended by Run.
 func (p *Publisher) Publish(ctx context.Context) {
-	err := p.saveCatalog(ctx)
+	err := p.saveFallback(ctx)
 	if err == nil {
 		// This fails at once if Redis is away, without waiting for the lease.
-		_, err = fetch(ctx, p.copy, &manifest{})
+		_, _, err = p.published(ctx, &manifest{})
 	}
 	for again := err == nil; again; again = errors.Is(err, store.ErrLeaseHeld) && store.Sleep(ctx, 25*time.Millisecond) {
 		err = p.publish(ctx)
@@ -52,12 +52,6 @@ func (p *Publisher) Publish(ctx context.Context) {
 	if err != nil {
 		p.log.WarnContext(ctx, "the boards were not published for readers; that is tried again by itself", "error", err)
 	}
-}
-
-// inLog is false for a mark that a restore has taken out of the log.
-func (p *Publisher) inLog(ctx context.Context, mark store.Mark) bool {
-	_, err := p.db.Tables().Log.After(ctx, mark, 0)
-	return !errors.Is(err, store.ErrDiverged)
 }
 
 func (p *Publisher) whole(ctx context.Context, sheets ...Sheet) (bool, error) {
@@ -72,23 +66,11 @@ func (p *Publisher) whole(ctx context.Context, sheets ...Sheet) (bool, error) {
 	return err == nil, err
 }
 
-// saveCatalog works under the log's lock, so an older catalog never replaces a newer.
-func (p *Publisher) saveCatalog(ctx context.Context) error {
-	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
-		encoded, err := encodeCatalog(v)
-		if err != nil {
-			return nil, err
-		}
-		return nil, tx.Cursors.Set(ctx, catalogCursor, string(encoded))
-	})
-	return err
-}
-
 func (p *Publisher) publish(ctx context.Context) error {
 	return store.WithLease(ctx, p.db, "mirror", func(ctx context.Context, _ store.Fence) error {
 		p.publishing.Lock()
 		defer p.publishing.Unlock()
-		old, err := fetch(ctx, p.copy, &manifest{})
+		install, old, err := p.claim(ctx)
 		if err == nil {
 			err = p.projector.Sync(ctx)
 		}
@@ -104,16 +86,16 @@ func (p *Publisher) publish(ctx context.Context) error {
 		if err := errors.Join(p.boards.Current(ctx, d.take), d.err); err != nil {
 			return err
 		}
-		tracked, err := p.copy.Track(ctx, d.next.sheets())
+		tracked, err := p.copy.Track(ctx, install, d.next.sheets())
 		if err != nil {
 			return err
 		}
-		if err := p.send(ctx, d); err != nil {
-			_ = p.copy.Drop(ctx, without(d.next.sheets(), old.sheets())) // else the next turn does
+		if err := p.send(ctx, install, d); err != nil {
+			_ = p.copy.Drop(ctx, install, without(d.next.sheets(), old.sheets())) // else the next turn does
 			return err
 		}
 		p.since = d.next.Mark.Position
-		return p.copy.Drop(ctx, without(append(tracked, old.sheets()...), d.next.sheets()))
+		return p.copy.Drop(ctx, install, without(append(tracked, old.sheets()...), d.next.sheets()))
 	})
 }
 
@@ -121,7 +103,7 @@ func (p *Publisher) publish(ctx context.Context) error {
 // those that are whole, and no older than the changes it knows.
 func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]Sheet, error) {
 	sound := map[string]Sheet{}
-	if p.since == 0 || old.Mark.Position < p.since || !p.inLog(ctx, old.Mark) {
+	if p.since == 0 || old.Mark.Position < p.since {
 		return sound, nil
 	}
 	for _, sheet := range old.sheets() {
@@ -138,7 +120,7 @@ func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]She
 
 // send writes new generations first, since no reader sees those. Readers then
 // have to wait only from the first change in place until the manifest follows.
-func (p *Publisher) send(ctx context.Context, d *draft) error {
+func (p *Publisher) send(ctx context.Context, install Install, d *draft) error {
 	slices.SortStableFunc(d.updates, func(a, b update) int { return int(min(a.sheet.Version, 1) - min(b.sheet.Version, 1)) })
 	for _, u := range d.updates {
 		rows := make([]Row, 0, min(u.count, roundSize))
@@ -157,7 +139,7 @@ func (p *Publisher) send(ctx context.Context, d *draft) error {
 	if err := gob.NewEncoder(&encoded).Encode(d.next); err != nil {
 		return err
 	}
-	return p.copy.Announce(ctx, d.old.serial, 1+rand.Int64N(1<<62), encoded.Bytes())
+	return p.copy.Announce(ctx, install, d.old.serial, 1+rand.Int64N(1<<62), encoded.Bytes())
 }
 
 func without(sheets, others []Sheet) []Sheet {

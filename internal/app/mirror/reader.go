@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -24,38 +25,57 @@ type Reader struct {
 	copy   Copy
 	tables store.Tables
 	now    func() time.Time
+	log    *slog.Logger
 	// observe is told whether each read was answered from the copy.
-	observe func(hit bool)
-	latest  atomic.Pointer[edition]
+	observe  func(hit bool)
+	latest   atomic.Pointer[edition]
+	required atomic.Pointer[requirement]
 }
 
 // edition is a manifest with its catalog decoded. That is nil when there is no copy.
 type edition struct {
 	*manifest
 	*catalog
+	outsideLog atomic.Bool
 }
 
-// NewReader returns a Reader.
-func NewReader(copy Copy, tables store.Tables, now func() time.Time, observe func(hit bool)) *Reader {
-	r := &Reader{copy: copy, tables: tables, now: now, observe: observe}
+// NewReader returns a Reader, which needs Run to be running.
+func NewReader(copy Copy, tables store.Tables, now func() time.Time, log *slog.Logger, observe func(hit bool)) *Reader {
+	r := &Reader{copy: copy, tables: tables, now: now, log: log, observe: observe}
 	r.latest.Store(&edition{manifest: &manifest{}})
+	r.required.Store(&requirement{})
 	return r
 }
 
-// current asks Redis each time, and decodes only when the serial has changed.
+// current asks Redis each time, and decodes only when the serial has changed. It
+// fails with ErrMoved for a copy that the database does not allow.
 func (r *Reader) current(ctx context.Context) (*edition, error) {
-	e := r.latest.Load()
-	m, err := fetch(ctx, r.copy, e.manifest)
+	e, required := r.latest.Load(), r.requirement(ctx)
+	m, err := fetch(ctx, r.copy, required.install, e.manifest)
 	if err == nil && m != e.manifest {
-		if e = (&edition{manifest: m}); m.Catalog != nil {
-			e.catalog, err = decodeCatalog(m.Catalog)
-		}
+		e, err = r.newEdition(ctx, m)
 		r.latest.Store(e)
 	}
 	if err != nil || e.catalog == nil {
 		return nil, errNoCopy
 	}
+	if e.Mark.Position < required.withdrawn || e.outsideLog.Load() {
+		return nil, ErrMoved
+	}
 	return e, nil
+}
+
+func (r *Reader) newEdition(ctx context.Context, m *manifest) (e *edition, err error) {
+	e = &edition{manifest: m}
+	if m.Catalog == nil {
+		return e, nil
+	}
+	// Other requests will use the edition, so this one's leaving must not skip the check.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), askLimit)
+	defer cancel()
+	r.checkMark(ctx, e)
+	e.catalog, err = decodeCatalog(m.Catalog)
+	return e, err
 }
 
 // consistently runs read until it has seen one published state.
@@ -113,29 +133,18 @@ func (e *edition) boards(target query.Target, now event.Instant) (found []*publi
 	return found, err
 }
 
-func (r *Reader) storedCatalog(ctx context.Context) (*catalog, error) {
-	encoded, err := r.tables.Cursors.Get(ctx, catalogCursor)
-	if err != nil {
-		return nil, err
-	}
-	if encoded == "" {
-		return nil, project.ErrNotReady
-	}
-	return decodeCatalog([]byte(encoded))
-}
-
 // Ready fails when neither Redis nor the database has anything to serve.
 func (r *Reader) Ready(ctx context.Context) error {
 	if _, err := r.current(ctx); err == nil {
 		return nil
 	}
-	_, err := r.storedCatalog(ctx)
+	_, err := loadFallback(ctx, r.tables.Cursors)
 	return err
 }
 
 // Edition identifies what lists would say now.
 func (r *Reader) Edition() (query.Edition, error) {
-	now := query.Edition{Second: r.now().Unix()}
+	now := query.Edition{Second: r.now().Unix(), Position: r.required.Load().withdrawn}
 	if e, err := r.current(context.Background()); err == nil {
 		now.Epoch, now.Position = e.serial, e.Mark.Position
 	}
@@ -152,7 +161,7 @@ func (r *Reader) Await(ctx context.Context, position event.Position) error {
 		if err == nil && e.Mark.Position >= position {
 			return nil
 		}
-		if err != nil || time.Since(start) > settleWait || !store.Sleep(ctx, 20*time.Millisecond) {
+		if errors.Is(err, errNoCopy) || time.Since(start) > settleWait || !store.Sleep(ctx, 20*time.Millisecond) {
 			return project.Behind(position)
 		}
 	}

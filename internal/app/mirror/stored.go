@@ -4,48 +4,80 @@ import (
 	"context"
 
 	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
 
-// Without Redis, a reader serves the rows that the latest refresh stored.
+// Without Redis, a reader serves the rows that the latest refresh stored, less
+// the members who have been hidden since.
 
-func (r *Reader) storedHeading(ctx context.Context, c *catalog, b *board.Board, period board.Period) (query.Heading, error) {
-	record, _, err := r.tables.Rankings.Record(ctx, b.Slug, period.Key)
-	if err == nil && (record.Version != b.Version || record.Status == board.Open && period.End <= event.InstantOf(r.now())) {
-		err = errNoCopy
-	}
-	heading := query.Heading{
-		Board: b.Slug, IsTeam: b.Formula == board.Team, Period: query.PeriodOf(record), Total: record.Count,
-		RefreshedAt: record.CalculatedAt, LogPosition: record.Position,
-	}
-	if record.Status == board.Open {
-		heading.RefreshedAt = c.RefreshedAt
-	}
-	return heading, err
+// storedPeriod is a period's record as it is to be shown.
+type storedPeriod struct {
+	query.Heading
+	// rows is how many the database should hold.
+	rows       int
+	correction *correction
 }
 
-func (r *Reader) storedBoards(ctx context.Context) (summaries []query.Summary, err error) {
-	c, err := r.storedCatalog(ctx)
+// currentFallback refuses one that does not know of the latest member hidden.
+func (r *Reader) currentFallback(ctx context.Context) (*fallback, error) {
+	withdrawn, err := store.Withdrawn(ctx, r.tables.Cursors)
 	if err != nil {
 		return nil, err
 	}
-	boards, err := c.enabled("")
-	for i := 0; err == nil && i < len(boards); i++ {
-		summary := query.Summary{Rules: boards[i].Rules}
-		summary.Heading, err = r.storedHeading(ctx, c, boards[i], boards[i].PeriodAt(event.InstantOf(r.now())))
-		summaries = append(summaries, summary)
+	f, err := loadFallback(ctx, r.tables.Cursors)
+	if err == nil && f.Position < withdrawn {
+		return nil, errNoCopy
+	}
+	return f, err
+}
+
+func (r *Reader) storedPeriod(ctx context.Context, f *fallback, b *board.Board, period board.Period) (storedPeriod, error) {
+	record, _, err := r.tables.Rankings.Record(ctx, b.Slug, period.Key)
+	if err != nil {
+		return storedPeriod{}, err
+	}
+	if record.Version != b.Version || record.Status == board.Open && period.End <= event.InstantOf(r.now()) {
+		return storedPeriod{}, errNoCopy
+	}
+	p := storedPeriod{rows: min(record.Count, ranking.TopSize), Heading: query.Heading{
+		Board: b.Slug, IsTeam: b.Formula == board.Team, Period: query.PeriodOf(record), Total: record.Count,
+		RefreshedAt: record.CalculatedAt, LogPosition: record.Position,
+	}}
+	if record.Status == board.Open {
+		p.RefreshedAt = f.RefreshedAt
+	}
+	p.correction, err = f.correctionFor(record)
+	if p.correction != nil {
+		p.Total -= len(p.correction.Hidden)
+	}
+	return p, err
+}
+
+func (r *Reader) storedBoards(ctx context.Context) (summaries []query.Summary, err error) {
+	f, err := r.currentFallback(ctx)
+	if err != nil {
+		return nil, err
+	}
+	boards, err := f.enabled("")
+	for _, b := range boards {
+		p, err := r.storedPeriod(ctx, f, b, b.PeriodAt(event.InstantOf(r.now())))
+		if err != nil {
+			return nil, err
+		}
+		summaries = append(summaries, query.Summary{Heading: p.Heading, Rules: b.Rules})
 	}
 	return summaries, err
 }
 
 func (r *Reader) storedList(ctx context.Context, q query.ListQuery) (query.List, error) {
-	c, err := r.storedCatalog(ctx)
+	f, err := r.currentFallback(ctx)
 	if err != nil {
 		return query.List{}, err
 	}
-	boards, err := c.enabled(q.Board)
+	boards, err := f.enabled(q.Board)
 	if err != nil {
 		return query.List{}, err
 	}
@@ -54,38 +86,44 @@ func (r *Reader) storedList(ctx context.Context, q query.ListQuery) (query.List,
 	if err != nil {
 		return query.List{}, err
 	}
-	heading, top, err := r.storedTop(ctx, c, b, period)
+	p, top, err := r.storedTop(ctx, f, b, period)
 	if err != nil {
 		return query.List{}, err
 	}
-	s := stretch{published: &published{Heading: heading, Ordering: ranking.Ordering{Order: b.Order, Ties: b.Ties}, Baseline: ranking.NewBaseline(top)}}
+	s := stretch{published: &published{Heading: p.Heading, Ordering: ranking.Ordering{Order: b.Order, Ties: b.Ties}, Baseline: ranking.NewBaseline(top)}}
+	if p.correction != nil {
+		top = p.correction.apply(s.Ordering, top)
+	}
 	for _, row := range top {
 		s.keys = append(s.keys, scoreKey(s.Ordering, row.Score))
 	}
-	d, window := s.display(c, q.WithVirtual), q.Window(c.Config)
-	page := query.NewPage(d, window, c.refs)
+	d, window := s.display(&f.catalog, q.WithVirtual), q.Window(f.Config)
+	page := query.NewPage(d, window, f.refs)
 	from, to := d.Places(window)
-	for i, row := range top[from:to] {
-		page.Put(from+i, s.entry(c, row.UserID, details{row.Figures, row.Likes}, row.Card, row.Rank, query.Viewer{}))
+	if to > len(top) {
+		return query.List{}, errNoCopy // those who moved up into the top have no rows
 	}
-	return query.List{Heading: heading, Entries: page.Entries}, nil
+	for i, row := range top[from:to] {
+		page.Put(from+i, s.entry(&f.catalog, row.UserID, details{row.Figures, row.Likes}, row.Card, row.Rank, query.Viewer{}))
+	}
+	return query.List{Heading: p.Heading, Entries: page.Entries}, nil
 }
 
 // storedTop reads the record on both sides of the rows, to be sure that they go
-// together. It serves only an open period: who has been hidden since one ended
-// is not in the tables.
-func (r *Reader) storedTop(ctx context.Context, c *catalog, b *board.Board, period board.Period) (query.Heading, []ranking.Row, error) {
-	heading, err := r.storedHeading(ctx, c, b, period)
+// together. It serves only an open period: the rows of one that has ended do not
+// follow members' profiles.
+func (r *Reader) storedTop(ctx context.Context, f *fallback, b *board.Board, period board.Period) (storedPeriod, []ranking.Row, error) {
+	p, err := r.storedPeriod(ctx, f, b, period)
 	if err != nil {
-		return heading, nil, err
+		return p, nil, err
 	}
 	top, err := r.tables.Rankings.Top(ctx, b.Slug, period.Key)
 	if err != nil {
-		return heading, nil, err
+		return p, nil, err
 	}
-	again, err := r.storedHeading(ctx, c, b, period)
-	if err == nil && (again.LogPosition != heading.LogPosition || heading.Period.Status != board.Open || len(top) != min(heading.Total, ranking.TopSize)) {
+	again, err := r.storedPeriod(ctx, f, b, period)
+	if err == nil && (again.LogPosition != p.LogPosition || p.Period.Status != board.Open || len(top) != p.rows) {
 		err = errNoCopy
 	}
-	return heading, top, err
+	return p, top, err
 }

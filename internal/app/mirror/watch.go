@@ -22,7 +22,8 @@ const (
 func (p *Publisher) Run(ctx context.Context) {
 	var seen event.Position
 	var checked, renewed time.Time
-	m, failing := &manifest{}, false
+	var install Install
+	m, failing, sharing := &manifest{}, false, sharingWarning{copy: p.copy, log: p.log}
 	for store.Sleep(ctx, watchEvery) {
 		v, err := p.projector.View()
 		if err != nil {
@@ -34,14 +35,14 @@ func (p *Publisher) Run(ctx context.Context) {
 			continue
 		}
 		if notice != seen {
-			err = p.saveCatalog(ctx)
+			err = p.saveFallback(ctx)
 		}
 		if err == nil {
 			seen = notice
-			m, err = fetch(ctx, p.copy, m)
+			install, m, err = p.published(ctx, m)
 		}
 		if err == nil && time.Since(renewed) > renewEvery {
-			renewed, err = time.Now(), p.copy.Renew(ctx, m.sheets())
+			renewed, err = time.Now(), p.copy.Renew(ctx, install, m.sheets())
 		}
 		if err == nil {
 			err = p.mend(ctx, m, notice)
@@ -50,6 +51,7 @@ func (p *Publisher) Run(ctx context.Context) {
 			checked = time.Time{}
 			continue
 		}
+		sharing.check(ctx, p.db.Tables().Cursors)
 		if err != nil && !failing && ctx.Err() == nil {
 			p.log.WarnContext(ctx, "cannot keep the readers' copy up to date", "error", err)
 		}
@@ -58,7 +60,7 @@ func (p *Publisher) Run(ctx context.Context) {
 }
 
 func (p *Publisher) mend(ctx context.Context, m *manifest, notice event.Position) error {
-	now, sound := event.InstantOf(p.now()), m.Mark.Position >= notice && p.inLog(ctx, m.Mark)
+	now, sound := event.InstantOf(p.now()), m.Mark.Position >= notice && !outsideLog(ctx, p.db.Tables().Log, m.Mark)
 	for _, b := range m.Boards {
 		sound = sound && !b.lapsed(now)
 	}

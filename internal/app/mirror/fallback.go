@@ -1,0 +1,119 @@
+package mirror
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+// fallbackCursor holds the fallback in the database.
+const fallbackCursor = "reader-catalog"
+
+// fallback is what a reader needs, beside the stored rankings, when Redis is away.
+type fallback struct {
+	catalog
+	// Position is the log's, and Moderated where a member was last hidden or shown.
+	Position, Moderated event.Position
+	// Corrections covers the current periods that were stored before Moderated.
+	Corrections map[board.Slug]correction
+}
+
+// correction takes hidden members, and their likes, out of a period's stored rows.
+type correction struct {
+	// Period and Position are those of the record that it is for.
+	Period   string
+	Position event.Position
+	Hidden   map[event.MemberID]bool
+	Likes    map[event.MemberID]int
+}
+
+func newFallback(v *project.View, now event.Instant) *fallback {
+	f := &fallback{catalog: catalogOf(v), Position: v.Position, Moderated: v.Activity.Moderated, Corrections: map[board.Slug]correction{}}
+	for _, b := range f.Boards {
+		stored := v.Shelf.Stored(b, b.PeriodAt(now).Key)
+		if stored.Position < f.Moderated && stored.Status != board.Finalized {
+			f.Corrections[b.Slug] = newCorrection(v, stored)
+		}
+	}
+	return f
+}
+
+func newCorrection(v *project.View, stored project.Stored) correction {
+	c := correction{stored.Period.Key, stored.Position, map[event.MemberID]bool{}, map[event.MemberID]int{}}
+	likes := v.Likes.In(stored.Board, c.Period)
+	for id := range stored.Baseline {
+		m := v.Members.Find(id)
+		if v.Hidden.Get(m) {
+			c.Hidden[id] = true
+		} else if count := len(likes.Of(m)); count > 0 {
+			c.Likes[id] = count
+		}
+	}
+	return c
+}
+
+// correctionFor returns nil for a record that needs none, and errNoCopy for one
+// that was stored after the fallback was saved and may list a hidden member.
+func (f *fallback) correctionFor(record ranking.Record) (*correction, error) {
+	if record.Position >= f.Moderated || record.Status == board.Finalized {
+		return nil, nil
+	}
+	c := f.Corrections[record.Board]
+	if c.Period != record.Period.Key || c.Position != record.Position {
+		return nil, errNoCopy
+	}
+	return &c, nil
+}
+
+// apply drops the hidden from top, and moves those below them up.
+func (c *correction) apply(o ranking.Ordering, top []ranking.Row) []ranking.Row {
+	top = slices.DeleteFunc(top, func(row ranking.Row) bool { return c.Hidden[row.UserID] })
+	rank := 0
+	for place := range top {
+		rank = o.RankAfter(rank, place, place > 0 && top[place].Score == top[place-1].Score)
+		top[place].Rank, top[place].Likes = rank, c.Likes[top[place].UserID]
+	}
+	return top
+}
+
+// loadFallback fails with project.ErrNotReady when none has been saved.
+func loadFallback(ctx context.Context, cursors store.Cursors) (*fallback, error) {
+	encoded, err := cursors.Get(ctx, fallbackCursor)
+	if err != nil {
+		return nil, err
+	}
+	if encoded == "" {
+		return nil, project.ErrNotReady
+	}
+	f := new(fallback)
+	if err := json.Unmarshal([]byte(encoded), f); err != nil {
+		return nil, err
+	}
+	return f, f.restore()
+}
+
+// saveFallback works under the log's lock, so an older one never replaces a newer.
+// If a board has been disabled or deleted since the last, it withdraws older copies.
+func (p *Publisher) saveFallback(ctx context.Context) error {
+	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+		gone := func(b *board.Board) bool { return b.Enabled && (v.Board(b.Slug) == nil || !v.Board(b.Slug).Enabled) }
+		last, _ := loadFallback(ctx, tx.Cursors) // one that cannot be read is replaced
+		if last != nil && slices.ContainsFunc(last.Boards, gone) {
+			if err := store.Withdraw(ctx, tx.Cursors, v.TablesChanged); err != nil {
+				return nil, err
+			}
+		}
+		encoded, err := json.Marshal(newFallback(v, event.InstantOf(p.now())))
+		if err != nil {
+			return nil, err
+		}
+		return nil, tx.Cursors.Set(ctx, fallbackCursor, string(encoded))
+	})
+	return err
+}

@@ -1,0 +1,63 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+)
+
+// askLimit is the most that a stalled database adds to a read of the copy.
+const askLimit = 250 * time.Millisecond
+
+// requirement is what a reader's database asks of a copy. While the database is
+// away, the last one stands.
+type requirement struct {
+	install Install
+	// withdrawn is the earliest position that may be served.
+	withdrawn event.Position
+}
+
+// Run keeps checking the copy against the database until ctx ends.
+func (r *Reader) Run(ctx context.Context) {
+	sharing := sharingWarning{copy: r.copy, log: r.log}
+	var checked time.Time
+	for store.Sleep(ctx, watchEvery) {
+		r.loadRequirement(ctx)
+		r.checkMark(ctx, r.latest.Load())
+		if time.Since(checked) >= checkEvery {
+			checked = time.Now()
+			sharing.check(ctx, r.tables.Cursors)
+		}
+	}
+}
+
+func (r *Reader) loadRequirement(ctx context.Context) {
+	install, installErr := InstallOf(ctx, r.tables.Cursors)
+	withdrawn, err := store.Withdrawn(ctx, r.tables.Cursors)
+	if installErr == nil && err == nil {
+		r.required.Store(&requirement{install, withdrawn})
+	}
+}
+
+// requirement asks the database itself until that has published, so that the
+// first copy is served at once.
+func (r *Reader) requirement(ctx context.Context) *requirement {
+	if r.required.Load().install == "" {
+		ctx, cancel := context.WithTimeout(ctx, askLimit)
+		defer cancel()
+		r.loadRequirement(ctx)
+	}
+	return r.required.Load()
+}
+
+// checkMark notes whether the database's log lacks the entry that a copy ends at.
+// On a replica that passes once it has caught up.
+func (r *Reader) checkMark(ctx context.Context, e *edition) {
+	_, err := r.tables.Log.After(ctx, e.Mark, 0)
+	if !errors.Is(err, store.ErrUnreachable) {
+		e.outsideLog.Store(err != nil)
+	}
+}
