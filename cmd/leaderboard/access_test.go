@@ -24,7 +24,7 @@ func TestEveryRouteAdmitsExactlyTheRolesThatItDocuments(t *testing.T) {
 	s.setClock("2026-03-13T12:00:00Z")
 	s.refresh()
 	levels := []string{"public", "user", "read", "ingest", "admin"}
-	tokens := []string{"", as("U"), tokenFor("U", "read"), tokenFor("U", "ingest"), adminToken}
+	tokens := []string{"", as("U"), tokenFor("U", "leaderboard:read"), tokenFor("U", "ingest"), adminToken}
 	fill := strings.NewReplacer("{board}", "weekly", "{slug}/periods", "daily/periods", "{slug}", "walked",
 		"{userId}", "A1", "{ref}", "A", "{id}", "1", "{key}", "2026-03-11")
 
@@ -115,9 +115,9 @@ func TestSecretsAndAKeySetCanBeCombined(t *testing.T) {
 	}))
 	t.Cleanup(keySet.Close)
 	const previous = "the secret before this one, also 32+ bytes"
-	s := site.start("--jwt-jwks-url="+keySet.URL, "--jwt-secret-previous="+previous)
+	s := site.start("--jwt-jwks-url="+keySet.URL, "--jwt-issuer="+siteIssuer, "--jwt-secret-previous="+previous)
 
-	claims := jwt.MapClaims{"sub": "A", "exp": inAnHour()}
+	claims := jwt.MapClaims{"sub": "A", "iss": siteIssuer, "exp": inAnHour()}
 	withKeyID := func(method jwt.SigningMethod) *jwt.Token {
 		token := jwt.NewWithClaims(method, claims)
 		token.Header["kid"] = "k1"
@@ -127,7 +127,8 @@ func TestSecretsAndAKeySetCanBeCombined(t *testing.T) {
 		token  string
 		status int
 	}{
-		"the secret":                 {as("A"), 200},
+		"the secret":                 {signed(siteSecret, claims), 200},
+		"another issuer":             {sure(jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.MapClaims{"sub": "A", "iss": "other", "exp": inAnHour()}).SignedString(key)), 401},
 		"the previous secret":        {signed(previous, claims), 200},
 		"a key of the set":           {sure(withKeyID(jwt.SigningMethodRS256).SignedString(key)), 200},
 		"another key":                {sure(withKeyID(jwt.SigningMethodRS256).SignedString(stranger)), 401},

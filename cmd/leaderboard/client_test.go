@@ -25,8 +25,11 @@ func signed(secret string, claims jwt.MapClaims) string {
 	return sure(jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(secret)))
 }
 
+// siteIssuer lets tokens with a role pass on a server that has a key set, and so needs an issuer.
+const siteIssuer = "identity"
+
 func tokenFor(member, role string) string {
-	return signed(siteSecret, jwt.MapClaims{"sub": member, "role": role, "exp": inAnHour()})
+	return signed(siteSecret, jwt.MapClaims{"sub": member, "role": role, "iss": siteIssuer, "exp": inAnHour()})
 }
 
 // as is the token of a member with no role.

@@ -16,7 +16,7 @@ import (
 // prints open nothing else.
 func (s siteSettings) forDemo() siteSettings {
 	s.DataDir, s.DatabaseURL = filepath.Join(cmp.Or(s.DataDir, "data"), "demo"), ""
-	s.JWT.Secret, s.JWT.PreviousSecret, s.JWT.JWKSURL = "", "", ""
+	s.JWT.Secret, s.JWT.PreviousSecret, s.JWT.JWKSURL, s.JWT.Roles = "", "", "", ""
 	return s
 }
 

@@ -67,7 +67,7 @@ func TestMembersBehindOneAddressEachHaveARationAndServicesNeedNone(t *testing.T)
 	eventually(t, "a member is limited", func() bool { return myRank(as("eager")).status == 429 })
 	for i := range 30 {
 		myRank(as(fmt.Sprint("m", i))).ok()
-		myRank(tokenFor("backend", "read")).ok()
+		myRank(tokenFor("backend", "leaderboard:read")).ok()
 	}
 }
 
@@ -227,7 +227,7 @@ func TestNoSecretIsLoggedWhenEverythingAroundFails(t *testing.T) {
 	web := "http://user:" + password + "@" + silent + "/?key=" + password
 	t.Setenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", web)
 	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "authorization="+password)
-	s := site.start("--log-level=debug", "--jwt-secret-previous="+strings.Repeat(password, 5), "--jwt-jwks-url="+web,
+	s := site.start("--log-level=debug", "--jwt-secret-previous="+strings.Repeat(password, 5), "--jwt-jwks-url="+web, "--jwt-issuer="+siteIssuer,
 		"--database-read-url=postgres://user:"+password+"@"+silent+"/db", "--redis-url=redis://:"+password+"@"+silent,
 		"--kafka-brokers="+silent, "--kafka-sasl-mechanism=PLAIN", "--kafka-sasl-username=user", "--kafka-sasl-password="+password,
 		"--referral-service-url="+web, "--referral-service-token="+password)

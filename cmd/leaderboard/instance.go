@@ -56,7 +56,7 @@ func (c *serveCmd) assemble(ctx context.Context, h host) (*instance, error) {
 	if err != nil {
 		return in, err
 	}
-	verifier, err := jwtauth.NewVerifier(ctx, tokens)
+	verifier, err := jwtauth.NewVerifier(ctx, tokens, in.log)
 	if err != nil {
 		return in, err
 	}

@@ -55,11 +55,12 @@ type jwtSettings struct {
 	Secret         string `env:"SECRET" help:"The HS256 secret, 32 bytes or more. On SQLite one is generated."`
 	PreviousSecret string `env:"SECRET_PREVIOUS" name:"secret-previous" placeholder:"SECRET" help:"A former secret that is still accepted."`
 	JWKSURL        string `env:"JWKS_URL" name:"jwks-url" placeholder:"URL" help:"Public keys for RSA, ECDSA and EdDSA tokens."`
-	Issuer         string `env:"ISSUER" help:"The iss that tokens must have."`
-	Audience       string `env:"AUDIENCE" help:"The aud that tokens must have."`
+	Issuer         string `env:"ISSUER" help:"The iss that tokens must have. Required with a JWKS URL."`
+	Audience       string `env:"AUDIENCE" help:"The aud that tokens must have. Without it, a token with an aud has no role."`
 	SubjectClaim   string `env:"SUBJECT_CLAIM" default:"sub" help:"The claim with the member's id."`
 	RoleClaim      string `env:"ROLE_CLAIM" default:"role" help:"The claim with a role."`
 	RolesClaim     string `env:"ROLES_CLAIM" default:"roles" help:"The claim with a list of roles."`
+	Roles          string `env:"ROLES" placeholder:"VALUE=ROLE,..." help:"The claim values that grant read, ingest or admin, instead of admin, ingest and leaderboard:ROLE."`
 }
 
 // tokens checks the token settings, and on SQLite supplies the saved secret.

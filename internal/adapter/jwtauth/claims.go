@@ -1,6 +1,7 @@
 package jwtauth
 
 import (
+	"strings"
 	"time"
 
 	"github.com/go-faster/jx"
@@ -14,7 +15,12 @@ import (
 type claims struct {
 	jwt.RegisteredClaims
 	names  *Settings
+	roles  access.RoleMap
 	caller access.Caller
+	// hasAudience is true for an aud of any type but null.
+	hasAudience bool
+	// refresh is true for a token that is only good for getting another.
+	refresh bool
 }
 
 func (c *claims) UnmarshalJSON(raw []byte) error {
@@ -27,7 +33,10 @@ func (c *claims) UnmarshalJSON(raw []byte) error {
 			}
 			return err
 		case c.names.RoleClaim, c.names.RolesClaim:
-			return eachString(d, func(role string) { c.caller.Role = max(c.caller.Role, access.RoleNamed(role)) })
+			return eachString(d, func(value string) {
+				c.caller.Role = max(c.caller.Role, c.roles.Role(value))
+				c.refresh = c.refresh || isTypeClaim(name) && saysRefresh(value)
+			})
 		case "exp":
 			c.ExpiresAt, err = date(d)
 		case "nbf":
@@ -35,12 +44,31 @@ func (c *claims) UnmarshalJSON(raw []byte) error {
 		case "iss":
 			err = eachString(d, func(issuer string) { c.Issuer = issuer })
 		case "aud":
+			c.hasAudience = c.hasAudience || d.Next() != jx.Null
 			err = eachString(d, func(audience string) { c.Audience = append(c.Audience, audience) })
 		default:
-			err = d.Skip()
+			if !isTypeClaim(name) {
+				return d.Skip()
+			}
+			err = eachString(d, func(value string) { c.refresh = c.refresh || saysRefresh(value) })
 		}
 		return err
 	})
+}
+
+// isTypeClaim reports whether issuers use the claim to tell access tokens from refresh tokens.
+func isTypeClaim(name []byte) bool {
+	switch string(name) {
+	case "type", "typ", "token_use", "token_type", "tokenType":
+		return true
+	}
+	return false
+}
+
+// saysRefresh also finds such spellings as "Refresh" and "refresh_token".
+func saysRefresh(tokenType string) bool {
+	const word = "refresh"
+	return len(tokenType) >= len(word) && strings.Contains(strings.ToLower(tokenType), word)
 }
 
 func date(d *jx.Decoder) (*jwt.NumericDate, error) {

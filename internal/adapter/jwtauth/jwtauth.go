@@ -2,9 +2,12 @@
 package jwtauth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/MicahParks/keyfunc/v3"
@@ -27,6 +30,16 @@ type Settings struct {
 	Issuer, Audience string
 	// SubjectClaim, RoleClaim and RolesClaim name top-level claims.
 	SubjectClaim, RoleClaim, RolesClaim string
+	// Roles is the text of an access.RoleMap. Empty means the default.
+	Roles string
+}
+
+func (s Settings) roleMap() (access.RoleMap, error) {
+	roles, err := access.ParseRoleMap(cmp.Or(s.Roles, access.DefaultRoleMap))
+	if err != nil {
+		return nil, fmt.Errorf("JWT_ROLES: %w", err)
+	}
+	return roles, nil
 }
 
 // Verifier checks tokens.
@@ -35,19 +48,31 @@ type Verifier struct {
 	parser   *jwt.Parser
 	secrets  jwt.VerificationKeySet
 	public   keyfunc.Keyfunc
+	roles    access.RoleMap
+	// warnOfAudience logs, once, why a role did not count.
+	warnOfAudience func()
 }
 
 // NewVerifier fetches the JWKS, if there is one, and keeps it fresh until ctx
 // ends. While it cannot be fetched, its tokens are refused.
-func NewVerifier(ctx context.Context, s Settings) (*Verifier, error) {
-	v, methods := &Verifier{settings: s}, []string{}
+func NewVerifier(ctx context.Context, s Settings, log *slog.Logger) (*Verifier, error) {
+	if s.JWKSURL != "" && s.Issuer == "" {
+		return nil, errors.New("JWT_JWKS_URL needs JWT_ISSUER: a provider's keys may also sign tokens for its other customers")
+	}
+	roles, err := s.roleMap()
+	if err != nil {
+		return nil, err
+	}
+	v, methods := &Verifier{settings: s, roles: roles}, []string{}
+	v.warnOfAudience = sync.OnceFunc(func() {
+		log.Warn("a token's role was ignored because it has an aud; if it is meant for this service, set JWT_AUDIENCE")
+	})
 	for _, secret := range []string{s.Secret, s.PreviousSecret} {
 		if secret != "" {
 			v.secrets.Keys, methods = append(v.secrets.Keys, []byte(secret)), []string{"HS256"}
 		}
 	}
 	if s.JWKSURL != "" {
-		var err error
 		v.public, err = keyfunc.NewDefaultOverrideCtx(ctx, []string{s.JWKSURL}, keyfunc.Override{
 			HTTPTimeout: 5 * time.Second, RateLimitWaitMax: time.Millisecond, RefreshInterval: 10 * time.Minute,
 			RefreshUnknownKID: rate.NewLimiter(rate.Every(10*time.Second), 1),
@@ -75,12 +100,14 @@ func (v *Verifier) key(token *jwt.Token) (any, error) {
 
 // Verify returns a token's holder, or a fault that says why it is refused.
 func (v *Verifier) Verify(token string) (access.Caller, error) {
-	c := claims{names: &v.settings, caller: access.Caller{Role: access.User}}
-	_, err := v.parser.ParseWithClaims(token, &c, v.key)
+	c := claims{names: &v.settings, roles: v.roles, caller: access.Caller{Role: access.User}}
+	parsed, err := v.parser.ParseWithClaims(token, &c, v.key)
 	cause := "is malformed, unsigned or not signed with an accepted key and algorithm"
 	switch {
+	case err == nil && (c.refresh || saysRefresh(headerType(parsed))):
+		cause = "is a refresh token; send an access token"
 	case err == nil && c.caller.ID != "":
-		return c.caller, nil
+		return v.holder(&c), nil
 	case err == nil:
 		cause = "needs a " + v.settings.SubjectClaim + " claim: a string or integer of 1 to 64 bytes"
 	case errors.Is(err, jwt.ErrTokenExpired):
@@ -91,14 +118,38 @@ func (v *Verifier) Verify(token string) (access.Caller, error) {
 	return access.Caller{}, fault.New(fault.Unauthenticated, "invalid_token", "Authorization: the token "+cause)
 }
 
-// Mint signs a token with the secret. A role of User adds no role claim.
+func headerType(token *jwt.Token) string {
+	name, _ := token.Header["typ"].(string)
+	return name
+}
+
+// holder grants no role by a token whose audience was not checked: the role may
+// be one in another application.
+func (v *Verifier) holder(c *claims) access.Caller {
+	if c.hasAudience && v.settings.Audience == "" && c.caller.Role > access.User {
+		v.warnOfAudience()
+		return access.Caller{ID: c.caller.ID, Role: access.User}
+	}
+	return c.caller
+}
+
+// Mint signs a token with the secret, naming the caller's role by a value that
+// grants it. A role of User adds no role claim.
 func Mint(s Settings, caller access.Caller, expires time.Time) (string, error) {
 	if s.Secret == "" {
 		return "", errors.New("JWT_SECRET is needed to make a token")
 	}
+	roles, err := s.roleMap()
+	if err != nil {
+		return "", err
+	}
 	made := jwt.MapClaims{s.SubjectClaim: string(caller.ID), "exp": expires.Unix()}
 	if caller.Role > access.User {
-		made[s.RoleClaim] = caller.Role.String()
+		value, listed := roles.Value(caller.Role)
+		if !listed {
+			return "", fmt.Errorf("JWT_ROLES grants %[1]s to no value; add leaderboard:%[1]s=%[1]s", caller.Role)
+		}
+		made[s.RoleClaim] = value
 	}
 	for name, value := range map[string]string{"iss": s.Issuer, "aud": s.Audience} {
 		if value != "" {

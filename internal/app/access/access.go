@@ -24,7 +24,7 @@ var roleNames = [...]string{"public", "user", "read", "ingest", "admin"}
 
 func (r Role) String() string { return roleNames[r] }
 
-// RoleNamed reads a token's role in any letter case. An unknown one is User.
+// RoleNamed reads a role's own name in any letter case. An unknown one is User.
 func RoleNamed(name string) Role {
 	return Role(max(int(User), slices.Index(roleNames[:], strings.ToLower(name))))
 }
