@@ -1,9 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
+
+	"leaderboard/internal/localserver/servertest"
 )
 
 const phone, email = "13812345678", "alice.walker@example.com"
@@ -60,4 +64,60 @@ func TestAnIDWithURLSyntaxCanBeLookedUp(t *testing.T) {
 		got := decoded[shownStanding](s.admin("GET", "/leaderboard/points/users/"+url.PathEscape(member), ""))
 		same(t, "standing", got.String(), "1:"+member+"=1")
 	}
+}
+
+func TestNoPublicOrUserRouteShowsANumberInsideAnIDNicknameOrAvatar(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		redis := "--redis-url=" + servertest.Redis(t)
+		s := site.start(redis)
+		private := [][3]string{
+			{"wx_13812345678", "Ann 4155552671", "https://example.com/13812345678.jpg"},
+			{"86_13812345678", "138–1234–5678", "https://example.com/u8613812345678.jpg"},
+			{"13812345678@wechat", "13812345678 13912345678", ""},
+			{"tel:+14155552671", "415-555-2671 415-555-2671", "https://example.com/?tel=415-555-2671"},
+			{"138\u00a01234\u00a05678", "１３８１２３４５６７８", ""},
+			{"wx_" + email, "", "https://example.com/alice.walker%40example.com"},
+			{"D25122700018", "Pine", "https://example.com/pine.jpg"},
+		}
+		for i, m := range private {
+			s.admin("POST", "/events", asJSON(map[string]string{
+				"id": "profile-" + m[0], "type": "profile", "userId": m[0], "nickname": m[1], "avatar": m[2], "provinceCode": "P",
+			}))
+			s.send(referred(m[0], "V"), befriended("V", m[0]), referred(fmt.Sprint("left", i), m[0]), referred(fmt.Sprint("right", i), m[0]),
+				planted(fmt.Sprint("left", i), 1), planted(fmt.Sprint("right", i), 1))
+			s.call("PUT", "/leaderboard/daily/likes/V", as(m[0]), "").ok()
+		}
+		s.refresh()
+
+		lists := strings.Fields("daily daily/around-me")
+		servers := map[*server][]string{s: append(lists, "daily?province=P", "daily/friends", "daily/likes/V", "daily/my-team")}
+		if site.databaseURL != "" {
+			servers[site.start(redis, "--role=reader")] = lists
+		}
+		for server, paths := range servers {
+			eventually(t, "everyone is listed", func() bool {
+				return strings.Contains(server.get("/leaderboard/daily", "").body, "pine.jpg")
+			})
+			bodies := map[string]string{}
+			if server == s { // a reader has no streams
+				bodies["the stream"] = s.stream("daily/stream").nextText()
+			}
+			for _, path := range paths {
+				bodies[path] = server.get("/leaderboard/"+path, as("V")).ok().body
+			}
+			for path, body := range bodies {
+				for _, kept := range []string{`"wx_138****5678"`, `"tel:+141****2671"`, `"Ann 41****2671"`, `"ref":"D25122700018"`, "pine.jpg"} {
+					same(t, path+" has "+kept, strings.Contains(body, kept), true)
+				}
+				same(t, path+" leaks", regexp.MustCompile(`1234.{0,6}5678|555-?2671|１２３４|walker`).FindString(body), "")
+			}
+		}
+
+		s.call("PUT", "/leaderboard/daily/likes/wx_13812345678", as("V"), "").is(404, "member_not_found")
+		own := s.get("/leaderboard/my-rank?board=daily", as("wx_13812345678")).ok().body
+		whole := s.admin("GET", "/leaderboard/daily/export", "").body
+		for _, value := range private[0] {
+			same(t, "their own standing and the export have "+value, strings.Contains(own, value) && strings.Contains(whole, value), true)
+		}
+	})
 }

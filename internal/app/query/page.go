@@ -22,8 +22,9 @@ func NewPage(d ranking.Display, w ranking.Window, refs member.Refs) Page {
 	d.EachGuest(w, func(a *virtual.Account, position int) {
 		// No member id holds a control character, so this ref is no member's.
 		ref := refs.Seal("\x01" + strconv.FormatInt(int64(a.ID), 10))
+		_, card := member.Mask("", a.Card())
 		p.Entries[position-1-w.From] = Entry{
-			Identity: Identity{Ref: ref, Nickname: member.MaskNickname(a.DisplayName), Avatar: a.Avatar},
+			Identity: Identity{Ref: ref, Nickname: card.Nickname, Avatar: card.Avatar},
 			Figures:  ranking.Figures{Score: a.CurrentScore, Total: a.CurrentScore}, Position: position, Virtual: true,
 		}
 	})

@@ -14,13 +14,17 @@ type Viewer struct {
 // Sees returns a member's identity, masked unless it is the viewer's own or the
 // viewer is trusted. The ref is the same for everyone.
 func (v Viewer) Sees(id event.MemberID, card event.Card, refs member.Refs) Identity {
-	shown := Identity{Ref: string(id), UserID: id, Nickname: card.Nickname, Avatar: card.Avatar}
-	masked := member.MaskID(string(id))
+	shown := Identity{Ref: string(id), UserID: id}
+	var masked string
+	if v.Trusted || v.ID == id {
+		masked = member.MaskID(string(id))
+	} else {
+		masked, card = member.Mask(string(id), card)
+		shown.UserID = event.MemberID(masked)
+	}
 	if masked != string(id) {
 		shown.Ref = refs.Seal(string(id))
 	}
-	if !v.Trusted && v.ID != id {
-		shown.UserID, shown.Nickname = event.MemberID(masked), member.MaskNickname(card.Nickname)
-	}
+	shown.Nickname, shown.Avatar = card.Nickname, card.Avatar
 	return shown
 }

@@ -1,80 +1,140 @@
 package member
 
 import (
-	"regexp"
-	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"leaderboard/internal/domain/event"
 )
 
-var (
-	digitRun = regexp.MustCompile(`\+?\(?\d[\d ().-]{5,}\d`)
-	// mobileOrDigits finds a mobile number that stands beside other digits.
-	mobileOrDigits = regexp.MustCompile(`1[3-9]\d[ _.-]?\d{4}[ _.-]?\d{4,}|\d+`)
-	isoDate        = regexp.MustCompile(`^(19|20)\d\d-[01]\d-[0-3]\d`)
-)
-
-// MaskID hides the middle of an id that is a phone number or an e-mail address,
-// and returns any other id as it is.
+// MaskID hides the middle of each phone number and e-mail address in an id, and
+// returns any other id as it is.
 func MaskID(id string) string {
-	if strings.Contains(id, "@") {
-		return maskEmails(id)
-	}
-	if _, _, only := countDigits(id); only {
-		return maskPhone(id)
-	}
-	return id
+	var m masker
+	return m.mask(id)
 }
 
-// MaskNickname hides phone numbers and e-mail addresses anywhere in a nickname.
-// One that is nothing but 10 to 15 digits is taken for a phone number too.
-func MaskNickname(nickname string) string {
-	plain := nickname
-	if strings.Contains(nickname, "\xef\xbc") { // how full-width digits and signs begin
-		plain = width.Fold.String(nickname)
+// Mask returns a member's id and card as other members may see them. An avatar
+// whose URL would give away what was masked is left out.
+func Mask(id string, card event.Card) (string, event.Card) {
+	m := masker{avatar: card.Avatar}
+	id = m.mask(id)
+	m.inNickname = true
+	card.Nickname = m.mask(card.Nickname)
+	card.Avatar = m.avatar
+	if namedForMobile(card.Avatar) {
+		card.Avatar = ""
+	}
+	return id, card
+}
+
+// masker masks the texts of one member. It runs for every entry of every list,
+// so it allocates nothing for a plain text with nothing to hide.
+type masker struct {
+	// inNickname takes any long run of digits for a phone number. In an id, such
+	// a run is more likely a serial number.
+	inNickname bool
+	// avatar is cleared when it is found to hold something that was hidden.
+	avatar string
+}
+
+func (m *masker) mask(text string) string {
+	if !m.inNickname && isOrdinaryID(text) {
+		return text
+	}
+	plain := text
+	digits, hasAt, ascii := survey(text)
+	if !ascii {
+		plain = strings.Map(toASCII, text)
+		digits, hasAt, _ = survey(plain)
 	}
 	masked := plain
-	if strings.Contains(masked, "@") {
+	if digits >= minMarkedDigits {
+		masked = m.maskPhones(masked)
+	}
+	if hasAt {
+		m.checkAvatarForEmails(plain)
 		masked = maskEmails(masked)
 	}
-	switch digits, _, _ := countDigits(masked); {
-	case digits == len(masked) && digits >= 10 && digits <= 15:
-		masked = hideMiddle(masked, digits)
-	case digits >= 10 || digits >= 7 && strings.Contains(masked, "+"):
-		masked = digitRun.ReplaceAllStringFunc(masked, maskPhone)
-		masked = mobileOrDigits.ReplaceAllStringFunc(masked, func(run string) string {
-			if count, _, _ := countDigits(run); count == 11 && startsMobile(run) {
-				return hideMiddle(run, count)
-			}
-			return run
-		})
-	}
 	if masked == plain {
-		return nickname
+		return text
 	}
 	return masked
 }
 
-const spaces = " \t\n\f\r"
+func survey(text string) (digits int, hasAt, ascii bool) {
+	var bits byte
+	for i := range len(text) {
+		bits |= text[i]
+		if isDigit(text[i]) {
+			digits++
+		}
+	}
+	return digits, strings.Contains(text, "@"), bits < utf8.RuneSelf
+}
+
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+// toASCII turns full-width characters, and the digits of every script, into
+// their ASCII forms.
+func toASCII(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf || r >= '一' && r <= '鿿':
+		return r
+	case r >= '！' && r <= '～':
+		return r - '！' + '!'
+	case r >= '①' && r <= '⑨':
+		return r - '①' + '1'
+	case r == '⓪':
+		return '0'
+	case r == '﹫':
+		return '@'
+	case r == '﹢' || r == '➕':
+		return '+'
+	case r == '。':
+		return '.'
+	case unicode.IsDigit(r):
+		// Unicode keeps each set of digits together, from zero to nine.
+		zero := r
+		for unicode.IsDigit(zero - 1) {
+			zero--
+		}
+		return '0' + (r-zero)%10
+	}
+	return r
+}
 
 // maskEmails leaves the first letter of each name that stands before @ and a domain.
 func maskEmails(text string) string {
-	before, after, found := strings.Cut(text, "@")
-	if !found {
+	before, name, after := cutEmail(text)
+	if name == "" {
 		return text
 	}
-	if name := strings.LastIndexAny(before, spaces) + 1; name < len(before) && startsDomain(after) {
-		_, first := utf8.DecodeRuneInString(before[name:])
-		return before[:name+first] + "***@" + maskEmails(after)
+	_, first := utf8.DecodeRuneInString(name)
+	return before + name[:first] + "***@" + maskEmails(after)
+}
+
+// cutEmail finds the first e-mail address. Its name reaches back to a space,
+// and after begins with its domain. The name is empty if there is none.
+func cutEmail(text string) (before, name, after string) {
+	start := 0
+	for i, r := range text {
+		switch {
+		case r == '@' && i > start && startsDomain(text[i+1:]):
+			return text[:start], text[start:i], text[i+1:]
+		case r == ' ' || r >= '\t' && r <= '\r':
+			start = i + 1
+		}
 	}
-	return before + "@" + maskEmails(after)
+	return text, "", ""
 }
 
 // startsDomain looks for a dot inside the first word, with two characters after it.
 func startsDomain(text string) bool {
-	if end := strings.IndexAny(text, spaces+"@"); end >= 0 {
+	end := strings.IndexAny(text, " \t\n\f\r@")
+	if end >= 0 {
 		text = text[:end]
 	}
 	_, labels, _ := strings.Cut(text[min(1, len(text)):], ".")
@@ -84,54 +144,4 @@ func startsDomain(text string) bool {
 		}
 	}
 	return false
-}
-
-func isChineseMobile(digits string) bool {
-	country := len(digits) - 11
-	return country >= 0 && slices.Contains([]string{"", "86", "0086"}, digits[:country]) && startsMobile(digits[country:])
-}
-
-func startsMobile(number string) bool { return number[0] == '1' && number[1] >= '3' }
-
-// countDigits also reports whether text has the separators of a written phone
-// number, and whether it has nothing else.
-func countDigits(text string) (digits int, grouped, only bool) {
-	only = true
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c >= '0' && c <= '9':
-			digits++
-		case c == ' ' || c == '-' || c == '.' || c == '(' || c == ')':
-			grouped = true
-		case c != '+':
-			only = false
-		}
-	}
-	return digits, grouped, only
-}
-
-// maskPhone masks an international number, a number written in groups, or a
-// Chinese mobile number. Other bare digits are more likely a serial number.
-func maskPhone(text string) string {
-	count, grouped, _ := countDigits(text)
-	international := strings.HasPrefix(strings.TrimPrefix(text, "("), "+")
-	phone := count <= 15 && (international && count >= 7 ||
-		count >= 10 && (grouped && !isoDate.MatchString(text) || count == len(text) && isChineseMobile(text)))
-	if !phone {
-		return text
-	}
-	return hideMiddle(text, count)
-}
-
-// hideMiddle hides four of text's count digits, and shows at most four after them.
-func hideMiddle(text string, count int) string {
-	masked, shown := []byte(text), min(4, count-6)
-	for i, fromEnd := len(masked)-1, 0; fromEnd < shown+4; i-- {
-		if masked[i] >= '0' && masked[i] <= '9' {
-			if fromEnd++; fromEnd > shown {
-				masked[i] = '*'
-			}
-		}
-	}
-	return string(masked)
 }

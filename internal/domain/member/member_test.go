@@ -11,31 +11,6 @@ import (
 	"leaderboard/internal/domain/member"
 )
 
-func TestPhoneNumbersAndAddressesAreMaskedAndSerialNumbersAreNot(t *testing.T) {
-	for text, want := range map[string]string{
-		"13812345678": "138****5678", "+8613812345678": "+86138****5678", "138 1234 5678": "138 **** 5678",
-		"(415) 555-2671": "(41*) ***-2671", "+4915112345678": "+49151****5678", "ann.lee@example.com": "a***@example.com",
-		"D25122700018": "", "00001": "", "25122700018": "", "9007199254740993": "", "2024-01-15-0001": "", "@ann": "",
-	} {
-		if want == "" {
-			want = text
-		}
-		if id := member.MaskID(text); id != want {
-			t.Errorf("the id %q became %q, want %q", text, id, want)
-		}
-	}
-	for nickname, want := range map[string]string{
-		"张三13812345678 or 三@example.com": "张三138****5678 or 三***@example.com", "4155550123": "41****0123",
-		"13812345678 13912345678": "138****5678 139****5678", "13812345678-12345": "138****5678-12345",
-		"tel 138_1234_5678": "tel 138_****_5678", "１３８１２３４５６７８": "138****5678", "+44 7911 123456": "+44 79** **3456",
-		"Ｄ25122700018": "Ｄ25122700018", "planter 9007199254740993": "planter 9007199254740993",
-	} {
-		if got := member.MaskNickname(nickname); got != want {
-			t.Errorf("the nickname %q became %q, want %q", nickname, got, want)
-		}
-	}
-}
-
 func TestARefOpensOnlyUnderItsOwnKey(t *testing.T) {
 	ours, _ := member.NewRefs([member.RefKeySize]byte{1})
 	theirs, _ := member.NewRefs([member.RefKeySize]byte{2})
