@@ -36,6 +36,9 @@ func (c *serveCmd) check() error {
 	if c.TimeZone == "" && c.DatabaseURL != "" && !c.Redis.isReader() {
 		return errors.New("on Postgres, set TIME_ZONE: it decides when each day's board closes")
 	}
+	if c.ReadURL != "" && c.DatabaseURL == "" {
+		return errors.New("DATABASE_READ_URL needs DATABASE_URL: a SQLite store has no replica")
+	}
 	c.TimeZone = cmp.Or(c.TimeZone, "UTC")
 	if _, err := board.LoadZone(c.TimeZone); err != nil {
 		return blame("TIME_ZONE", err)

@@ -66,6 +66,7 @@ func (in *instance) assembleFull() (err error) {
 	in.work = append(in.work, func(ctx context.Context) error {
 		return c.follow(ctx, full.Admin.Setup(in.settings.TimeZone, c.source))
 	})
+	in.whenReady(c.warnOfIgnoredZone)
 	in.run(c.ingest.Run)
 	in.whenReady(func(ctx context.Context) error {
 		warmer.Tick(ctx)

@@ -71,6 +71,7 @@ func (c *serveCmd) assemble(ctx context.Context, h host) (*instance, error) {
 		Verifier: verifier, Monitor: in.metrics, Health: in.readiness, Log: in.log, PublicRate: c.PublicRate, UserRate: c.UserRate,
 		TrustedProxies: c.TrustedProxies, CORSOrigins: c.CORSOrigins, MaxStreams: int(c.MaxStreams), Pages: console.New(),
 	}
+	in.warnOfIgnoredSettings()
 	if c.Redis.isReader() {
 		return in, in.assembleReader()
 	}

@@ -49,6 +49,8 @@ type siteSettings struct {
 	HTTPAddr string `env:"HTTP_ADDR" name:"http-addr" default:"127.0.0.1:3000" help:"Where the server listens."`
 	storeSettings
 	JWT jwtSettings `embed:"" prefix:"jwt-" envprefix:"JWT_" group:"Tokens"`
+	// given names the settings that were set to something other than their default.
+	given []string
 }
 
 type jwtSettings struct {
