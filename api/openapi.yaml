@@ -863,6 +863,7 @@ components:
         position: {type: integer}
         accepted: {type: integer}
         duplicates: {type: integer}
+        retracted: {type: integer, description: How many of the accepted and duplicate events a retraction has cancelled. Left out when none.}
         rejected:
           type: array
           items:

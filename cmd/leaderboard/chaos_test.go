@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -45,6 +46,9 @@ func (c *chaos) round(now time.Time, count int) []naive.Event {
 		e.ID = fmt.Sprintf("%03d-%d", c.IntN(1000), len(c.made))
 		hoursBack := c.IntN(oneOf(c, []int{3, 24, 3 * 24, 7 * 24}))
 		e.OccurredAt = now.Truncate(time.Hour).Add(-time.Duration(hoursBack) * time.Hour)
+		if c.IntN(4) == 0 {
+			e.OccurredAt = time.Time{}
+		}
 		c.made = append(c.made, e)
 		if c.IntN(8) == 0 {
 			c.delayed = append(c.delayed, e)
@@ -70,10 +74,13 @@ func (c *chaos) event() naive.Event {
 		if old, found := c.earlier("referral", e.UserID); found {
 			e.Replaces = old.ID
 		}
+		if old, found := c.earlier("score", e.UserID); found && c.IntN(10) == 0 {
+			e.Replaces = old.ID
+		}
 		return e
 	case roll < 28:
 		if old, found := c.earlier(oneOf(c, []string{"score", "score", "referral"}), member); found {
-			return retracted(old)
+			return naive.Event{Type: "retraction", TargetID: c.inChainOf(old)}
 		}
 		return naive.Event{Type: "retraction", TargetID: "never-sent"}
 	case roll < 35:
@@ -92,7 +99,12 @@ func (c *chaos) event() naive.Event {
 		if c.IntN(5) < 3 {
 			e.Metric, e.Amount = "points", new(oneOf(c, chaosAmounts))
 		}
-		if old, found := c.earlier("score", oneOf(c, []string{member, other})); found && c.IntN(8) == 0 {
+		if old, found := c.earlier("score", oneOf(c, []string{member, other})); found && c.IntN(3) == 0 {
+			e.Replaces = c.inChainOf(old)
+			if c.IntN(2) == 0 {
+				e.Metric = ""
+			}
+		} else if old, found := c.earlier("referral", member); found && c.IntN(20) == 0 {
 			e.Replaces = old.ID
 		}
 		return e
@@ -108,6 +120,11 @@ func (c *chaos) referral() naive.Event {
 		child, parent = parent, child
 	}
 	return referred(c.members[child], c.members[parent])
+}
+
+// inChainOf names an event, or the one that it replaces.
+func (c *chaos) inChainOf(e naive.Event) string {
+	return cmp.Or(oneOf(c, []string{e.ID, e.Replaces}), e.ID)
 }
 
 // earlier picks one of a member's two most recent events of a type.

@@ -71,7 +71,7 @@ func (in *instance) assembleFull() (err error) {
 	in.whenReady(func(ctx context.Context) error {
 		warmer.Tick(ctx)
 		debug.FreeOSMemory() // what reading the log needed
-		scheduler.Run(ctx, in.log, c.jobs...)
+		scheduler.Run(ctx, c.jobs...)
 		return nil
 	})
 	return nil

@@ -42,6 +42,8 @@ type site struct {
 	dataDir     string
 	databaseURL string
 	nanos       atomic.Int64
+	// clockBroken makes every reading of the clock panic.
+	clockBroken atomic.Bool
 }
 
 func sqliteSite(t *testing.T) *site {
@@ -63,7 +65,13 @@ func onBothStores(t *testing.T, test func(*testing.T, *site)) {
 	t.Run("postgres", func(t *testing.T) { test(t, postgresSite(t)) })
 }
 
-func (s *site) now() time.Time           { return time.Unix(0, s.nanos.Load()) }
+func (s *site) now() time.Time {
+	if s.clockBroken.Load() {
+		panic("the clock is broken")
+	}
+	return time.Unix(0, s.nanos.Load())
+}
+
 func (s *site) setClock(rfc3339 string)  { s.nanos.Store(instant(rfc3339).UnixNano()) }
 func (s *site) advance(by time.Duration) { s.nanos.Add(int64(by)) }
 

@@ -2,10 +2,11 @@ package main
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +14,8 @@ import (
 	"leaderboard/internal/naive"
 )
 
-var propertySeed = flag.Uint64("seed", 1, "seed of the property test's events")
+// propertySeed is PROPERTY_SEED, or 1.
+var propertySeed = sure(strconv.ParseUint(cmp.Or(os.Getenv("PROPERTY_SEED"), "1"), 10, 64))
 
 // everyBoard crosses a formula and an order with every window and tie rule,
 // and adds the options of that formula.
@@ -56,7 +58,7 @@ func TestEveryBoardEqualsTheNaiveRecomputation(t *testing.T) {
 		for j, order := range []string{"desc", "asc"} {
 			t.Run(formula+"/"+order, func(t *testing.T) {
 				newSite := []func(*testing.T) *site{postgresSite, sqliteSite}[(i+j)%2]
-				c := newChaos(*propertySeed*8 + uint64(2*i+j))
+				c := newChaos(propertySeed*8 + uint64(2*i+j))
 				runTrial(newSite(t), c, everyBoard(c, formula, order))
 			})
 		}
@@ -118,6 +120,7 @@ func (tr *trial) defineAll(boards []naive.Board) {
 // feed sends a round of events in batches of any size, and hides or restores a
 // member here and there.
 func (tr *trial) feed(count int) {
+	tr.truth.Now = tr.now()
 	for events := tr.chaos.round(tr.now(), count); len(events) > 0; {
 		size := min(len(events), oneOf(tr.chaos, []int{1, 2, 5, 40}))
 		outcomes, refused := map[naive.Outcome]int{}, []int{}
@@ -134,7 +137,7 @@ func (tr *trial) feed(count int) {
 			rejected = append(rejected, r.Index)
 		}
 		if got.Accepted != outcomes[naive.Accepted] || got.Duplicates != outcomes[naive.Duplicate] || !slices.Equal(rejected, refused) {
-			tr.t.Fatalf("%s\n got %s\nwant outcomes %v, refusing %v", asJSON(events[:size]), a.body, outcomes, refused)
+			tr.t.Fatalf("seed %d: %s\n got %s\nwant outcomes %v, refusing %v", propertySeed, asJSON(events[:size]), a.body, outcomes, refused)
 		}
 		events = events[size:]
 
@@ -163,7 +166,7 @@ func (tr *trial) compareAll(daysAgo int) {
 		}
 		oneOf(tr.chaos, reads)()
 		if tr.t.Failed() {
-			tr.t.Fatalf("seed %d, at %s, period %s, as %s, on %s", *propertySeed, tr.now().UTC().Format(time.RFC3339), key, v.member, asJSON(b))
+			tr.t.Fatalf("seed %d, at %s, period %s, as %s, on %s", propertySeed, tr.now().UTC().Format(time.RFC3339), key, v.member, asJSON(b))
 		}
 	}
 }
@@ -208,7 +211,7 @@ func (v view) compareStandings() {
 	for i, member := range v.chaos.members {
 		got := standings[i]
 		v.compareStanding(member, got, v.want)
-		if got.Period.Status == "OPEN" && !v.truth.Hidden[member] {
+		if !v.truth.Hidden[member] {
 			same(v.t, "team figures of "+member, [2]naive.Amount{got.TotalTeamPlanting, got.MaxDirectTeamPlanting},
 				[2]naive.Amount{figures[member].Total, figures[member].Largest})
 		}

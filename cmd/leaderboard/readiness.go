@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"leaderboard/internal/adapter/httpapi"
+	"leaderboard/internal/app/supervise"
 )
 
 // checkTimeout bounds a readiness probe and a scrape.
@@ -22,7 +23,7 @@ func (in *instance) readiness(ctx context.Context) httpapi.Readiness {
 	for name, check := range in.checks {
 		checking.Go(func() {
 			condition := httpapi.Up
-			if check(ctx) != nil {
+			if supervise.Call(func() error { return check(ctx) }) != nil {
 				condition = httpapi.Down
 			}
 			noting.Lock()

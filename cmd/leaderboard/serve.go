@@ -14,6 +14,7 @@ import (
 
 	"leaderboard/internal/adapter/httpapi"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 )
 
 // drainTimeout is how long requests in flight get to finish at shutdown.
@@ -75,7 +76,7 @@ func (c *serveCmd) Run(ctx context.Context, h host) (err error) {
 
 	workers, failed := errgroup.WithContext(working)
 	for _, work := range in.work {
-		workers.Go(func() error { return work(failed) })
+		workers.Go(func() error { return supervise.Restart(failed, work) })
 	}
 	select {
 	case <-ctx.Done():

@@ -2,15 +2,21 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"leaderboard/internal/naive"
 )
 
 // releasedFormats has a row for each folder of stores that a release wrote.
 var releasedFormats = []releasedFormat{
-	{folder: "testdata/format1"},
+	{
+		folder: "testdata/format1", outdated: []string{"earliest-sum", "earliest-latest"},
+		singleTeams: map[string]string{"2027-01-03": "9", "2026-12-27": "13", "2026-12-26": "5", "2026-11-30": "2"},
+	},
 }
 
 type releasedFormat struct {
@@ -18,6 +24,23 @@ type releasedFormat struct {
 	// outdated names the boards whose finalized periods today's rules would rank
 	// differently. A refresh must say so, and leave their standings as they are.
 	outdated []string
+	// singleTeams holds, by day, the size of cy's team where that was her only one.
+	// The release gave 0 for the team figures of an unranked member in a past period.
+	singleTeams map[string]string
+}
+
+// corrected returns a recorded reply as it should have been.
+func (f releasedFormat) corrected(reply recordedReply) recordedReply {
+	if reply.Path != "/leaderboard/daily/users/cy/history" {
+		return reply
+	}
+	body := string(reply.Body[0])
+	const figures = `"totalTeamPlanting":%[1]s,"maxDirectTeamPlanting":%[1]s,"likeCount":0,"type":"DAILY","period":{"key":%[2]q`
+	for day, size := range f.singleTeams {
+		body = strings.Replace(body, fmt.Sprintf(figures, "0", day), fmt.Sprintf(figures, size, day), 1)
+	}
+	reply.Body = []json.RawMessage{json.RawMessage(body)}
+	return reply
 }
 
 // onReleasedStores runs a test on a copy of each store, with its checkpoint and without.
@@ -43,7 +66,7 @@ func TestAReleasedStoreAnswersAsItDidAndKeepsItsRevisions(t *testing.T) {
 		revisions := site.finalRevisions()
 		s := site.start()
 		for _, reply := range f.Replies {
-			s.answersAsRecorded(reply)
+			s.answersAsRecorded(format.corrected(reply))
 		}
 		s.passesVerify()
 
@@ -136,4 +159,24 @@ func (s *site) finalRevisions() (revisions []string) {
 	}
 	sure(0, rows.Err())
 	return revisions
+}
+
+// The release counted both replacements of "twice", and ignored the retraction of
+// "refunded" because it had been replaced.
+func TestACorrectionActsOnTheWholeOfAReleasedChain(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		site.restore("testdata/format1")
+		s := site.start()
+		totals := func() (ann, bo naive.Amount) {
+			standings := s.standings("points", "all", []string{"ann", "bo"})
+			return standings[0].EffectiveScore, standings[1].EffectiveScore
+		}
+		annBefore, boBefore := totals()
+		s.send(replacing(naive.Event{ID: "twice-b"}, scored("ann", "5")), retracted(naive.Event{ID: "refunded"}))
+		s = s.restart()
+		ann, bo := totals()
+		same(t, "ann loses 30 and 20, and gains 5", (annBefore - ann).String(), "45")
+		same(t, "bo loses 8", (boBefore - bo).String(), "8")
+		s.passesVerify()
+	})
 }

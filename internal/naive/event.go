@@ -11,8 +11,7 @@ import (
 	"time"
 )
 
-// Event marshals to the body of POST /events. The recomputation needs
-// OccurredAt to be set.
+// Event marshals to the body of POST /events.
 type Event struct {
 	ID           string    `json:"id"`
 	Type         string    `json:"type"`

@@ -1,11 +1,19 @@
 package naive
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
-// Log is what the service has accepted. The order of Events does not matter.
+// Log is what the service has accepted, in the order in which it arrived.
 type Log struct {
 	Events []Event
 	Hidden map[string]bool
+	// Now is the time of receipt, for events that have none of their own.
+	Now time.Time
+
+	lastReceipt time.Time
 }
 
 // Outcome is what becomes of a well-formed event.
@@ -15,23 +23,46 @@ type Outcome int
 const (
 	Accepted Outcome = iota
 	Duplicate
-	Refused // a second referrer, or a cycle
+	Refused
 )
 
 // Add keeps e if the service should. It takes a known id for a true repeat.
 func (l *Log) Add(e Event) Outcome {
-	if slices.ContainsFunc(l.Events, func(old Event) bool { return old.ID == e.ID }) {
+	if _, known := find(l.Events, e.ID); known {
 		return Duplicate
 	}
-	if e.Type == "referral" && !l.retracted()[e.ID] && l.breaksTree(e) {
+	target, arrived := find(l.Events, e.Replaces)
+	if arrived && (target.Type != e.Type || e.Type == "referral" && target.UserID != e.UserID) {
 		return Refused
+	}
+	if e.Type == "score" && e.Replaces != "" {
+		e.Metric, e.OccurredAt = cmp.Or(e.Metric, target.Metric), cmp.Or(e.OccurredAt, target.OccurredAt)
+		if e.OccurredAt.IsZero() || cmp.Or(e.Metric, "planting") == "planting" && (*e.Amount <= 0 || *e.Amount%Unit != 0) {
+			return Refused
+		}
+	}
+	if e.Type == "referral" && !l.cancels(e) && l.breaksTree(e) {
+		return Refused
+	}
+	if e.OccurredAt.IsZero() {
+		l.lastReceipt = slices.MaxFunc([]time.Time{l.Now, l.lastReceipt.Add(time.Nanosecond)}, time.Time.Compare)
+		e.OccurredAt = l.lastReceipt
 	}
 	l.Events = append(l.Events, e)
 	return Accepted
 }
 
+func find(events []Event, id string) (Event, bool) {
+	i := slices.IndexFunc(events, func(e Event) bool { return e.ID == id })
+	if i < 0 {
+		return Event{}, false
+	}
+	return events[i], true
+}
+
 func (l *Log) breaksTree(e Event) bool {
-	trial := Log{Events: append(slices.Clone(l.Events), Event{Type: "retraction", TargetID: e.Replaces})}
+	trial := Log{Events: slices.Clone(l.Events)}
+	trial.Events = append(trial.Events, Event{Type: "retraction", TargetID: e.Replaces})
 	referrers := trial.Referrers()
 	if current, has := referrers[e.UserID]; has {
 		return current != e.ReferrerID
@@ -44,33 +75,21 @@ func (l *Log) breaksTree(e Event) bool {
 	return false
 }
 
-// retracted holds the ids that any event cancels. A replacement cancels for
-// good, even when it is itself retracted.
-func (l *Log) retracted() map[string]bool {
-	ids := map[string]bool{}
-	for _, e := range l.Events {
-		ids[e.TargetID], ids[e.Replaces] = true, true
-	}
-	return ids
-}
-
-// live lists the scores or the referrals that still count.
-func (l *Log) live(eventType string) []Event {
-	retracted := l.retracted()
-	var events []Event
-	for _, e := range l.Events {
-		if e.Type == eventType && !retracted[e.ID] {
-			events = append(events, e)
-		}
-	}
-	return events
+// cancels reports whether a referral is retracted or moved. A move cancels it for
+// good, even when the move is itself retracted.
+func (l *Log) cancels(referral Event) bool {
+	return slices.ContainsFunc(l.Events, func(e Event) bool {
+		return e.TargetID == referral.ID || e.Replaces == referral.ID && e.Type == "referral" && e.UserID == referral.UserID
+	})
 }
 
 // Referrers maps each referred member to their referrer.
 func (l *Log) Referrers() map[string]string {
 	referrers := map[string]string{}
-	for _, e := range l.live("referral") {
-		referrers[e.UserID] = e.ReferrerID
+	for _, e := range l.Events {
+		if e.Type == "referral" && !l.cancels(e) {
+			referrers[e.UserID] = e.ReferrerID
+		}
 	}
 	return referrers
 }

@@ -60,7 +60,7 @@ func TestOnlyReferralsThatKeepATreeAreAdded(t *testing.T) {
 		{referral("3", "A", "B", ""), Refused},
 		{referral("4", "B", "C", "1"), Accepted},
 		{referral("5", "A", "B", "6"), Accepted},
-		{referral("6", "C", "A", ""), Accepted},
+		{referral("6", "A", "C", ""), Accepted},
 	} {
 		if got := log.Add(step.event); got != step.want {
 			t.Errorf("%+v has outcome %d, want %d", step.event, got, step.want)

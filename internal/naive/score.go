@@ -17,7 +17,7 @@ type Row struct {
 	Total, Largest Amount
 	Teams          map[string]Amount
 
-	// reachedAt is the time of the last event that counts.
+	// reachedAt is the time of the last event that changed the score.
 	reachedAt time.Time
 }
 
@@ -26,7 +26,7 @@ type Row struct {
 func (l *Log) Figures(b Board, key string) map[string]Row {
 	zone := b.zone()
 	scores := map[string][]Event{}
-	for _, e := range l.live("score") {
+	for _, e := range l.liveScores() {
 		e.OccurredAt = e.OccurredAt.In(zone)
 		if cmp.Or(e.Metric, "planting") == cmp.Or(b.Metric, "planting") && b.covers(key, e.OccurredAt) {
 			scores[e.UserID] = append(scores[e.UserID], e)
@@ -79,23 +79,33 @@ func (b Board) ownRow(key string, events []Event) (row Row, counts bool) {
 	slices.SortFunc(events, func(x, y Event) int {
 		return cmp.Or(x.OccurredAt.Compare(y.OccurredAt), cmp.Compare(x.ID, y.ID))
 	})
-	last := events[len(events)-1]
+	for i, e := range events {
+		score, qualifies := b.ownScore(key, events[:i+1])
+		if score != row.Score || qualifies != counts {
+			row, counts = Row{Score: score, reachedAt: e.OccurredAt}, qualifies
+		}
+	}
+	return row, counts
+}
+
+// ownScore takes a member's events in order of time.
+func (b Board) ownScore(key string, events []Event) (score Amount, qualifies bool) {
 	switch {
 	case b.Formula == "latest":
-		return Row{Score: *last.Amount, reachedAt: last.OccurredAt}, true
+		return *events[len(events)-1].Amount, true
 	case b.Formula == "best":
-		best := events[0]
+		best := *events[0].Amount
 		for _, e := range events {
-			if b.better(*e.Amount, *best.Amount) {
-				best = e
+			if b.better(*e.Amount, best) {
+				best = *e.Amount
 			}
 		}
-		return Row{Score: *best.Amount, reachedAt: best.OccurredAt}, true
+		return best, true
 	case b.Window == "rolling":
 		score, days := b.combineDays(key, events)
-		return Row{Score: score, reachedAt: last.OccurredAt}, !b.EveryDay || days == b.Days
+		return score, !b.EveryDay || days == b.Days
 	default:
-		return Row{Score: sum(events), reachedAt: last.OccurredAt}, true
+		return sum(events), true
 	}
 }
 

@@ -12,12 +12,12 @@ import (
 	"log/slog"
 	"math"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 )
 
 const (
@@ -126,12 +126,12 @@ func (x *Indexer) step(ctx context.Context, fence store.Fence, n *node) (progres
 	// Far behind the head, each range is fetched while the one before is stored.
 	for err == nil && next != nil {
 		var following *change
-		var fetching sync.WaitGroup
+		var fetching supervise.Group
 		if next.head-x.Finality > next.cursor.Next+x.span.size {
-			fetching.Go(func() { following = x.readOn(ctx, n, next) })
+			fetching.Run(func() { following = x.readOn(ctx, n, next) })
 		}
 		err = x.commit(ctx, fence, next)
-		fetching.Wait()
+		_ = fetching.Wait() // after a panic, following is nil
 		next, progressed = following, progressed || err == nil
 	}
 	return progressed, err

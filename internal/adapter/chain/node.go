@@ -16,9 +16,9 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 	"github.com/ethereum/go-ethereum/ethclient"
 	"github.com/ethereum/go-ethereum/rpc"
-	"golang.org/x/sync/errgroup"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 )
 
 const (
@@ -155,7 +155,7 @@ func (n *node) headers(ctx context.Context, numbers []int64) ([]header, error) {
 // callEach makes a call for each key, a few at a time, and keeps their order.
 func callEach[K, T any](ctx context.Context, keys []K, call func(context.Context, K) (T, error)) ([]T, error) {
 	found := make([]T, len(keys))
-	calls, ctx := errgroup.WithContext(ctx)
+	calls, ctx := supervise.WithContext(ctx)
 	calls.SetLimit(4)
 	for i, key := range keys {
 		calls.Go(func() (err error) { found[i], err = call(ctx, key); return err })

@@ -3,17 +3,16 @@ package httpapi
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/url"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
 
 	"leaderboard/internal/app/access"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
@@ -57,7 +56,7 @@ func (s *server) wrap(method, pattern string, role access.Role, handle handler) 
 		if role != access.Public {
 			w.Header()["Cache-Control"] = neverCache
 		}
-		err := s.serve(c, role, handle)
+		err := supervise.Call(func() error { return s.serve(c, role, handle) })
 		c.releaseBody()
 		if err != nil {
 			c.drain(err)
@@ -90,12 +89,7 @@ func (s *server) logCall(c *call, level slog.Level, route string, took time.Dura
 	s.Log.LogAttrs(c.ctx(), level, "request", attrs...)
 }
 
-func (s *server) serve(c *call, role access.Role, handle handler) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+func (s *server) serve(c *call, role access.Role, handle handler) error {
 	if err := s.authorize(c, role); err != nil {
 		return err
 	}

@@ -23,6 +23,9 @@ func (s *server) postEvents(c *call) error {
 	e.count(`{"position":`, int(result.Position))
 	e.count(`,"accepted":`, result.Accepted)
 	e.count(`,"duplicates":`, result.Duplicates)
+	if result.Retracted > 0 {
+		e.count(`,"retracted":`, result.Retracted)
+	}
 	each(&e, `,"rejected":`, result.Rejected, func(r *ingest.Refusal) {
 		e.count(`{"index":`, r.Index)
 		e.text(`,"id":`, r.ID)

@@ -14,6 +14,7 @@ import (
 
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 )
 
 const (
@@ -109,7 +110,8 @@ func (c *Consumer) serve(ctx context.Context, generation *kafkago.Generation) {
 	c.cluster.log.InfoContext(ctx, "consuming the Kafka inbox", "partitions", partitions)
 	failures := trouble{log: c.cluster.log}
 	for pause := time.Duration(0); store.Sleep(ctx, pause); pause = retryEvery {
-		failures.note(ctx, "going back to the Kafka offsets in the database", c.consume(ctx, generation, partitions))
+		err := supervise.Call(func() error { return c.consume(ctx, generation, partitions) })
+		failures.note(ctx, "going back to the Kafka offsets in the database", err)
 	}
 }
 
@@ -119,25 +121,26 @@ func (c *Consumer) consume(ctx context.Context, generation *kafkago.Generation, 
 	if err != nil {
 		return err
 	}
-	var readers sync.WaitGroup
-	defer readers.Wait()
+	// A reader's panic ends ctx, and what was read ahead is dropped.
+	readers, ctx := supervise.WithContext(ctx)
+	defer func() { _ = readers.Wait() }()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	mine, fetched := places{}, make(chan stretch, readAhead)
 	for _, partition := range partitions {
 		mine[partition] = stored[partition]
 		r := &reader{Cluster: c.cluster, partition: partition, at: stored[partition], out: fetched}
-		readers.Go(func() { r.run(ctx) })
+		readers.Run(func() { r.run(ctx) })
 	}
 
 	batches := make(chan batch)
-	readers.Go(func() { c.prepare(ctx, fetched, batches) })
+	readers.Run(func() { c.prepare(ctx, fetched, batches) })
 
 	var announced places
 	for tick := time.Tick(time.Second); err == nil; {
 		select {
 		case <-ctx.Done():
-			err = ctx.Err()
+			err = context.Cause(ctx)
 		case next := <-batches:
 			err = c.store(ctx, next, mine)
 		case <-tick:

@@ -9,9 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 )
 
 const (
@@ -82,7 +81,7 @@ func (p *Progress) CompleteUntil(ctx context.Context) (time.Time, error) {
 	if met.ends == nil {
 		return time.Time{}, errBehind
 	}
-	checks, ctx := errgroup.WithContext(ctx)
+	checks, ctx := supervise.WithContext(ctx)
 	checks.SetLimit(16)
 	for partition := range met.ends {
 		checks.Go(func() error {

@@ -5,10 +5,11 @@ package scheduler
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
 	"github.com/robfig/cron/v3"
+
+	"leaderboard/internal/app/supervise"
 )
 
 // Job is work to offer at an interval of whole seconds.
@@ -18,12 +19,11 @@ type Job struct {
 }
 
 // Run ticks jobs until ctx ends, and returns once none is running.
-func Run(ctx context.Context, log *slog.Logger, jobs ...Job) {
-	panics := cron.PrintfLogger(slog.NewLogLogger(log.Handler(), slog.LevelError))
-	// In the other order, one panic would leave a job marked as running for good.
-	ticker := cron.New(cron.WithLogger(panics), cron.WithChain(cron.SkipIfStillRunning(cron.DiscardLogger), cron.Recover(panics)))
+func Run(ctx context.Context, jobs ...Job) {
+	ticker := cron.New(cron.WithLogger(cron.DiscardLogger), cron.WithChain(cron.SkipIfStillRunning(cron.DiscardLogger)))
 	for _, job := range jobs {
-		ticker.Schedule(cron.Every(job.Every), cron.FuncJob(func() { job.Tick(ctx) }))
+		// A job that panics runs again at its next tick.
+		ticker.Schedule(cron.Every(job.Every), cron.FuncJob(func() { _ = supervise.Do(func() { job.Tick(ctx) }) }))
 	}
 	ticker.Start()
 	<-ctx.Done()

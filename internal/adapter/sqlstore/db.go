@@ -58,7 +58,7 @@ func (db *DB) Migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(name, db.writes, files, options...)
+	provider, err := goose.NewProvider(name, db.writes, files, append(options, goose.WithGoMigrations(db.chainsMigration()))...)
 	if err == nil {
 		_, err = provider.Up(ctx)
 	}

@@ -6,9 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"golang.org/x/sync/errgroup"
-
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -54,7 +53,7 @@ func (l eventLog) Scan(ctx context.Context, within store.Range, visit func(store
 	chunks, err := fetch(within.First)
 	for err == nil && len(chunks) > 0 {
 		var next []store.Chunk
-		var ahead errgroup.Group
+		var ahead supervise.Group
 		if end := chunks[len(chunks)-1].End.Position; len(chunks) == page && end < within.Last {
 			ahead.Go(func() (err error) { next, err = fetch(end + 1); return err })
 		}
@@ -100,31 +99,19 @@ func logRows(after store.Mark, events []event.Event) (chunks, index bulk, end st
 	return chunks, index, end
 }
 
-// Append marks targets after it has added the events, so that an event and its
-// retraction may share a commit in either order.
+// Append fails on an id that is taken, which checks a caller's guess that all are
+// new. A batch with corrections is never a guess, and its ids may have rows from
+// Correct or from an event that named them early.
 func (l eventLog) Append(ctx context.Context, after store.Mark, events []event.Event) (store.Mark, error) {
 	chunks, index, end := logRows(after, events)
-	var retractions []*event.Event
-	targeted, void := map[string]bool{}, false
 	for i := range events {
-		e := &events[i]
-		if void = void || e.Void; e.Target != "" && !targeted[e.Target] {
-			targeted[e.Target], retractions = true, append(retractions, e)
+		if events[i].Void || events[i].Target != "" {
+			index.onConflict = `ON CONFLICT (id) DO UPDATE SET chunk = excluded.chunk, digest = excluded.digest, profile_of = excluded.profile_of`
+			break
 		}
 	}
-	if void {
-		index.onConflict = `ON CONFLICT (id) DO UPDATE SET chunk = excluded.chunk, digest = excluded.digest, profile_of = excluded.profile_of`
+	if err := l.insert(ctx, chunks); err != nil {
+		return after, err
 	}
-	targets := bulk{
-		table: "event_index", count: len(retractions),
-		onConflict: `ON CONFLICT (id) DO UPDATE SET retracted_by = excluded.retracted_by WHERE event_index.retracted_by IS NULL`,
-	}
-	targets.texts("id", func(i int) string { return retractions[i].Target })
-	targets.texts("retracted_by", func(i int) string { return retractions[i].ID })
-	for _, rows := range []bulk{chunks, index, targets} {
-		if err := l.insert(ctx, rows); err != nil {
-			return after, err
-		}
-	}
-	return end, nil
+	return end, l.insert(ctx, index)
 }

@@ -13,7 +13,7 @@ type rankings struct{ session }
 
 const (
 	recordColumns = `leaderboard_type, period_key, start_at, end_at, opens_at, status, revision, outdated,
-		board_version, log_position, checked_position, total_count, fingerprint, looks, digest, calculated_at`
+		board_version, log_position, checked_position, total_count, fingerprint, unranked_fingerprint, looks, digest, calculated_at`
 	ofPeriod = ` WHERE leaderboard_type = $1 AND period_key = $2`
 )
 
@@ -21,7 +21,7 @@ func recordFields(r *ranking.Record) []any {
 	slug := parsed(func(text string) error { r.Board = board.SlugOf(text); return nil })
 	return []any{
 		slug, &r.Period.Key, &r.Period.Start, &r.Period.End, &r.Period.Opens, &r.Status, &r.Revision, &r.Outdated,
-		&r.Version, &r.Position, &r.Checked, &r.Count, (*bits)(&r.Fingerprint), (*bits)(&r.Looks), &r.Digest, timeInto(&r.CalculatedAt),
+		&r.Version, &r.Position, &r.Checked, &r.Count, (*bits)(&r.Fingerprint), (*bits)(&r.UnrankedFingerprint), (*bits)(&r.Looks), &r.Digest, timeInto(&r.CalculatedAt),
 	}
 }
 
@@ -43,9 +43,9 @@ func (s rankings) SaveRecord(ctx context.Context, r ranking.Record) error {
 	if err := s.exec(ctx, `DELETE FROM leaderboard_periods`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`,
+	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,
 		r.Board.Type(), r.Period.Key, r.Period.Start, r.Period.End, r.Period.Opens, r.Status, r.Revision, r.Outdated,
-		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), bits(r.Looks), r.Digest, timeText(r.CalculatedAt))
+		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), bits(r.UnrankedFingerprint), bits(r.Looks), r.Digest, timeText(r.CalculatedAt))
 }
 
 // snapshot is a card in user_snapshot.

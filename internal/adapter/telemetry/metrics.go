@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"leaderboard/internal/app/ingest"
+	"leaderboard/internal/app/supervise"
 )
 
 const prefix = "leaderboard_"
@@ -46,6 +47,8 @@ func NewMetrics() *Metrics {
 		Name: prefix + "refresh_duration_seconds", Help: "Time taken by refreshes on this instance, by outcome.",
 		Buckets: []float64{.05, .25, 1, 3, 10, 60, 300},
 	}, []string{"outcome"})
+	m.make.NewCounterFunc(prometheus.CounterOpts{Name: prefix + "panics_total", Help: "Panics that were recovered from."},
+		func() float64 { return float64(supervise.Panics()) })
 	// A series that starts at 1 shows no increase, and the first failure would be missed.
 	m.refreshes.WithLabelValues("ok")
 	m.refreshes.WithLabelValues("failed")

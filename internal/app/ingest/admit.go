@@ -35,13 +35,13 @@ func decide(ctx context.Context, tx store.Tables, v *project.View, group []*requ
 	if err != nil {
 		return nil, err
 	}
-	accepted, _ := admit(v, known, group)
-	return accepted, nil
+	accepted, corrections, _ := admit(v, known, group)
+	return accepted, tx.Log.Correct(ctx, corrections)
 }
 
 // admit fills in each request's result. doubted reports a refusal that rests on
 // what is known, and so might have been a duplicate had more been.
-func admit(v *project.View, known map[string]community.Known, group []*request) (accepted []event.Event, doubted bool) {
+func admit(v *project.View, known map[string]community.Known, group []*request) (accepted []event.Event, corrections community.Corrections, doubted bool) {
 	size := 0
 	for _, r := range group {
 		size += len(r.batch)
@@ -50,20 +50,23 @@ func admit(v *project.View, known map[string]community.Known, group []*request) 
 	for _, r := range group {
 		r.result = Result{}
 		for i := range r.batch {
-			duplicate, refusal := false, r.batch[i].Refusal
+			outcome, refusal := community.Outcome{}, r.batch[i].Refusal
 			if refusal == nil {
-				duplicate, refusal = admission.Offer(r.batch[i].Event)
+				outcome, refusal = admission.Offer(&r.batch[i])
 				doubted = doubted || refusal != nil
+			}
+			if outcome.Retracted {
+				r.result.Retracted++
 			}
 			switch {
 			case refusal != nil:
 				r.result.Rejected = append(r.result.Rejected, Refusal{i, printable(r.batch[i].ID), refusal})
-			case duplicate:
+			case outcome.Duplicate:
 				r.result.Duplicates++
 			default:
 				r.result.Accepted++
 			}
 		}
 	}
-	return appendLikes(admission.Accepted, v, group), doubted
+	return appendLikes(admission.Accepted, v, group), admission.Corrections(), doubted
 }

@@ -11,6 +11,7 @@ import (
 
 	"leaderboard/internal/app/project"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
@@ -34,7 +35,9 @@ var ErrBusy = fault.New(fault.Busy, "write_queue_full", "too many events are wai
 type Result struct {
 	Position             event.Position
 	Accepted, Duplicates int
-	Rejected             []Refusal
+	// Retracted counts those of them that a retraction has cancelled.
+	Retracted int
+	Rejected  []Refusal
 }
 
 // Refusal is one event that was not stored.
@@ -131,7 +134,7 @@ func (s *Service) Run(ctx context.Context) {
 		case first := <-s.queue:
 			group = s.gather(append(group[:0], first))
 		}
-		err := s.commit(ctx, group)
+		err := supervise.Call(func() error { return s.commit(ctx, group) })
 		// Those who queued behind a failure would only wait for the same one.
 		for err != nil && len(s.queue) > 0 {
 			group = append(group, <-s.queue)
@@ -160,7 +163,7 @@ func (s *Service) commit(ctx context.Context, group []*request) error {
 	if time.Now().After(s.cautiousUntil) && !retracts(group) {
 		guessed := false
 		position, err = s.projector.TryCommit(ctx, func(v *project.View) []event.Event {
-			accepted, doubted := admit(v, nil, group)
+			accepted, _, doubted := admit(v, nil, group)
 			if guessed = !doubted && len(accepted) > 0; !guessed {
 				return nil
 			}

@@ -94,7 +94,7 @@ func (s *Service) commitAlone(ctx context.Context, source string, r *request, al
 	attempt := func(ctx context.Context, tx store.Tables, v *project.View) (accepted []event.Event, err error) {
 		if guess {
 			var doubted bool
-			accepted, doubted = admit(v, nil, group)
+			accepted, _, doubted = admit(v, nil, group)
 			guess = !doubted
 		}
 		if !guess {
@@ -134,8 +134,8 @@ func (s *Service) decode(messages []Message) (*request, []place) {
 			}
 		}
 		for index := range batch {
-			if !batch[index].Timed {
-				batch[index].At = event.InstantOf(m.receivedAt(now))
+			if c := &batch[index]; c.TimeSource == event.Received && !m.At.IsZero() && !m.At.After(now) {
+				c.TimeSource, c.At = event.Delivered, event.InstantOf(m.At)
 			}
 			if len(batch) == 1 {
 				index = -1

@@ -152,9 +152,7 @@ func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []que
 		for i, b := range boards {
 			standing, d := &standings[i], own[i]
 			standing.Heading, standing.Identity, standing.Likes = b.Heading, viewer.Sees(q.User, card, e.refs), d.likes
-			if b.Heading.Period.Status == board.Open {
-				standing.Figures = d.Figures
-			}
+			standing.Figures = d.Figures
 			if !d.Qualified {
 				continue
 			}

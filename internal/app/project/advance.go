@@ -2,9 +2,9 @@ package project
 
 import (
 	"context"
-	"sync"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
@@ -58,17 +58,19 @@ func (v *View) update(events []event.Event, end store.Mark) error {
 	if err != nil {
 		return err
 	}
-	var updating sync.WaitGroup
+	var updating supervise.Group
 	for _, live := range v.live {
 		for _, l := range live {
 			if len(events) < parallelFrom {
 				l.Apply(&journal.Change)
 			} else {
-				updating.Go(func() { l.Apply(&journal.Change) })
+				updating.Run(func() { l.Apply(&journal.Change) })
 			}
 		}
 	}
-	updating.Wait()
+	if err := updating.Wait(); err != nil {
+		return err
+	}
 	v.Past.relocate(journal.Relocated)
 	v.restyled.note(journal)
 	for follower := range v.followers {

@@ -36,16 +36,18 @@ func (v *View) build(ctx context.Context, wants []Want, follower *community.Jour
 	var stretch community.Stretch
 	within := store.Range{From: board.Forever, To: board.Always}
 
-	v.still.Lock()
-	roster := v.FreezeRoster()
-	built := Built{Position: v.Position, Names: roster.Names}
-	for _, want := range wants {
-		stretch = stretch.Join(v.Activity.Stretch(want.Board.Feed(), want.Period))
-	}
-	if follower != nil {
-		v.followers[follower] = struct{}{}
-	}
-	v.still.Unlock()
+	var roster ranking.Roster
+	var built Built
+	v.Hold(func() {
+		for _, want := range wants {
+			stretch = stretch.Join(v.Activity.Stretch(want.Board.Feed(), want.Period))
+		}
+		roster = v.FreezeRoster()
+		built = Built{Position: v.Position, Names: roster.Names}
+		if follower != nil {
+			v.followers[follower] = struct{}{}
+		}
+	})
 
 	targets := routes{}
 	for _, want := range wants {

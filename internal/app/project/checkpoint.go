@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 )
@@ -24,7 +25,8 @@ const (
 // start returns a view from the checkpoint, if there is one that fits the log,
 // and otherwise from the log alone.
 func (p *Projector) start(ctx context.Context) (*View, error) {
-	v, err := p.restore(ctx)
+	var v *View
+	err := supervise.Call(func() (err error) { v, err = p.restore(ctx); return err })
 	if errors.Is(err, store.ErrUnreachable) || ctx.Err() != nil {
 		return nil, errors.Join(err, ctx.Err())
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -27,7 +28,7 @@ func (p *Projector) Run(ctx context.Context, prepare Decision) {
 	chores.Go(func() { p.repeat(ctx, "checkpoint", checkpointEvery, p.checkpointIfDue) })
 
 	for pause, failing := time.Duration(0), false; store.Sleep(ctx, pause); {
-		err := p.follow(ctx, prepare)
+		err := supervise.Call(func() error { return p.follow(ctx, prepare) })
 		p.cutOff.Store(errors.Is(err, store.ErrUnreachable))
 		if err != nil && !failing && ctx.Err() == nil {
 			p.log.ErrorContext(ctx, "cannot follow the event log", "error", err)
@@ -106,7 +107,7 @@ func (p *Projector) repeat(ctx context.Context, chore string, every time.Duratio
 		if err != nil {
 			continue
 		}
-		if err := work(ctx, v); err != nil && ctx.Err() == nil {
+		if err := supervise.Call(func() error { return work(ctx, v) }); err != nil && ctx.Err() == nil {
 			p.log.ErrorContext(ctx, "cannot "+chore, "error", err)
 			pause = max(every, 5*time.Second)
 		}

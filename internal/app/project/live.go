@@ -31,6 +31,7 @@ func (v *View) makeLive(ctx context.Context, want Want) error {
 		return nil
 	}
 	since := community.NewJournal()
+	defer v.Hold(func() { delete(v.followers, since) })
 	built, err := v.build(ctx, []Want{want}, since)
 	l := community.Live{Board: want.Board, LeaderboardRanking: built.Rankings[0]}
 	if err == nil {
@@ -39,7 +40,6 @@ func (v *View) makeLive(ctx context.Context, want Want) error {
 
 	v.still.Lock()
 	defer v.still.Unlock()
-	delete(v.followers, since)
 	if err != nil || v.superseded(l) {
 		return err
 	}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/singleflight"
+
+	"leaderboard/internal/app/supervise"
 )
 
 // buildTimeout ends a build whose database has stopped answering.
@@ -16,7 +18,9 @@ func once(ctx context.Context, group *singleflight.Group, key string, work func(
 	done := group.DoChan(key, func() (any, error) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), buildTimeout)
 		defer cancel()
-		return work(ctx)
+		var past *Past
+		err := supervise.Call(func() (err error) { past, err = work(ctx); return err })
+		return past, err
 	})
 	select {
 	case <-ctx.Done():

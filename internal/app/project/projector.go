@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
@@ -108,8 +109,8 @@ func (p *Projector) exclusively(ctx context.Context, work func(*View) error) err
 	if v == nil {
 		return ErrNotReady
 	}
-	err := work(v)
-	if errors.Is(err, store.ErrDiverged) || errors.Is(err, errCannotApply) {
+	err := supervise.Call(func() error { return work(v) })
+	if errors.Is(err, store.ErrDiverged) || errors.Is(err, errCannotApply) || errors.Is(err, supervise.ErrPanic) {
 		p.log.ErrorContext(ctx, "dropping the boards and reading the log again", "error", err)
 		p.ready.Store(false)
 		p.view.Store(nil)

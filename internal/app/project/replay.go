@@ -3,11 +3,9 @@ package project
 import (
 	"context"
 	"math"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
@@ -27,7 +25,7 @@ func (v *View) ReplayTo(ctx context.Context, position event.Position) error {
 // replay applies the log up to a position, or to its end, reading ahead of itself.
 // After each chunk it calls took with the position before it.
 func (v *View) replay(ctx context.Context, until event.Position, took func(*community.Journal, event.Position)) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := supervise.WithContext(ctx)
 	chunks, mark := make(chan store.Chunk, pageChunks), v.mark
 	group.Go(func() error {
 		defer close(chunks)
@@ -88,11 +86,13 @@ func (p *Projector) load(ctx context.Context, v *View) (err error) {
 	if err != nil {
 		return err
 	}
-	var sorting sync.WaitGroup
+	var sorting supervise.Group
 	for _, l := range v.AllLive() {
-		sorting.Go(l.Rank)
+		sorting.Run(l.Rank)
 	}
-	sorting.Wait()
+	if err := sorting.Wait(); err != nil {
+		return err
+	}
 	if v.Shelf, err = LoadShelf(ctx, v.tables, v.Shelf); err != nil {
 		return err
 	}

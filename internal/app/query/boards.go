@@ -41,26 +41,50 @@ func (s *Service) Everywhere(ctx context.Context, q RankQuery) ([]Standing, erro
 }
 
 func (s *Service) standings(ctx context.Context, q RankQuery, viewer Viewer) (standings []Standing, err error) {
-	err = s.read(ctx, q.reading(viewer.Trusted), func(_ *project.View, sheets []sheet) error {
+	var lacking []int
+	err = s.read(ctx, q.reading(viewer.Trusted), func(v *project.View, sheets []sheet) error {
 		standings = make([]Standing, len(sheets))
 		for i := range sheets {
 			standings[i] = sheets[i].standing(q, viewer)
+			if standings[i].Rank == 0 && sheets[i].LacksFiguresOf(v.Members.Find(q.User)) {
+				lacking = append(lacking, i)
+			}
 		}
 		return nil
 	})
+	for j := 0; err == nil && j < len(lacking); j++ {
+		err = s.completeFigures(ctx, &standings[lacking[j]], q.User)
+	}
 	return standings, err
+}
+
+// completeFigures works out the team figures of a member who is unranked in a
+// revision of format 1, which does not hold them.
+func (s *Service) completeFigures(ctx context.Context, standing *Standing, id event.MemberID) error {
+	r := reading{Target: Target{standing.Board, standing.Period.Key}, trusted: true, teams: true}
+	return s.readOne(ctx, r, func(sheet *sheet) error {
+		standing.Figures = sheet.Figures(sheet.view.Members.Find(id))
+		return nil
+	})
 }
 
 // Users returns the standings of any members on one board, unmasked.
 func (s *Service) Users(ctx context.Context, q RankQuery, ids []event.MemberID) (heading Heading, standings []Standing, err error) {
+	var lacking []int
 	err = s.readOne(ctx, q.reading(true), func(sheet *sheet) error {
 		heading, standings = sheet.heading(sheet.All()), make([]Standing, len(ids))
 		for i := range ids {
 			q.User = ids[i]
 			standings[i] = sheet.standing(q, Viewer{Trusted: true})
+			if sheet.LacksFiguresOf(sheet.view.Members.Find(ids[i])) {
+				lacking = append(lacking, i)
+			}
 		}
 		return nil
 	})
+	for j := 0; err == nil && j < len(lacking); j++ {
+		err = s.completeFigures(ctx, &standings[lacking[j]], ids[lacking[j]])
+	}
 	return heading, standings, err
 }
 

@@ -135,6 +135,7 @@ func (h *History) locate(ctx context.Context, v *project.View, b *board.Board, r
 		o.key.Form, o.content = project.AsComputed, project.PastContent{Board: b.Version, Position: changed}
 		o.load = h.computed(v, project.Want{Board: b, Period: period}, latest.Baseline)
 	}
+	o.key.Teams = r.teams
 	if past := v.Past.Peek(o.key, o.content); past != nil {
 		o.Past = *past
 	}
@@ -171,7 +172,7 @@ func (h *History) replayed(v *project.View, record ranking.Record) func(context.
 		roster := v.Roster()
 		roster.Tree = new(then.Tree)
 		r.Rebind(roster)
-		return &project.Past{LeaderboardRanking: r}, nil
+		return &project.Past{LeaderboardRanking: r, TreeMembers: then.Members.Len()}, nil
 	}
 }
 

@@ -3,10 +3,9 @@ package query
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
-
 	"leaderboard/internal/app/project"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
@@ -40,7 +39,7 @@ func (s *Service) RankHistory(ctx context.Context, slug board.Slug, id event.Mem
 		return nil, err
 	}
 	history := make([]Standing, len(records))
-	reads, ctx := errgroup.WithContext(ctx)
+	reads, ctx := supervise.WithContext(ctx)
 	reads.SetLimit(project.MaxLoading)
 	for i, record := range records {
 		reads.Go(func() (err error) {
@@ -64,7 +63,11 @@ func (s *Service) pastStanding(ctx context.Context, target Target, id event.Memb
 	}
 	o, err := s.history.locate(ctx, v, b, reading{Target: target}, event.InstantOf(s.now()))
 	if err == nil && o.LeaderboardRanking == nil && o.key.Form == project.AsStored {
-		return s.history.excerpt(ctx, o, id)
+		standing, lacksFigures, err := s.history.excerpt(ctx, o, id)
+		if err == nil && lacksFigures {
+			err = s.completeFigures(ctx, &standing, id)
+		}
+		return standing, err
 	}
 	_, standings, err := s.Users(ctx, RankQuery{Target: target}, []event.MemberID{id})
 	if err != nil {
@@ -73,7 +76,7 @@ func (s *Service) pastStanding(ctx context.Context, target Target, id event.Memb
 	return standings[0], nil
 }
 
-func (h *History) excerpt(ctx context.Context, o origin, id event.MemberID) (standing Standing, err error) {
+func (h *History) excerpt(ctx context.Context, o origin, id event.MemberID) (standing Standing, lacksFigures bool, err error) {
 	h.observe(false)
 	var e ranking.Excerpt
 	err = o.view.Past.InTurn(ctx, func() error {
@@ -90,5 +93,5 @@ func (h *History) excerpt(ctx context.Context, o origin, id event.MemberID) (sta
 			Position: e.Position, Rank: e.Rank, PreviousRank: e.PreviousRank, Likes: len(o.likes().Of(m)),
 		}}
 	})
-	return standing, err
+	return standing, e.LacksFigures, err
 }

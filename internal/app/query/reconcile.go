@@ -22,7 +22,7 @@ func (s *Service) Event(ctx context.Context, id string) (e *event.Event, live bo
 	if !found.Logged {
 		return nil, false, missing
 	}
-	return found.Event, !found.Retracted || !found.Event.Retractable(), nil
+	return found.Event, found.CancelledBy == nil || !found.Event.Retractable(), nil
 }
 
 // Member is what is known of one member.

@@ -108,9 +108,7 @@ func (s *sheet) standing(q RankQuery, viewer Viewer) Standing {
 	if !ranked || position == 0 {
 		standing.Identity = viewer.Sees(q.User, s.view.Profiles.Card(m), s.view.Shelf.Refs)
 		standing.Likes = len(s.likes().Of(m))
-		if s.period.Status == board.Open {
-			standing.Figures = s.Figures(m)
-		}
+		standing.Figures = s.Figures(m)
 		return standing
 	}
 	standing.Entry = s.entry(t, e, viewer, s.likes())

@@ -20,8 +20,9 @@ func (p *pass) storeEnded(ctx context.Context) error {
 	err = eachResult(ctx, p.view, jobs, func(j job, r result) error {
 		switch {
 		case j.stored.Status == board.Finalized:
-			j.stored.Outdated = r.fingerprint != j.stored.Fingerprint || r.Digest() != j.stored.Digest
-		case j.stored.Status != board.Closed || j.revision != 0 || j.changedTo(r):
+			// The digest covers all but a team board's further figures.
+			j.stored.Outdated = r.IsTeam && r.fingerprint != j.stored.Fingerprint || r.Digest() != j.stored.Digest
+		case j.stored.Status != board.Closed || j.revision != 0 || j.changedTo(r) || j.stored.UnrankedFingerprint != r.UnrankedFingerprint():
 			_, err := p.saveEnded(ctx, j, r, nil)
 			return err
 		}
@@ -64,7 +65,8 @@ func (p *pass) saveEnded(ctx context.Context, j job, r result, also func(context
 	}
 	about := publish.About{Board: j.Board, Record: ranking.Record{
 		Board: j.Board.Slug, Period: j.Period, Status: board.Closed, Revision: j.revision, Version: j.Board.Version,
-		Position: r.position, Checked: r.position, Count: len(r.Lines), Fingerprint: r.fingerprint, CalculatedAt: p.RefreshedAt,
+		Position: r.position, Checked: r.position, Count: len(r.Lines), Fingerprint: r.fingerprint, UnrankedFingerprint: r.UnrankedFingerprint(),
+		CalculatedAt: p.RefreshedAt,
 	}}
 	var events []store.Published
 	if j.revision != 0 {

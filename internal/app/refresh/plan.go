@@ -72,6 +72,11 @@ func (p *pass) drop(ctx context.Context, b *board.Board, key string) error {
 // plan lists, oldest first, the ended periods that may have changed since they
 // were stored or are ready to be finalized.
 func (p *pass) plan(ctx context.Context) (jobs []job, err error) {
+	// What was stored in format 1 is compared once under today's rules.
+	format1Until, err := store.Format1Until(ctx, p.db.Tables().Cursors)
+	if err != nil {
+		return nil, err
+	}
 	for _, b := range p.view.CurrentBoards() {
 		ended, err := p.ended(ctx, b)
 		if err != nil {
@@ -83,7 +88,7 @@ func (p *pass) plan(ctx context.Context) (jobs []job, err error) {
 					j.revision = 1
 				}
 				settled := j.stored.Status == board.Closed || j.stored.Status == board.Finalized
-				if j.revision != 0 || !settled || j.stored.Checked < p.view.Activity.Changed(b, j.Period) {
+				if j.revision != 0 || !settled || j.stored.Checked <= format1Until || j.stored.Checked < p.view.Activity.Changed(b, j.Period) {
 					j.scores = p.view.Activity.Stretch(b.Feed(), j.Period).Scores
 					jobs = append(jobs, j)
 				}

@@ -70,7 +70,7 @@ func (p *pass) repair(ctx context.Context, c claim, r result) error {
 				return tx.Rankings.SaveRecord(ctx, record)
 			}
 		}
-		record.Count, record.Fingerprint = len(r.Lines), r.fingerprint
+		record.Count, record.Fingerprint, record.UnrankedFingerprint = len(r.Lines), r.fingerprint, r.UnrankedFingerprint()
 		if record.Status == board.Open {
 			return errors.Join(tx.Rankings.SaveRecord(ctx, record), p.saveTop(ctx, tx, record, top))
 		}

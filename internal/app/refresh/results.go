@@ -2,11 +2,9 @@ package refresh
 
 import (
 	"context"
-	"math"
-
-	"golang.org/x/sync/errgroup"
 
 	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
@@ -23,7 +21,7 @@ type result struct {
 }
 
 func resultOf(r *ranking.LeaderboardRanking, names *member.Names, position event.Position) result {
-	return result{r.Standings(names, math.MaxInt), r.Fingerprint(), position}
+	return result{r.WholeStandings(names), r.Fingerprint(), position}
 }
 
 // eachResult works jobs out in order, many to one pass over the log. A period
@@ -65,7 +63,8 @@ func eachResult(ctx context.Context, v *project.View, jobs []job, use func(job, 
 
 // useEach sorts each ranking while the one before is being used, and then drops it.
 func useEach(built project.Built, jobs []job, use func(job, result) error) error {
-	var using errgroup.Group
+	var using supervise.Group
+	defer func() { _ = using.Wait() }() // after a panic, too
 	for i, r := range built.Rankings {
 		built.Rankings[i] = nil
 		r.Rank()

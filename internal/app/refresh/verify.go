@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/pack"
@@ -84,6 +85,10 @@ func (p *pass) recompute(ctx context.Context, claims []claim, use func(claim, re
 	for _, c := range claims {
 		byPosition[c.record.Position] = append(byPosition[c.record.Position], c)
 	}
+	format1Until, err := store.Format1Until(ctx, p.db.Tables().Cursors)
+	if err != nil {
+		return err
+	}
 	scratch := p.projector.Scratch()
 	for _, position := range slices.Sorted(maps.Keys(byPosition)) {
 		if err := scratch.ReplayTo(ctx, position); err != nil {
@@ -102,6 +107,13 @@ func (p *pass) recompute(ctx context.Context, claims []claim, use func(claim, re
 		err := eachResult(ctx, scratch, jobs, func(_ job, r result) error {
 			c := claims[0]
 			claims = claims[1:]
+			if c.served == nil && r.Ties == board.Earliest && position <= format1Until {
+				ids, err := p.storedOrder(ctx, c.record)
+				if err != nil {
+					return err
+				}
+				r.Standings = r.WithTiesAsIn(ids)
+			}
 			return use(c, r)
 		})
 		if err != nil {
@@ -109,6 +121,31 @@ func (p *pass) recompute(ctx context.Context, claims []claim, use func(claim, re
 		}
 	}
 	return nil
+}
+
+// storedOrder lists a stored period's members as far as they can be read. Format 1
+// broke ties under earliest by another rule, so only its scores can be checked
+// against the log; a finalized period's digest covers their order.
+func (p *pass) storedOrder(ctx context.Context, record ranking.Record) (ids []event.MemberID, err error) {
+	rankings := p.db.Tables().Rankings
+	revision, _, err := rankings.Revision(ctx, record.Board, record.Period.Key, record.Revision)
+	if err != nil && !errors.Is(err, pack.ErrDamaged) {
+		return nil, err
+	}
+	if whole, _, err := p.view.Decode(revision); err == nil {
+		for _, line := range whole.Lines {
+			ids = append(ids, whole.Names.ID(line.Member))
+		}
+		return ids, nil
+	}
+	top, err := rankings.Top(ctx, record.Board, record.Period.Key)
+	if err != nil && !errors.Is(err, pack.ErrDamaged) {
+		return nil, err
+	}
+	for _, row := range top {
+		ids = append(ids, row.UserID)
+	}
+	return ids, nil
 }
 
 func (p *pass) compare(ctx context.Context, c claim, r result) error {
@@ -140,6 +177,9 @@ func (p *pass) compare(ctx context.Context, c claim, r result) error {
 	whole, _, err := p.view.Decode(revision)
 	if err != nil {
 		return differs(c, "in its stored revision", "it is missing or damaged")
+	}
+	if whole.Unranked != nil && !slices.Equal(whole.Unranked, r.Unranked) {
+		return differs(c, "in its stored revision", "the figures of its unranked members are not those that the log gives")
 	}
 	return compareWhole(c, "in its stored revision", whole, r)
 }

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"strconv"
+
+	"leaderboard/internal/domain/event"
 )
 
 // Cursors holds small named values, such as how far a source has been read.
@@ -18,6 +20,9 @@ const (
 	RefKeyCursor = "ref-key"
 	// RefreshedCursor holds the time of the latest refresh, in RFC 3339.
 	RefreshedCursor = "refreshed-at"
+	// Format1Cursor holds the position at which a log written in format 1 was
+	// upgraded. It is not set in a log that began later.
+	Format1Cursor = "format-1-until"
 	// RelayedCursor holds the outbox position that Kafka has taken.
 	RelayedCursor = "outbox-relayed"
 )
@@ -28,4 +33,11 @@ func Relayed(ctx context.Context, cursors Cursors) (position int64, started bool
 	text, err := cursors.Get(ctx, RelayedCursor)
 	position, _ = strconv.ParseInt(text, 10, 64) // 0 before the first relay
 	return position, text != "", err
+}
+
+// Format1Until returns the value of Format1Cursor, or 0.
+func Format1Until(ctx context.Context, cursors Cursors) (event.Position, error) {
+	text, err := cursors.Get(ctx, Format1Cursor)
+	position, _ := strconv.ParseInt(text, 10, 64) // 0 when it is not set
+	return event.Position(position), err
 }

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"sync"
 	"time"
+
+	"leaderboard/internal/app/supervise"
 )
 
 // Leases lets one instance at a time do a job. Leases run on the database's clock.
@@ -49,8 +50,9 @@ func WithLease(ctx context.Context, db Database, job string, work func(context.C
 	}
 
 	held, cancel := context.WithCancelCause(ctx)
-	var renewing sync.WaitGroup
-	renewing.Go(func() {
+	var renewing supervise.Group
+	renewing.Run(func() {
+		defer cancel(ErrLeaseLost) // if renewing panics
 		for Sleep(held, leaseTTL/4) {
 			if err := fence(held, db.Tables()); errors.Is(err, ErrLeaseLost) {
 				cancel(err)
@@ -59,7 +61,7 @@ func WithLease(ctx context.Context, db Database, job string, work func(context.C
 	})
 	defer func() {
 		cancel(nil)
-		renewing.Wait()
+		_ = renewing.Wait()
 		release, done := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer done()
 		_, _ = leases.Keep(release, job, holder, 0) // otherwise it runs out by itself

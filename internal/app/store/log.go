@@ -45,6 +45,8 @@ type Log interface {
 	Known(ctx context.Context, ids, targets []string) (map[string]community.Known, error)
 	// Unmatched returns a page of the retractions that match nothing, and their number.
 	Unmatched(ctx context.Context, page Page) ([]Unmatched, int, error)
+	// Correct changes the index for a batch, before that is appended. It needs the lock.
+	Correct(ctx context.Context, corrections community.Corrections) error
 	// Append adds events to a log that ends at after. It needs the lock.
 	Append(ctx context.Context, after Mark, events []event.Event) (Mark, error)
 	// Erase blanks a member's profiles in the log and in stored rankings, and

@@ -40,6 +40,13 @@ func (p Period) Contains(at event.Instant) bool { return at >= p.Start && at < p
 // Current reports whether p is the open period at that time.
 func (p Period) Current(now event.Instant) bool { return now >= p.Opens && now < p.End }
 
+// LastDate returns a rolling period's last day, as midnight UTC of that date. Its
+// bounds cannot tell, where the zone skipped that day.
+func (p Period) LastDate() time.Time {
+	date, _ := time.Parse(time.DateOnly, p.Key)
+	return date
+}
+
 // HasOnePeriod reports whether the board never rolls over.
 func (b *Board) HasOnePeriod() bool { return b.Window == AllTime || b.Window == Season }
 

@@ -9,14 +9,24 @@ import (
 	"leaderboard/internal/domain/referral"
 )
 
-// Known is what the log says about an event id.
+// Known is what the log's index says about an event id.
 type Known struct {
-	// Logged is false for an id that has only been retracted.
-	Logged    bool
-	Retracted bool
-	Digest    uint64
-	// Event is the logged event, for an id that the batch retracts.
+	// Logged is false for an id that has only been named as a target.
+	Logged bool
+	Digest uint64
+	// Event is the logged event. It is looked up for targets only.
 	Event *event.Event
+	// CancelledBy is the event that retracted or replaced this one, or nil.
+	CancelledBy *event.Event
+	// Chain is nil unless the id is a score's that replaces or is replaced.
+	Chain *ScoreChain
+}
+
+// Outcome is what becomes of an event that is not refused.
+type Outcome struct {
+	Duplicate bool
+	// Retracted says that a retraction has cancelled the event.
+	Retracted bool
 }
 
 // Admission decides, one event after another, what a batch adds to the log. It
@@ -29,13 +39,11 @@ type Admission struct {
 	known     map[string]Known
 	tree      *referral.Draft
 	newcomers map[event.MemberID]member.Number
-	planted   event.Amount
-	spent     map[spending]event.Amount
-}
-
-type spending struct {
-	metric string
-	member event.MemberID
+	volumes   volumeDraft
+	receipts  receipts
+	// corrected holds the ids whose CancelledBy or Chain the batch has changed.
+	corrected map[string]bool
+	merges    []ChainMerge
 }
 
 // Admit starts a batch of up to size events. known must cover each id and target
@@ -44,87 +52,76 @@ func (s *State) Admit(known map[string]Known, size int) *Admission {
 	if known == nil {
 		known = make(map[string]Known, size)
 	}
-	return &Admission{Accepted: make([]event.Event, 0, size), state: s, known: known, planted: s.planted}
+	return &Admission{Accepted: make([]event.Event, 0, size), state: s, known: known, volumes: volumeDraft{state: s, size: size}}
 }
 
-// Offer accepts an event, finds it a duplicate, or refuses it.
-func (a *Admission) Offer(e event.Event) (duplicate bool, refusal *fault.Error) {
-	if e.Kind == event.Profile && a.state.Erased.Get(a.state.Members.Find(e.User)) {
-		return true, nil
+// Offer accepts an event, finds it a duplicate, or refuses it and changes nothing.
+func (a *Admission) Offer(c *event.Candidate) (Outcome, *fault.Error) {
+	if c.Kind == event.Profile && a.state.Erased.Get(a.state.Members.Find(c.User)) {
+		return Outcome{Duplicate: true}, nil
 	}
-	own := a.known[e.ID]
-	if own.Logged && own.Digest == e.Digest {
-		return true, nil
+	own := a.known[c.ID]
+	if own.Logged && own.Digest == c.Digest {
+		return Outcome{Duplicate: true, Retracted: c.Retractable() && own.retracted()}, nil
 	}
 	if own.Logged {
-		return false, fault.New(fault.Conflict, "id_conflict", "id: "+strconv.Quote(e.ID)+" already names an event with other content")
+		return Outcome{}, fault.New(fault.Conflict, "id_conflict", "id: "+strconv.Quote(c.ID)+" already names an event with other content")
 	}
-	e.Void = own.Retracted
-
-	target := a.known[e.Target]
-	if target.Logged && !target.Event.Retractable() {
-		return false, fault.New(fault.Conflict, "not_retractable",
-			"event "+strconv.Quote(e.Target)+" is a "+target.Event.Kind.String()+"; only a score or a referral can be retracted or replaced")
-	}
-	if target.Logged && !target.Retracted {
-		undone := *target.Event
-		undone.Target, undone.Undoes = "", nil
-		e.Undoes = &undone
-	}
-	if refusal := a.check(&e); refusal != nil {
-		return false, refusal
-	}
-
-	a.Accepted = append(a.Accepted, e)
-	a.known[e.ID] = Known{Logged: true, Retracted: own.Retracted, Digest: e.Digest, Event: &a.Accepted[len(a.Accepted)-1]}
+	e := c.Event
 	if e.Target != "" {
-		target.Retracted = true
-		a.known[e.Target] = target
+		if refusal := completeFromTarget(&e, c, a.known[e.Target]); refusal != nil {
+			return Outcome{}, refusal
+		}
 	}
-	return false, nil
+	effect := a.effectOf(&e, own)
+	e.Void = effect.void
+	if refusal := a.check(&e, effect.undone); refusal != nil {
+		return Outcome{}, refusal
+	}
+	if c.TimeSource != event.Stated && (e.Kind != event.Score || e.Target == "") {
+		e.Undated, e.At = true, a.receipts.next(&a.state.receipts, c)
+	}
+
+	logged := a.accept(e, effect.undone)
+	a.known[e.ID] = Known{Logged: true, Digest: e.Digest, Event: logged, CancelledBy: own.CancelledBy, Chain: own.Chain}
+	if e.Target == "" && own.CancelledBy == nil {
+		return Outcome{}, nil
+	}
+	a.recordCorrection(logged, effect)
+	return Outcome{Retracted: e.Void && a.known[e.ID].retracted()}, nil
+}
+
+// accept appends e with a copy of the event that it cancels. A chain stored in
+// format 1 may have several live scores; each further one gets an entry of its own.
+func (a *Admission) accept(e event.Event, undone []*event.Event) *event.Event {
+	for i, cancelled := range undone {
+		cancels := *cancelled
+		cancels.Target, cancels.Undoes = "", nil
+		if i == 0 {
+			e.Undoes = &cancels
+		} else {
+			a.Accepted = append(a.Accepted, event.Event{Kind: event.Retraction, At: e.At, Undoes: &cancels})
+		}
+	}
+	a.Accepted = append(a.Accepted, e)
+	return &a.Accepted[len(a.Accepted)-1]
 }
 
 // check refuses e, or records its effect on what later events are checked against.
-func (a *Admission) check(e *event.Event) *fault.Error {
+func (a *Admission) check(e *event.Event, undone []*event.Event) *fault.Error {
 	var replaced referral.Statement
-	if e.Undoes != nil && e.Undoes.Kind == event.Referral {
-		replaced = referral.Statement{Member: a.number(e.Undoes.User), EventID: e.Undoes.ID}
+	if len(undone) > 0 && undone[0].Kind == event.Referral {
+		replaced = referral.Statement{Member: a.number(undone[0].User), EventID: undone[0].ID}
 	}
-	if e.Kind == event.Referral && !e.Void {
+	switch {
+	case e.Kind == event.Referral && !e.Void:
 		return a.draft().State(referral.Statement{Member: a.number(e.User), EventID: e.ID}, a.number(e.Other), replaced)
-	}
-	if e.Kind == event.Score && !a.spend(e) {
-		return fault.New(fault.Conflict, "amount_limit",
-			"amount: the lifetime sum of absolute amounts would pass 900000000000000, for this member and metric or for all plantings")
-	}
-	if replaced.Member != 0 {
+	case replaced.Member != 0:
 		a.draft().Withdraw(replaced)
+		return nil
+	default:
+		return a.volumes.exchange(undone, e)
 	}
-	return nil
-}
-
-func (a *Admission) spend(e *event.Event) bool {
-	amount := e.Amount.Abs()
-	if e.Metric == event.Planting {
-		if amount > event.MaxAmount-a.planted {
-			return false
-		}
-		a.planted += amount
-		return true
-	}
-	account := spending{e.Metric, e.User}
-	spent, drafted := a.spent[account]
-	if column := a.state.spent[e.Metric]; !drafted && column != nil {
-		spent = column.Get(a.state.Members.Find(e.User))
-	}
-	if amount > event.MaxAmount-spent {
-		return false
-	}
-	if a.spent == nil {
-		a.spent = make(map[spending]event.Amount, cap(a.Accepted))
-	}
-	a.spent[account] = spent + amount
-	return true
 }
 
 func (a *Admission) draft() *referral.Draft {

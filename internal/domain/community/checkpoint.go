@@ -15,7 +15,7 @@ import (
 
 // checkpointFormat changes with the layout below or with any formula. A
 // checkpoint in another format is discarded and the log replayed.
-const checkpointFormat = 2
+const checkpointFormat = 3
 
 // Live is a ranking that is kept up to date, and the board it ranks.
 type Live struct {
@@ -46,12 +46,8 @@ func (s *State) write(w *pack.Writer, boards []byte, live []Live) {
 	for _, flags := range s.flags() {
 		member.WriteEach(w, flags.All(), func(member.Number, bool) {})
 	}
-	w.Int(int64(s.planted))
-	w.Count(len(s.spent))
-	for metric, spent := range s.spent {
-		w.Text(metric)
-		member.WriteColumn(w, spent)
-	}
+	s.volumes.write(w)
+	s.receipts.write(w)
 	s.Likes.write(w)
 	s.Activity.write(w)
 	w.Count(len(live))
@@ -85,10 +81,8 @@ func Restore(parts [][]byte) (*State, []Live, error) {
 	for _, flags := range s.flags() {
 		member.ReadEach(r, func(m member.Number) { flags.Set(m, true) })
 	}
-	s.planted = event.Amount(r.Int())
-	for range r.Count() {
-		member.ReadColumn(r, s.spentOn(r.Text()))
-	}
+	s.volumes.read(r)
+	s.receipts.read(r)
 	s.Likes.read(r)
 	s.Activity.read(r)
 	live := make([]Live, r.Count())

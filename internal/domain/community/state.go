@@ -7,8 +7,6 @@
 package community
 
 import (
-	"strings"
-
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
@@ -31,17 +29,15 @@ type State struct {
 	// TablesChanged and RebuildAsked are the positions of the latest such entries.
 	TablesChanged, RebuildAsked event.Position
 
-	boards map[board.Slug]*board.Board
-	listed []*board.Board
-	// planted and spent are lifetime sums of absolute amounts: of all plantings,
-	// and by metric and member of the rest.
-	planted event.Amount
-	spent   map[string]*member.Column[event.Amount]
+	boards   map[board.Slug]*board.Board
+	listed   []*board.Board
+	volumes  volumes
+	receipts receipts
 }
 
 // New returns the state of an empty log.
 func New() *State {
-	s := &State{boards: map[board.Slug]*board.Board{}, spent: map[string]*member.Column[event.Amount]{}}
+	s := &State{boards: map[board.Slug]*board.Board{}}
 	s.Likes.hidden = &s.Hidden
 	return s
 }
@@ -71,6 +67,9 @@ func (s *State) Expect(entries []event.Event) {
 // rankings need to know of it.
 func (s *State) Apply(e *event.Event, journal *Journal) error {
 	s.Position++
+	if e.Undated {
+		s.receipts.note(e.At)
+	}
 	if e.Undoes != nil {
 		s.undo(e.Undoes, journal)
 	}
@@ -118,30 +117,19 @@ func ScoreOf(e *event.Event, m member.Number, count int32) ranking.Score {
 
 func (s *State) score(e *event.Event, journal *Journal) {
 	m := s.Members.Enrol(e.User)
-	switch {
-	case e.Kind == event.Pulled:
-	case e.Metric == event.Planting:
-		s.planted += e.Amount
+	if e.Void {
+		return
+	}
+	if e.Metric == event.Planting {
 		s.Activity.plantedBy(m, slotOf(e.At), &s.Tree)
-	default:
-		spent := s.spentOn(e.Metric)
-		spent.Set(m, spent.Get(m)+e.Amount.Abs())
 	}
-	if !e.Void {
-		s.count(e, m, 1, journal)
-	}
-}
-
-func (s *State) spentOn(metric string) *member.Column[event.Amount] {
-	spent := s.spent[metric]
-	if spent == nil {
-		spent = new(member.Column[event.Amount])
-		s.spent[strings.Clone(metric)] = spent
-	}
-	return spent
+	s.count(e, m, 1, journal)
 }
 
 func (s *State) count(e *event.Event, m member.Number, count int32, journal *Journal) {
+	if e.Kind == event.Score {
+		s.volumes.add(e.Metric, m, e.Amount.Abs()*event.Amount(count))
+	}
 	s.Activity.scored(e.Metric, e.At, s.Position)
 	journal.scored(e.Metric, ScoreOf(e, m, count))
 }

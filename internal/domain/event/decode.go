@@ -36,10 +36,24 @@ const (
 // Kind and User are worth reading.
 type Candidate struct {
 	Event
-	// Timed is false when At is only the time of receipt.
-	Timed   bool
-	Refusal *fault.Error
+	TimeSource TimeSource
+	// MetricStated is false when Metric is only the default.
+	MetricStated bool
+	Refusal      *fault.Error
 }
+
+// TimeSource says where a Candidate's time comes from.
+type TimeSource uint8
+
+// The sources of a time.
+const (
+	// Stated is the event's own occurredAt.
+	Stated TimeSource = iota
+	// Received is this instance's clock.
+	Received
+	// Delivered is when a queue took the message, which may be long ago.
+	Delivered
+)
 
 // Decode validates one JSON event from outside, received at now.
 func Decode(raw []byte, now time.Time) (Event, error) {
@@ -143,7 +157,11 @@ func (f *form) candidate(now time.Time, own bool) Candidate {
 		f.refuse(fieldID, "the prefix "+OwnPrefix+" is reserved")
 	}
 	e.Digest = f.digest(&e)
-	return Candidate{Event: e, Timed: f.has(fieldOccurredAt), Refusal: f.wrong}
+	c := Candidate{Event: e, MetricStated: f.has(fieldMetric), Refusal: f.wrong}
+	if !f.has(fieldOccurredAt) {
+		c.TimeSource = Received
+	}
+	return c
 }
 
 func (f *form) kind() Kind {
@@ -190,8 +208,9 @@ func (f *form) score(e *Event) {
 	var err error
 	e.Amount, err = ParseAmount(f.values[fieldAmount])
 	f.check(fieldAmount, err)
-	if e.Metric == Planting && (e.Amount <= 0 || e.Amount%One != 0) {
-		f.refuse(fieldAmount, "a planting must be a positive whole number")
+	// A replacement that leaves its metric out is checked once its target is known.
+	if f.wrong == nil && (e.Target == "" || f.has(fieldMetric)) {
+		f.wrong = e.CheckPlanting()
 	}
 }
 

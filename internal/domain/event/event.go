@@ -4,6 +4,8 @@ package event
 
 import (
 	"time"
+
+	"leaderboard/internal/domain/fault"
 )
 
 // Kind is an entry's type. The numbers are stored.
@@ -86,10 +88,12 @@ type Event struct {
 	Kind Kind
 	// On is false for an entry that unlinks, unhides or unlikes.
 	On bool
-	// Void marks an event whose retraction was logged before it. That matters
+	// Void marks an event that was cancelled before it arrived. That matters
 	// only if it is Retractable.
 	Void bool
-	At   Instant
+	// Undated marks an event whose At is its time of receipt.
+	Undated bool
+	At      Instant
 	// Digest identifies the content as it was sent. The log's index keeps it;
 	// the record does not.
 	Digest uint64
@@ -105,8 +109,8 @@ type Event struct {
 
 	// Target is the id of the event that this one retracts or replaces.
 	Target string
-	// Undoes is a copy of Target, when that was live. It lets a replay cancel
-	// an event without looking anything up.
+	// Undoes is a copy of the live event that this one cancels: Target, or the
+	// score that has replaced it. It lets a replay look nothing up.
 	Undoes *Event
 
 	Board string
@@ -118,3 +122,11 @@ func (e *Event) Retractable() bool { return e.Kind == Score || e.Kind == Referra
 
 // Scoring reports whether e moves a score at e.At.
 func (e *Event) Scoring() bool { return e.Kind == Score && !e.Void || e.Kind == Pulled }
+
+// CheckPlanting refuses a planting that is not a whole number of trees.
+func (e *Event) CheckPlanting() *fault.Error {
+	if e.Metric == Planting && (e.Amount <= 0 || e.Amount%One != 0) {
+		return fault.Invalid("amount", "a planting must be a positive whole number")
+	}
+	return nil
+}

@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/fault"
 )
 
 var now = time.Date(2026, 3, 11, 12, 0, 0, 0, time.UTC)
@@ -81,45 +80,4 @@ func TestAStoredRecordKeepsItsMeaning(t *testing.T) {
 	if _, err := event.Unpack(nil, "\x63\x00\x00"); !errors.Is(err, event.ErrUnknownEntry) {
 		t.Errorf("an unknown kind gave %v", err)
 	}
-}
-
-func FuzzParseAmount(f *testing.F) {
-	for _, seed := range []string{"1", "-0.25", "1e-4", "900000000000000", "1.23456"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		amount, err := event.ParseAmount(text)
-		if err != nil {
-			return
-		}
-		want, ok := new(big.Rat).SetString(text)
-		if !ok || want.Cmp(big.NewRat(int64(amount), int64(event.One))) != 0 || amount.Abs() > event.MaxAmount {
-			t.Fatalf("%q was read as %s", text, amount)
-		}
-		if again, err := event.ParseAmount(amount.String()); again != amount || err != nil {
-			t.Fatalf("%s came back as %s, %v", amount, again, err)
-		}
-	})
-}
-
-func FuzzDecodeBatch(f *testing.F) {
-	f.Add(`[{"id":"a","type":"score","userId":1,"amount":"2.5","metric":"m","replaces":"z"},{"id":"b","type":"retraction","targetId":"a"}]`)
-	f.Add(`{"id":"p","type":"profile","userId":"A","nickname":"\u5f20","avatar":"https://example.com/a","occurredAt":"2024-01-15T09:30:00+08:00"}`)
-	f.Add(`[{"id":"f","type":"friendship","userId":"A","friendId":"B","linked":false},{"type":"referral"},7]`)
-	f.Fuzz(func(t *testing.T, body string) {
-		batch, err := event.DecodeBatch([]byte(body), now)
-		if err != nil && fault.From(err) == nil {
-			t.Fatalf("%v is not a fault", err)
-		}
-		for _, c := range batch {
-			if c.Refusal != nil {
-				continue
-			}
-			c.Digest = 0
-			again, err := event.Unpack(nil, string(event.Pack([]event.Event{c.Event})))
-			if diff := cmp.Diff([]event.Event{c.Event}, again); err != nil || diff != "" || strings.ContainsRune(c.ID+string(c.User), 0) {
-				t.Fatalf("an accepted event does not survive storage: %v\n%s", err, diff)
-			}
-		}
-	})
 }

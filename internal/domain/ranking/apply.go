@@ -28,20 +28,20 @@ func (r *LeaderboardRanking) Apply(c *Change) {
 	}
 	r.Relocate(c.Relocated)
 	r.toggle(c.Toggled)
-	teams, isTeam := r.tally.(*teamTally)
+	staging, stages := r.tally.(settler)
 	for _, s := range scores {
 		switch {
 		case !r.Period.Contains(s.At):
-		case isTeam:
-			teams.add(s)
+		case stages:
+			r.tally.add(s)
 		default:
 			before := r.tally.figures(s.Member)
 			r.tally.add(s)
 			r.refigure(s.Member, before, r.tally.figures(s.Member))
 		}
 	}
-	if isTeam && len(scores)+len(c.Moves) > 0 {
-		teams.settle(c.Moves, r.refigure)
+	if stages && len(scores)+len(c.Moves) > 0 {
+		staging.settle(c.Moves, r.refigure)
 	}
 }
 

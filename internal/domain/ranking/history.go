@@ -26,6 +26,8 @@ type Record struct {
 	Checked     event.Position
 	Count       int
 	Fingerprint uint64
+	// UnrankedFingerprint covers the figures of an ended period's unranked members.
+	UnrankedFingerprint uint64
 	// Looks is a hash of the profiles and likes in an open period's rows.
 	Looks        uint64
 	Digest       string

@@ -37,6 +37,8 @@ type LeaderboardRanking struct {
 	feed     string
 	roster   *Roster
 	tally    tally
+	// rankedOnly says that the figures of unranked members are not known.
+	rankedOnly bool
 	// all is nil until Rank.
 	all         *Table
 	fingerprint uint64
@@ -78,8 +80,8 @@ func (r *LeaderboardRanking) Summary(yield func(Score)) { r.tally.summary(yield)
 func (r *LeaderboardRanking) Rank() { r.rankAfter(nil) }
 
 func (r *LeaderboardRanking) rankAfter(moves []referral.Move) {
-	if teams, ok := r.tally.(*teamTally); ok {
-		teams.settle(moves, func(member.Number, Figures, Figures) {})
+	if staging, ok := r.tally.(settler); ok {
+		staging.settle(moves, func(member.Number, Figures, Figures) {})
 	}
 	count := 0
 	for range r.tally.members() {
@@ -112,6 +114,21 @@ func (r *LeaderboardRanking) All() *Table { return r.all }
 
 // Figures returns what the formula says about m, ranked or not.
 func (r *LeaderboardRanking) Figures(m member.Number) Figures { return r.tally.figures(m) }
+
+// LacksFiguresOf reports whether m may have team figures that r does not know.
+func (r *LeaderboardRanking) LacksFiguresOf(m member.Number) bool {
+	return r.rankedOnly && r.IsTeam && m != 0 && !r.Figures(m).Qualified
+}
+
+// Bytes estimates the memory that r takes.
+func (r *LeaderboardRanking) Bytes() int {
+	const perRanking, perEntry, perMember = 4096, 32, 64
+	members := 0
+	for range r.tally.members() {
+		members++
+	}
+	return perRanking + perEntry*r.all.Len() + perMember*members
+}
 
 // Find returns m's line in one of r's tables, if they are in it.
 func (r *LeaderboardRanking) Find(t *Table, m member.Number) (Entry, bool) {

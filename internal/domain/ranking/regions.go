@@ -35,10 +35,11 @@ func (r *LeaderboardRanking) divide(scope member.Scope) {
 			groups[region] = append(groups[region], k)
 		}
 	}
-	r.regions[scope] = make(map[member.Region]*Table, len(groups))
+	tables := make(map[member.Region]*Table, len(groups))
 	for region, keys := range groups {
-		r.regions[scope][region] = newTable(r.ordering, r.roster, slices.Values(keys))
+		tables[region] = newTable(r.ordering, r.roster, slices.Values(keys))
 	}
+	r.regions[scope] = tables
 }
 
 // kept returns a region's table for changing, or nil if there is none to keep up.

@@ -1,7 +1,8 @@
 package ranking
 
 import (
-	"slices"
+	"cmp"
+	"iter"
 	"strings"
 
 	"leaderboard/internal/domain/board"
@@ -10,8 +11,9 @@ import (
 	"leaderboard/internal/domain/pack"
 )
 
-// standingsFormat is the first number of an encoded Standings.
-const standingsFormat = 1
+// standingsFormat is the first number of an encoded Standings. Format 1 ends
+// before the unranked lines.
+const standingsFormat = 2
 
 // encode packs s, and the previous ranks of its top, for storage. Members go by
 // id, so the result does not depend on how they are numbered.
@@ -34,24 +36,33 @@ func (s Standings) encode(top []Row) []byte {
 	for _, row := range top {
 		w.Uint(uint64(row.PreviousRank))
 	}
+	w.Count(len(s.Unranked))
+	for _, l := range s.Unranked {
+		w.Text(string(s.Names.ID(l.Member)))
+		w.Int(int64(l.Score))
+		w.Int(int64(l.Total))
+		w.Int(int64(l.Total - l.Largest))
+	}
 	return w.Compressed()
 }
 
-// storedLines reads what encode wrote: first the lines, and then the previous ranks.
+// storedLines reads what encode wrote: the lines, the previous ranks and the unranked lines, in that order.
 type storedLines struct {
 	*pack.Reader
 	// Standings has no lines.
 	Standings
-	count int
+	count       int
+	hasUnranked bool
 }
 
 func readStored(data []byte) storedLines {
 	r := pack.NewCompressedReader(data)
-	if r.Uint() != standingsFormat {
+	format := r.Uint()
+	if format < 1 || format > standingsFormat {
 		r.Fail()
 	}
 	ordering := Ordering{board.Order(strings.Clone(r.Text())), board.Ties(strings.Clone(r.Text()))}
-	return storedLines{r, Standings{Ordering: ordering, IsTeam: r.Bool()}, r.Count()}
+	return storedLines{r, Standings{Ordering: ordering, IsTeam: r.Bool()}, r.Count(), format > 1}
 }
 
 // each yields the lines in order, with ids in place of numbers.
@@ -74,34 +85,69 @@ func (s *storedLines) previousRanks() []int {
 	return ranks
 }
 
-// DecodeStandings reads a Revision's data, and the top that went with it. find
-// numbers some members at a time, and names must cover them.
-func DecodeStandings(data []byte, names *member.Names, find func(found []member.Number, ids []event.MemberID)) (Standings, []Row, error) {
-	stored := readStored(data)
-	s := stored.Standings
-	s.Names, s.Lines = names, make([]Line, 0, stored.count)
+// eachUnranked yields the unranked lines, with ids in place of numbers.
+func (s *storedLines) eachUnranked(yield func(event.MemberID, UnrankedLine) bool) {
+	if !s.hasUnranked {
+		return
+	}
+	for range s.Count() {
+		id, l := event.MemberID(s.Text()), UnrankedLine{Score: event.Amount(s.Int()), Total: event.Amount(s.Int())}
+		l.Largest = l.Total - event.Amount(s.Int())
+		if !yield(id, l) {
+			return
+		}
+	}
+}
+
+// numbered collects lines, and gives each the number of its id.
+func numbered[L Line | UnrankedLine](stored iter.Seq2[event.MemberID, L], lines []L, find Finder, number func(*L) *member.Number) ([]L, error) {
 	var ids []event.MemberID
 	var found [member.Batch]member.Number
-	for id, l := range stored.each {
-		if s.Lines, ids = append(s.Lines, l), append(ids, id); len(ids) < len(found) && len(s.Lines) < stored.count {
-			continue
-		}
-		if find(found[:len(ids)], ids); slices.Contains(found[:len(ids)], 0) {
-			return Standings{}, nil, pack.ErrDamaged
-		}
-		for i := range ids {
-			s.Lines[len(s.Lines)-len(ids)+i].Member = found[i]
+	known := true
+	flush := func() {
+		find(found[:len(ids)], ids)
+		for i, m := range found[:len(ids)] {
+			*number(&lines[len(lines)-len(ids)+i]), known = m, known && m != 0
 		}
 		ids = ids[:0]
+	}
+	for id, l := range stored {
+		lines, ids = append(lines, l), append(ids, id)
+		if len(ids) == len(found) {
+			flush()
+		}
+	}
+	flush()
+	if !known {
+		return nil, pack.ErrDamaged
+	}
+	return lines, nil
+}
+
+// Finder puts the number of each id in found, or 0 for an unknown one.
+type Finder func(found []member.Number, ids []event.MemberID)
+
+// DecodeStandings reads a Revision's data, and the top that went with it. find
+// numbers some members at a time, and names must cover them.
+func DecodeStandings(data []byte, names *member.Names, find Finder) (s Standings, top []Row, err error) {
+	stored := readStored(data)
+	s = stored.Standings
+	s.Names = names
+	s.Lines, err = numbered(stored.each, make([]Line, 0, stored.count), find, func(l *Line) *member.Number { return &l.Member })
+	if err != nil {
+		return Standings{}, nil, err
 	}
 	top, previous := s.Top(nil), stored.previousRanks()
 	for place := range top {
 		top[place].PreviousRank = previous[place]
 	}
-	return s, top, stored.Err()
+	if stored.hasUnranked {
+		s.Unranked, err = numbered(stored.eachUnranked, []UnrankedLine{}, find, func(l *UnrankedLine) *member.Number { return &l.Member })
+	}
+	return s, top, cmp.Or(stored.Err(), err)
 }
 
-// Excerpt is what a Revision says of one member. Its Row is zero if they are unranked.
+// Excerpt is what a Revision says of one member. Its Row has only figures if they are unranked.
 type Excerpt struct {
 	Row
 	IsTeam bool
@@ -109,6 +155,8 @@ type Excerpt struct {
 	Count int
 	// ToNext is the gap to the nearest better score, or 0 when there is none.
 	ToNext event.Gap
+	// LacksFigures says that the member may have team figures that are not stored.
+	LacksFigures bool
 }
 
 // ExcerptOf passes over a Revision's data for one member, which costs a small
@@ -130,8 +178,17 @@ func ExcerptOf(data []byte, user event.MemberID) (Excerpt, error) {
 			return e, stored.Err()
 		}
 	}
+	previousRanks := stored.previousRanks()
 	if e.Position > 0 {
-		e.PreviousRank = stored.previousRanks()[e.Position-1]
+		e.PreviousRank = previousRanks[e.Position-1]
+		return e, stored.Err()
+	}
+	e.LacksFigures = stored.IsTeam && !stored.hasUnranked
+	for id, l := range stored.eachUnranked {
+		if id == user {
+			e.Figures = l.figures()
+			break
+		}
 	}
 	return e, stored.Err()
 }

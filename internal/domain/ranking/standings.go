@@ -2,9 +2,12 @@ package ranking
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"iter"
+	"math"
+	"slices"
 	"strconv"
 
 	"leaderboard/internal/domain/board"
@@ -27,6 +30,59 @@ type Standings struct {
 	IsTeam bool
 	Names  *member.Names
 	Lines  []Line
+	// Unranked holds, in order of member, the figures of those who have some and
+	// no rank. It is nil where they are not known, as in a revision of format 1.
+	Unranked []UnrankedLine
+}
+
+// UnrankedLine is the figures of a member who is hidden, or whose team scores nothing.
+type UnrankedLine struct {
+	Member                member.Number
+	Score, Total, Largest event.Amount
+}
+
+func (l UnrankedLine) figures() Figures {
+	return Figures{Score: l.Score, Total: l.Total, Largest: l.Largest}
+}
+
+// WholeStandings copies every line, and the figures of the unranked.
+func (r *LeaderboardRanking) WholeStandings(names *member.Names) Standings {
+	s := r.Standings(names, math.MaxInt)
+	s.Unranked = []UnrankedLine{}
+	for m := range r.tally.members() {
+		f := r.Figures(m)
+		if ranked := f.Qualified && !r.roster.Hidden.Get(m); !ranked && (f.Score != 0 || f.Total != 0) {
+			s.Unranked = append(s.Unranked, UnrankedLine{m, f.Score, f.Total, f.Largest})
+		}
+	}
+	slices.SortFunc(s.Unranked, func(a, b UnrankedLine) int { return cmp.Compare(a.Member, b.Member) })
+	return s
+}
+
+// UnrankedFingerprint differs, in all likelihood, whenever an unranked line does.
+func (s Standings) UnrankedFingerprint() (sum uint64) {
+	for _, l := range s.Unranked {
+		sum += fingerprint(l.Member, Figures{Score: l.Score, Total: l.Total, Qualified: true})
+	}
+	return sum
+}
+
+// WithTiesAsIn returns s with the members of each score in the order that ids has
+// them, ahead of any that it lacks. It is for standings under earliest ties.
+func (s Standings) WithTiesAsIn(ids []event.MemberID) Standings {
+	ahead := make(map[event.MemberID]int, len(ids))
+	for place, id := range ids {
+		ahead[id] = len(ids) - place
+	}
+	s.Lines = slices.Clone(s.Lines)
+	slices.SortStableFunc(s.Lines, func(a, b Line) int {
+		return cmp.Or(cmp.Compare(s.Sortable(a.Score), s.Sortable(b.Score)), cmp.Compare(ahead[s.Names.ID(b.Member)], ahead[s.Names.ID(a.Member)]))
+	})
+	for place := range s.Lines {
+		// The times must sort as the lines now do.
+		s.Lines[place].Rank, s.Lines[place].At = uint32(place+1), event.Instant(place)
+	}
+	return s
 }
 
 // Standings copies the first limit lines. names must cover every member.
@@ -93,7 +149,10 @@ func (s Standings) Digest() string {
 // Ranking turns s back into a ranking that can be read but not added to.
 func (s Standings) Ranking(p board.Period, roster Roster) *LeaderboardRanking {
 	stated := &statedTally{}
-	r := &LeaderboardRanking{Period: p, IsTeam: s.IsTeam, ordering: s.Ordering, roster: &roster, tally: stated}
+	r := &LeaderboardRanking{Period: p, IsTeam: s.IsTeam, ordering: s.Ordering, roster: &roster, tally: stated, rankedOnly: s.Unranked == nil}
+	for _, l := range s.Unranked {
+		stated.stated.Set(l.Member, l.figures())
+	}
 	r.all = newTable(s.Ordering, r.roster, func(yield func(key) bool) {
 		for place, l := range s.Lines {
 			f := s.Figures(place)

@@ -6,6 +6,7 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/referral"
 )
 
 // Score is a score event as a ranking takes it.
@@ -33,7 +34,7 @@ type Figures struct {
 	Score event.Amount
 	// Total and Largest explain a team score.
 	Total, Largest event.Amount
-	// At is the time of the last event that counts, under earliest ties.
+	// At is when the member reached Score, under earliest ties.
 	At event.Instant
 	// Qualified is false for a member whom the formula does not rank.
 	Qualified bool
@@ -59,17 +60,25 @@ func newTally(b *board.Board, p board.Period, roster *Roster) tally {
 		return &teamTally{roster: roster, countOwn: b.CountOwn, at: p.Start}
 	case b.Formula == board.Best:
 		return &pickTally{timed: timed, wins: bestUnder(Ordering{Order: b.Order})}
+	case b.Formula == board.Latest && timed:
+		return &timedTally{tally: &pickTally{wins: isLater, keepsIDs: true}, lastChange: lastNewAmount, keepsIDs: true}
 	case b.Formula == board.Latest:
-		return &pickTally{timed: timed, wins: isLater, keepsIDs: true}
+		return &pickTally{wins: isLater, keepsIDs: true}
+	case b.Window == board.Rolling && (b.Aggregate != board.SumOfDays || b.Weights != nil || b.EveryDay):
+		days := newDaysTally(b, p)
+		if timed {
+			return &timedTally{tally: days, lastChange: days.lastChange, keepsIDs: true}
+		}
+		return days
+	case timed:
+		return &timedTally{tally: &sumTally{}, lastChange: lastNonZero}
 	}
-	var sums tally = &sumTally{at: p.Start}
-	if b.Window == board.Rolling && (b.Aggregate != board.SumOfDays || b.Weights != nil || b.EveryDay) {
-		sums = newDaysTally(b, p)
-	}
-	if timed {
-		return &timedTally{tally: sums, events: pickTally{timed: true, wins: isLater}}
-	}
-	return sums
+	return &sumTally{at: p.Start}
+}
+
+// A settler is a tally whose figures show added scores only once it has settled.
+type settler interface {
+	settle(moves []referral.Move, changed func(m member.Number, before, after Figures))
 }
 
 // sumTally adds up each member's events.
@@ -96,25 +105,6 @@ func (t *sumTally) summary(yield func(Score)) {
 		yield(Score{Member: m, Count: count, At: t.at, Amount: t.totals.Get(m)})
 	}
 }
-
-// timedTally adds the time of each member's last event to a tally of sums.
-type timedTally struct {
-	tally
-	events pickTally
-}
-
-func (t *timedTally) add(s Score) {
-	t.tally.add(s)
-	t.events.add(s)
-}
-
-func (t *timedTally) figures(m member.Number) Figures {
-	f := t.tally.figures(m)
-	f.At = t.events.figures(m).At
-	return f
-}
-
-func (t *timedTally) summary(yield func(Score)) { t.events.summary(yield) }
 
 // statedTally holds figures worked out elsewhere: by the referral service, or
 // when a period was stored.
