@@ -3,12 +3,15 @@ package telemetry
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"regexp"
 	"strings"
 
 	"go.opentelemetry.io/otel/trace"
+
+	"leaderboard/internal/app/store"
 )
 
 // Service is the name that logs and traces go under.
@@ -50,7 +53,28 @@ func NewLogger(out io.Writer, level slog.Level) *slog.Logger {
 // nested moves a record's attributes under context, except its trace id.
 type nested struct{ slog.Handler }
 
+// Enabled lets every warning reach Handle, since it may turn out to be an error.
+func (h nested) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn || h.Handler.Enabled(ctx, level)
+}
+
+// levelOf makes an error of a failed database statement. The jobs that meet one
+// only warn, as they do of an outage, but this will not pass by itself.
+func levelOf(r slog.Record) slog.Level {
+	for a := range r.Attrs {
+		err, _ := a.Value.Any().(error)
+		if errors.Is(err, store.ErrStatementFailed) {
+			return slog.LevelError
+		}
+	}
+	return r.Level
+}
+
 func (h nested) Handle(ctx context.Context, r slog.Record) error {
+	r.Level = levelOf(r)
+	if !h.Handler.Enabled(ctx, r.Level) {
+		return nil
+	}
 	traceID, details := slog.String("traceId", ""), []slog.Attr{}
 	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
 		traceID.Value = slog.StringValue(span.TraceID().String())
