@@ -44,6 +44,9 @@ type whom struct{ aboutErased, aboutOther, namesErased bool }
 // Blank returns message without the erased members' profiles.
 func (p Policy) Blank(message string) string {
 	values := scan(message)
+	if !slices.ContainsFunc(values, p.mayConcernErased) {
+		return message
+	}
 	events := p.members(values)
 	var out strings.Builder
 	copied := 0
@@ -56,6 +59,11 @@ func (p Policy) Blank(message string) string {
 		}
 	}
 	return out.String() + message[copied:]
+}
+
+// mayConcernErased spares most messages the matching of field names.
+func (p Policy) mayConcernErased(v value) bool {
+	return p.holdsErasedID(v) || p.holdsKnownText(v.text) || v.holdsJSON()
 }
 
 func (p Policy) members(values []value) map[*record]whom {
@@ -98,7 +106,7 @@ func (p Policy) replace(v value, w whom) (replacement string, changed bool) {
 	if p.isPersonal(v, w) {
 		return `""`, true
 	}
-	if v.quoted && strings.ContainsAny(v.text[:1], "{[") && !ownField.MatchString(v.path) {
+	if v.holdsJSON() && !ownField.MatchString(v.path) {
 		inner := p.Blank(v.text)
 		return quote(inner), inner != v.text
 	}
@@ -129,6 +137,6 @@ func (p Policy) isPersonal(v value, w whom) bool {
 func (p Policy) holdsKnownText(text string) bool {
 	spaced := func(text string) string { return " " + strings.Join(words(text), " ") + " " }
 	return slices.ContainsFunc(p.Cards, func(c event.Card) bool {
-		return text == c.Nickname || text == c.Avatar || len(words(c.Nickname)) > 0 && strings.Contains(spaced(text), spaced(c.Nickname))
+		return text != "" && (text == c.Nickname || text == c.Avatar) || len(words(c.Nickname)) > 0 && strings.Contains(spaced(text), spaced(c.Nickname))
 	})
 }

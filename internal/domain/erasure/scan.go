@@ -22,6 +22,11 @@ type value struct {
 	record      *record
 }
 
+// holdsJSON reports a message that was encoded twice.
+func (v value) holdsJSON() bool {
+	return strings.HasPrefix(v.text, "{") || strings.HasPrefix(v.text, "[")
+}
+
 // level is an open object or array.
 type level struct {
 	record        *record
