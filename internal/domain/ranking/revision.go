@@ -65,15 +65,24 @@ func readStored(data []byte) storedLines {
 	return storedLines{r, Standings{Ordering: ordering, IsTeam: r.Bool()}, r.Count(), format > 1}
 }
 
-// each yields the lines in order, with ids in place of numbers.
+// each yields the lines in order, with ids in place of numbers. Lines that are out
+// of order are damage, since an index built of them would give wrong ranks.
 func (s *storedLines) each(yield func(event.MemberID, Line) bool) {
-	var l Line
+	var previous Line
+	var previousID event.MemberID
 	for place := range s.count {
 		id, step := event.MemberID(s.Text()), event.Amount(s.Int())
-		rank := s.RankAfter(int(l.Rank), place, place > 0 && step == 0)
-		if l = (Line{Rank: uint32(rank), Score: l.Score + step, Total: event.Amount(s.Int()), At: event.Instant(s.Int())}); !yield(id, l) {
+		rank := s.RankAfter(int(previous.Rank), place, place > 0 && step == 0)
+		l := Line{Rank: uint32(rank), Score: previous.Score + step, Total: event.Amount(s.Int()), At: event.Instant(s.Int())}
+		order := cmp.Or(cmp.Compare(s.Sortable(previous.Score), s.Sortable(l.Score)), cmp.Compare(previous.At, l.At), cmp.Compare(previousID, id))
+		if place > 0 && order >= 0 || l.Score < -event.MaxAmount || l.Score > event.MaxAmount || l.At != 0 && s.Ties != board.Earliest {
+			s.Fail()
 			return
 		}
+		if !yield(id, l) {
+			return
+		}
+		previous, previousID = l, id
 	}
 }
 
@@ -99,15 +108,17 @@ func (s *storedLines) eachUnranked(yield func(event.MemberID, UnrankedLine) bool
 	}
 }
 
-// numbered collects lines, and gives each the number of its id.
-func numbered[L Line | UnrankedLine](stored iter.Seq2[event.MemberID, L], lines []L, find Finder, number func(*L) *member.Number) ([]L, error) {
+// numbered collects lines, and gives each the number of its id. It refuses a
+// member who is unknown or already in seen.
+func numbered[L Line | UnrankedLine](stored iter.Seq2[event.MemberID, L], lines []L, find Finder, seen *member.Column[bool], number func(*L) *member.Number) ([]L, error) {
 	var ids []event.MemberID
 	var found [member.Batch]member.Number
 	known := true
 	flush := func() {
 		find(found[:len(ids)], ids)
 		for i, m := range found[:len(ids)] {
-			*number(&lines[len(lines)-len(ids)+i]), known = m, known && m != 0
+			*number(&lines[len(lines)-len(ids)+i]), known = m, known && m != 0 && !seen.Get(m)
+			seen.Set(m, true)
 		}
 		ids = ids[:0]
 	}
@@ -133,7 +144,8 @@ func DecodeStandings(data []byte, names *member.Names, find Finder) (s Standings
 	stored := readStored(data)
 	s = stored.Standings
 	s.Names = names
-	s.Lines, err = numbered(stored.each, make([]Line, 0, stored.count), find, func(l *Line) *member.Number { return &l.Member })
+	var seen member.Column[bool]
+	s.Lines, err = numbered(stored.each, make([]Line, 0, stored.count), find, &seen, func(l *Line) *member.Number { return &l.Member })
 	if err != nil {
 		return Standings{}, nil, err
 	}
@@ -142,7 +154,7 @@ func DecodeStandings(data []byte, names *member.Names, find Finder) (s Standings
 		top[place].PreviousRank = previous[place]
 	}
 	if stored.hasUnranked {
-		s.Unranked, err = numbered(stored.eachUnranked, []UnrankedLine{}, find, func(l *UnrankedLine) *member.Number { return &l.Member })
+		s.Unranked, err = numbered(stored.eachUnranked, []UnrankedLine{}, find, &seen, func(l *UnrankedLine) *member.Number { return &l.Member })
 	}
 	return s, top, cmp.Or(stored.Err(), err)
 }
