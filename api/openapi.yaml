@@ -79,6 +79,33 @@ paths:
       responses:
         "200": {description: The limits and the zone., content: {application/json: {schema: {$ref: "#/components/schemas/IngestInfo"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /ingest/lookup:
+    post:
+      tags: [Events]
+      summary: The state of each of these events, storing nothing
+      description: >-
+        `unknown`: not stored with this content. `superseded`: a profile, friendship or referral
+        that differs from what now holds or, if it has a time, from what holds for that time.
+        `retracted` includes replaced.
+      x-access: ingest
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: array, maxItems: 10000, items: {$ref: "#/components/schemas/Event"}}
+            example: [{id: r1, type: referral, userId: bob, referrerId: alice}]
+      responses:
+        "200":
+          description: A state for each event, in order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [position, states]
+                properties:
+                  position: {type: integer}
+                  states: {type: array, items: {type: string, enum: [unknown, stored, retracted, superseded]}}
+        default: {$ref: "#/components/responses/Error"}
   /events/totals:
     get:
       tags: [Look-ups]
@@ -889,6 +916,7 @@ components:
       required: [timeZone, maxEvents, maxBodyBytes]
       properties:
         timeZone: {type: string, description: "The daily board's zone."}
+        earlierTimeZones: {type: array, items: {type: string}, description: The other zones that it has had.}
         maxEvents: {type: integer}
         maxBodyBytes: {type: integer}
     LoggedEvent:

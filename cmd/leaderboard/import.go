@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -9,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
@@ -35,6 +38,20 @@ type importCmd struct {
 	Decimal   string `help:"The decimal mark: point or comma." placeholder:"MARK"`
 	TimeZone  string `help:"The zone of times that name none. The daily board's by default." placeholder:"ZONE"`
 	Verbatim  bool   `help:"Take ids such as NULL, N/A, Total or 1.2E+11 as they are written."`
+
+	NoReferrer flagValues `help:"A referrer, such as 0, that marks a root. Repeatable." placeholder:"VALUE"`
+}
+
+// flagValues collects a repeated flag whose value may start with a hyphen, as -1 does.
+type flagValues []string
+
+func (v *flagValues) Decode(ctx *kong.DecodeContext) error {
+	token := ctx.Scan.Pop()
+	if token.IsEOL() {
+		return errors.New("needs a value")
+	}
+	*v = append(*v, fmt.Sprint(token.Value))
+	return nil
 }
 
 const (
@@ -52,18 +69,16 @@ func (c *importCmd) Run(ctx context.Context, h host) error {
 	if err != nil {
 		return err
 	}
-	if c.TimeZone != "" {
-		intake.TimeZone = c.TimeZone
-	}
-	zone, err := time.LoadLocation(intake.TimeZone)
+	zone, otherZones, err := c.zones(intake)
 	if err != nil {
-		return fmt.Errorf("--time-zone: %w; use a name such as Asia/Shanghai", err)
+		return err
 	}
 	total, err := tabular.Import(ctx, c.File, tabular.Options{
 		Type: c.Type, Map: c.Map, Set: c.Set, IDPrefix: c.IDPrefix, Retract: c.Retract,
 		Encoding: c.Encoding, Sheet: c.Sheet, NoHeader: c.NoHeader,
 		DateOrder: strings.ToLower(c.DateOrder), Decimal: strings.ToLower(c.Decimal), Verbatim: c.Verbatim,
-		Zone: zone, MaxEvents: intake.MaxEvents, MaxBodyBytes: min(intake.MaxBodyBytes, maxImportBodyBytes),
+		NoReferrer: c.NoReferrer, Zone: zone, ZoneStated: c.TimeZone != "", OtherZones: otherZones,
+		MaxEvents: intake.MaxEvents, MaxBodyBytes: min(intake.MaxBodyBytes, maxImportBodyBytes),
 	}, to, report)
 	report.clear()
 	if err == nil || total.Rows > 0 {
@@ -80,10 +95,30 @@ func (c *importCmd) Run(ctx context.Context, h host) error {
 	return nil
 }
 
+// zones returns the zone to read times in, and the others that the daily board
+// has had, in which an earlier import may have read them.
+func (c *importCmd) zones(intake apiclient.Intake) (zone *time.Location, others []*time.Location, err error) {
+	chosen := cmp.Or(c.TimeZone, intake.TimeZone, "UTC")
+	if zone, err = time.LoadLocation(chosen); err != nil {
+		return nil, nil, fmt.Errorf("--time-zone: %w; use a name such as Asia/Shanghai", err)
+	}
+	for _, name := range append(intake.EarlierTimeZones, intake.TimeZone) {
+		if name == "" || name == chosen {
+			continue
+		}
+		other, err := time.LoadLocation(name)
+		if err != nil {
+			return nil, nil, fmt.Errorf("a zone of the daily board: %w", err)
+		}
+		others = append(others, other)
+	}
+	return zone, others, nil
+}
+
 // destination finds where events go. A dry run wants only the server's zone,
 // and does without if it must.
-func (c *importCmd) destination(ctx context.Context, h host, report *importReport) (tabular.Sender, apiclient.Intake, error) {
-	intake := apiclient.Intake{TimeZone: "UTC", MaxEvents: event.MaxBatch, MaxBodyBytes: maxImportBodyBytes}
+func (c *importCmd) destination(ctx context.Context, h host, report *importReport) (tabular.Service, apiclient.Intake, error) {
+	intake := apiclient.Intake{MaxEvents: event.MaxBatch, MaxBodyBytes: maxImportBodyBytes}
 	rehearsal := &tabular.Rehearsal{Now: h.Now()}
 	if c.DryRun && c.TimeZone != "" {
 		return rehearsal, intake, nil
@@ -101,15 +136,19 @@ func (c *importCmd) destination(ctx context.Context, h host, report *importRepor
 		report.say(fmt.Sprintf("taking times as UTC, since the daily board's zone is unknown (%v)\n", err))
 		return rehearsal, intake, nil
 	}
+	rehearsal.Real = serviceSender{client}
 	return rehearsal, told, nil
 }
 
-func (c *importCmd) summarize(out io.Writer, total tabular.Summary, to tabular.Sender) {
+func (c *importCmd) summarize(out io.Writer, total tabular.Summary, to tabular.Service) {
 	text := fmt.Sprintf("rows: %d, imported: %d, already there: %d", total.Rows, total.Accepted, total.Duplicates)
 	if rehearsal, dry := to.(*tabular.Rehearsal); dry {
 		text = strings.Join(append(rehearsal.Sample, fmt.Sprintf("dry run, nothing sent; rows: %d, valid: %d", total.Rows, total.Accepted)), "\n")
 	} else if c.Retract {
 		text = fmt.Sprintf("rows: %d, retracted: %d, already retracted: %d", total.Rows, total.Accepted, total.Duplicates)
+	}
+	if total.Retracted > 0 && !c.Retract {
+		text += fmt.Sprintf(" (%d retracted, and not counted)", total.Retracted)
 	}
 	if total.Roots > 0 {
 		text += fmt.Sprintf(", without a referrer: %d", total.Roots)
@@ -122,11 +161,20 @@ type serviceSender struct{ client *apiclient.Client }
 
 func (s serviceSender) Send(ctx context.Context, events []byte) (tabular.Receipt, error) {
 	reply, err := s.client.Send(ctx, events)
-	receipt := tabular.Receipt{Accepted: reply.Accepted, Duplicates: reply.Duplicates}
+	receipt := tabular.Receipt{Accepted: reply.Accepted, Duplicates: reply.Duplicates, Retracted: reply.Retracted}
 	for _, r := range reply.Rejected {
 		receipt.Rejected = append(receipt.Rejected, tabular.Rejection{Index: r.Index, Message: r.Message + " (" + r.Code + ")"})
 	}
 	return receipt, err
+}
+
+func (s serviceSender) LookUp(ctx context.Context, events []byte) (tabular.Findings, error) {
+	reply, err := s.client.LookUp(ctx, events)
+	found := tabular.Findings{Position: reply.Position}
+	for _, state := range reply.States {
+		found.States = append(found.States, tabular.State(state))
+	}
+	return found, err
 }
 
 // importReport lists refused rows, under a progress bar when out is a terminal.

@@ -78,7 +78,7 @@ func TestABatchIsSentAgainUntilItIsAnswered(t *testing.T) {
 		answer(422, `{"position":9,"accepted":1,"duplicates":2,"rejected":[{"index":3,"id":"x","code":"id_conflict","message":"taken"}]}`))
 	got, err := client.Send(t.Context(), []byte("[1]"))
 	same(t, "error", err, nil)
-	same(t, "receipt", cmp.Diff(got, Receipt{9, 1, 2, []Rejection{{3, "id_conflict", "taken"}}}), "")
+	same(t, "receipt", cmp.Diff(got, Receipt{9, 1, 2, 0, []Rejection{{3, "id_conflict", "taken"}}}), "")
 	same(t, "requests", strings.Join(server.requests(), "\n")+"\n", strings.Repeat("POST /events Bearer key [1]\n", 6))
 }
 
@@ -109,7 +109,7 @@ func TestIntakeWaitsForAStartingServerButNotForAMissingOne(t *testing.T) {
 	client, _ := serve(t, answer(503, ""), answer(200, `{"timeZone":"Asia/Shanghai","maxEvents":5,"maxBodyBytes":6}`))
 	got, err := client.Intake(t.Context())
 	same(t, "error", err, nil)
-	same(t, "intake", got, Intake{"Asia/Shanghai", 5, 6})
+	same(t, "intake", fmt.Sprint(got), fmt.Sprint(Intake{"Asia/Shanghai", nil, 5, 6}))
 
 	for want, reply := range map[string]http.HandlerFunc{"cannot reach the server": hangUp, "like a leaderboard service": answer(200, "<html>")} {
 		client, server := serve(t, reply)

@@ -8,9 +8,11 @@ import (
 // Intake is what a sender needs to know before its first batch.
 type Intake struct {
 	// TimeZone is the daily board's zone.
-	TimeZone     string `json:"timeZone"`
-	MaxEvents    int    `json:"maxEvents"`
-	MaxBodyBytes int    `json:"maxBodyBytes"`
+	TimeZone string `json:"timeZone"`
+	// EarlierTimeZones are the other zones that it has had.
+	EarlierTimeZones []string `json:"earlierTimeZones"`
+	MaxEvents        int      `json:"maxEvents"`
+	MaxBodyBytes     int      `json:"maxBodyBytes"`
 }
 
 // Intake asks for the service's zone and batch limits. It waits for a server
@@ -24,6 +26,7 @@ type Receipt struct {
 	Position   int64       `json:"position"`
 	Accepted   int         `json:"accepted"`
 	Duplicates int         `json:"duplicates"`
+	Retracted  int         `json:"retracted"`
 	Rejected   []Rejection `json:"rejected"`
 }
 
@@ -42,4 +45,15 @@ func (c *Client) Send(ctx context.Context, events []byte) (Receipt, error) {
 		method: http.MethodPost, path: "/events", body: events,
 		resend: true, timeout: attemptTimeout, partial: http.StatusUnprocessableEntity,
 	})
+}
+
+// Findings holds the state of each event that was looked up.
+type Findings struct {
+	Position int64    `json:"position"`
+	States   []string `json:"states"`
+}
+
+// LookUp asks what the service holds of a JSON array of events. It stores nothing.
+func (c *Client) LookUp(ctx context.Context, events []byte) (Findings, error) {
+	return call[Findings](ctx, c, request{method: http.MethodPost, path: "/ingest/lookup", body: events, resend: true, timeout: attemptTimeout})
 }

@@ -51,8 +51,13 @@ func (s *server) ingestInfo(c *call) error {
 	if err != nil {
 		return err
 	}
+	earlier, err := s.Full.Query.EarlierZones(c.ctx())
+	if err != nil {
+		return err
+	}
 	return c.encoded(0, func(e *encoder) {
 		e.text(`{"timeZone":`, daily.TimeZone)
+		each(e, `,"earlierTimeZones":`, earlier, func(zone *string) { e.text("", *zone) })
 		e.count(`,"maxEvents":`, event.MaxBatch)
 		e.count(`,"maxBodyBytes":`, maxEventsBody)
 		e.raw("}")

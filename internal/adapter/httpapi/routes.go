@@ -50,6 +50,7 @@ func (s *server) routes() []route {
 		{method: "GET", pattern: board + "/distribution", role: access.Read, handle: s.distribution, params: period},
 
 		{method: "POST", pattern: "/events", role: access.Ingest, handle: s.postEvents, takesBody: true},
+		{method: "POST", pattern: "/ingest/lookup", role: access.Ingest, handle: s.lookUpEvents, takesBody: true},
 		{method: "GET", pattern: "/ingest", role: access.Ingest, handle: s.ingestInfo},
 		{method: "GET", pattern: "/events/totals", role: access.Read, handle: s.totals, params: []string{"metric", "from", "to", "limit", "offset"}},
 		{method: "GET", pattern: "/events/{id}", role: access.Read, handle: s.event},

@@ -29,7 +29,7 @@ func (a *array) add(line int, object []byte) {
 }
 
 // send returns the rejections as refusals of their lines.
-func (a *array) send(ctx context.Context, to Sender) (Receipt, []Refusal, error) {
+func (a *array) send(ctx context.Context, to Service) (Receipt, []Refusal, error) {
 	if len(a.lines) == 0 {
 		return Receipt{}, nil, nil
 	}
@@ -70,9 +70,14 @@ func encode(w *jx.Writer, v *values) []byte {
 	return w.Buf
 }
 
+func encodeRetraction(w *jx.Writer, target string) []byte {
+	return encode(w, &values{id: retractionID(target), kind: event.Retraction.String(), targetID: target})
+}
+
 // batch is a run of rows, ready to send.
 type batch struct {
 	events array
+	sent   []sentRow
 	// claims serves --retract. An id from a column may belong to another event
 	// than this row's, which must not be cancelled. So the row's event goes
 	// first: the service takes it as a duplicate only if it is the same.
@@ -95,11 +100,12 @@ type target struct {
 func (b *batch) reset() {
 	b.events.reset()
 	b.claims.reset()
+	b.sent = b.sent[:0]
 	b.targets, b.refusals, b.rows, b.roots = b.targets[:0], b.refusals[:0], 0, 0
 }
 
 // deliver sends the batch and adds the service's refusals to its own, by line.
-func (b *batch) deliver(ctx context.Context, to Sender) (Receipt, error) {
+func (b *batch) deliver(ctx context.Context, to Service) (Receipt, error) {
 	claimed, disowned, err := b.claims.send(ctx, to)
 	if err != nil {
 		return Receipt{}, err
@@ -111,12 +117,15 @@ func (b *batch) deliver(ctx context.Context, to Sender) (Receipt, error) {
 	var object jx.Writer
 	for _, t := range b.targets {
 		if !rejected[t.claim] {
-			retraction := values{id: retractionID(t.id), kind: event.Retraction.String(), targetID: t.id}
-			b.events.add(t.line, encode(&object, &retraction))
+			b.events.add(t.line, encodeRetraction(&object, t.id))
 		}
 	}
 	receipt, refused, err := b.events.send(ctx, to)
-	b.refusals = append(append(b.refusals, disowned...), refused...)
-	slices.SortStableFunc(b.refusals, func(a, b Refusal) int { return a.Line - b.Line })
+	b.refuse(append(disowned, refused...))
 	return receipt, err
+}
+
+func (b *batch) refuse(more []Refusal) {
+	b.refusals = append(b.refusals, more...)
+	slices.SortStableFunc(b.refusals, func(a, b Refusal) int { return a.Line - b.Line })
 }

@@ -31,12 +31,21 @@ func suspect(cell string) error {
 		return fmt.Errorf("looks like the id %s saved as a decimal%s", whole, remedy)
 	}
 	switch cell {
-	case "null", "None", "NaN", "nan", "N/A", "n/a", "-", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!":
+	case "null", "None", "NaN", "nan", "N/A", "n/a", "-":
 		return errors.New("looks like a missing value" + remedy)
 	case "Total", "TOTAL", "total", "Totals", "Grand Total", "Subtotal", "合计", "总计", "小计":
 		return errors.New("looks like a row of totals" + remedy)
 	}
 	return nil
+}
+
+// isFormulaError matches what a spreadsheet leaves where a formula failed.
+func isFormulaError(cell string) bool {
+	switch cell {
+	case "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!":
+		return true
+	}
+	return false
 }
 
 // maxSpellings bounds how many metrics of one file are compared.
@@ -55,6 +64,7 @@ func (s spellings) check(name string) (string, error) {
 	if folded == event.Planting {
 		return event.Planting, nil
 	}
+	folded = strings.TrimSuffix(folded, ".")
 	if first, seen := s[folded]; seen && first != name {
 		return "", halt{fmt.Errorf("would be another metric than the %s above; spell them alike, or keep both with --verbatim", quote(first))}
 	}

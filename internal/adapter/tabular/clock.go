@@ -94,6 +94,7 @@ func (c *cursor) billionths() int {
 // zone reads the end of a value: nothing, Z, UTC, +08:00, GMT+8 or +0800 CST.
 func (c *cursor) zone() (offset time.Duration, zoned bool, err error) {
 	zoned = c.accept("UTC") || c.accept("GMT") || c.accept("Z")
+	written := string(*c)
 	if behind := c.accept("-"); behind || c.accept("+") {
 		hours, minutes := c.digits(), ""
 		if len(hours) == 4 {
@@ -109,7 +110,10 @@ func (c *cursor) zone() (offset time.Duration, zoned bool, err error) {
 			offset = -offset
 		}
 		c.skip(" ")
-		c.letters()
+		// A zone with no abbreviation is named by its offset: -0300 -03.
+		if c.letters() == "" && c.accept(written[:1]+hours) {
+			c.accept(minutes)
+		}
 	}
 	if *c == "" {
 		return offset, zoned, nil

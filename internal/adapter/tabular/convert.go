@@ -58,8 +58,12 @@ func (c *converter) fix(p *plan) (err error) {
 	if p.isFixed.has(id) && p.fixed[id] != "" {
 		return errors.New("--set id would give every row the same id; use --id-prefix")
 	}
+	given := row{values: p.fixed}
+	if _, err := event.ParseAmount(p.fixed[amount]); err == nil {
+		given.numbers = setOf(amount)
+	}
 	for f := range p.isFixed.all {
-		if c.fixed[f], err = typed.value(f, p.fixed[f]); err != nil {
+		if c.fixed[f], err = typed.value(&given, f); err != nil {
 			return fmt.Errorf("--set %w", err)
 		}
 	}
@@ -78,10 +82,14 @@ func (c *converter) convert(r *row, out *values) (*shape, error) {
 	}
 	*out = values{kind: s.kind.String()}
 	for f := range (s.fields() &^ setOf(kind)).all {
-		if c.isFixed.has(f) {
+		switch {
+		case c.isFixed.has(f):
 			out[f] = c.fixed[f]
-		} else if out[f], err = c.value(f, r.values[f]); err != nil {
-			return nil, err
+		case f == referrerID && c.isNoReferrer(r):
+		default:
+			if out[f], err = c.value(r, f); err != nil {
+				return nil, err
+			}
 		}
 	}
 	for f := range s.required.all {
@@ -116,7 +124,8 @@ func (c *converter) missing(f field) error {
 	return fmt.Errorf("%s: is empty", f)
 }
 
-func (c *converter) value(f field, written string) (string, error) {
+func (c *converter) value(r *row, f field) (string, error) {
+	written := r.values[f]
 	if written == "" {
 		return "", nil
 	}
@@ -126,33 +135,43 @@ func (c *converter) value(f field, written string) (string, error) {
 	if c.opts.Encoding != "" && strings.ContainsRune(written, utf8.RuneError) {
 		return "", halt{fmt.Errorf("%s: %s is not %s text; check --encoding", f, quote(written), c.opts.Encoding)}
 	}
-	value, err := c.canonical(f, written)
+	value, err := c.canonical(r, f)
 	if err != nil {
 		return "", fmt.Errorf("%s: %s %w", f, quote(written), err)
 	}
 	return value, nil
 }
 
-func (c *converter) canonical(f field, value string) (string, error) {
-	cleaned := c.src.dialect != jsonValues && !c.opts.Verbatim
+// cleans reports whether cells are rid of what spreadsheets and exporters add.
+func (c *converter) cleans() bool { return c.src.dialect != jsonValues && !c.opts.Verbatim }
+
+func (c *converter) canonical(r *row, f field) (string, error) {
+	value, cleaned := r.values[f], c.cleans()
 	if cleaned {
 		value = unwrap(value)
 	}
 	switch {
 	case value == "":
 		return "", nil
+	case cleaned && r.dates.has(f):
+		return "", errors.New("is shown as a date, so a spreadsheet has probably changed what was typed; fix the cell, or keep the number with --verbatim")
+	case f == amount && r.numbers.has(f):
+		stored, err := storedNumber(value, c.src.dialect)
+		return stored.String(), err
 	case f == amount:
 		return c.amount(strings.TrimSpace(value))
 	case f == occurredAt:
 		return c.time(strings.TrimSpace(value))
 	case f == linked:
 		return truth(value)
+	case cleaned && isFormulaError(value):
+		return "", errors.New("looks like a missing value; fix the file, or keep it with --verbatim")
 	case !cleaned || f == nickname || f == avatar:
 		return value, nil
 	case f == metric:
 		return c.metrics.check(value)
 	}
-	if c.src.dialect == sheetCells {
+	if r.numbers.has(f) {
 		value = wholeNumber(value)
 	}
 	if identifiers.has(f) {
@@ -165,9 +184,6 @@ func (c *converter) amount(written string) (string, error) {
 	if isDigits(written) && written[0] != '0' && len(written) < len("900000000000000") {
 		return written, nil
 	}
-	if value, ok := storedNumber(written, c.src.dialect); ok {
-		return value.String(), nil
-	}
 	// 1.234 is a plain decimal unless the file suggests otherwise; 1,234 is
 	// never plain.
 	c.amounts.usual = 0
@@ -178,7 +194,7 @@ func (c *converter) amount(written string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	value, err := event.ParseAmount(plain)
+	value, err := storedNumber(plain, c.src.dialect)
 	return value.String(), err
 }
 

@@ -53,6 +53,19 @@ func (l *ledger) Send(_ context.Context, body []byte) (receipt Receipt, err erro
 	return receipt, err
 }
 
+// LookUp knows ids only. Tests of what no longer holds use the real service.
+func (l *ledger) LookUp(_ context.Context, body []byte) (found Findings, err error) {
+	candidates, err := event.DecodeBatch(body, today)
+	for _, c := range candidates {
+		state := Unknown
+		if _, seen := l.digests[c.ID]; seen {
+			state = Stored
+		}
+		found.States = append(found.States, state)
+	}
+	return found, err
+}
+
 // String spells the stored events without their ids, one to a line.
 func (l *ledger) String() string {
 	var lines []string
@@ -103,7 +116,7 @@ func saved(t testing.TB, content string) string {
 	return path
 }
 
-func importPath(t testing.TB, to Sender, path string, opts Options) *outcome {
+func importPath(t testing.TB, to Service, path string, opts Options) *outcome {
 	opts.Zone = cmp.Or(opts.Zone, shanghai)
 	opts.MaxEvents, opts.MaxBodyBytes = cmp.Or(opts.MaxEvents, event.MaxBatch), cmp.Or(opts.MaxBodyBytes, 1<<20)
 	o := &outcome{}

@@ -19,6 +19,8 @@ type record struct {
 	offset int64
 	cells  []string
 	flaw   error
+	// types is set for a sheet.
+	types *cellTypes
 }
 
 // grid is one way to cut a file into cells.
@@ -138,6 +140,11 @@ func (h heading) each(l *layout, visit func(*row) error) error {
 		for f := range l.present.all {
 			if l.at[f] < len(r.cells) {
 				out.values[f] = r.cells[l.at[f]]
+			}
+		}
+		if r.types != nil {
+			if err := r.types.mark(&out, l); err != nil {
+				return err
 			}
 		}
 		return visit(&out)

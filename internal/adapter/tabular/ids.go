@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"strconv"
 
 	"leaderboard/internal/domain/event"
@@ -24,6 +25,19 @@ type namer struct {
 // identical rows. The time leads because a file in time order then has
 // ascending ids, which the log indexes several times faster.
 func (n *namer) name(v *values) string {
+	stem, sum := appendStem(n.scratch[:0], v)
+	n.scratch = strconv.AppendUint(stem, n.seen.add(binary.BigEndian.Uint16(sum[8:]), binary.BigEndian.Uint64(sum[:])), 10)
+	return string(n.scratch)
+}
+
+// firstID is the name of the first among the rows identical to v.
+func firstID(v *values) string {
+	stem, _ := appendStem(nil, v)
+	return string(stem) + "1"
+}
+
+// appendStem writes into an empty buffer all of a name but its count.
+func appendStem(b []byte, v *values) (stem []byte, sum [sha256.Size]byte) {
 	// A stated default is the same event as an omitted one.
 	if v[metric] == event.Planting {
 		v[metric] = ""
@@ -31,13 +45,12 @@ func (n *namer) name(v *values) string {
 	if v[linked] == "true" {
 		v[linked] = ""
 	}
-	b := n.scratch[:0]
 	for f, value := range v {
 		if value != "" {
 			b = append(append(append(append(b, fieldNames[f]...), 0), value...), 0)
 		}
 	}
-	sum := sha256.Sum256(b)
+	sum = sha256.Sum256(b)
 
 	b = b[:0]
 	if at := v[occurredAt]; at != "" {
@@ -48,14 +61,28 @@ func (n *namer) name(v *values) string {
 		}
 		b = append(b, '-')
 	}
-	b = append(hex.AppendEncode(b, sum[:hashBytes]), '-')
-	n.scratch = strconv.AppendUint(b, n.seen.add(binary.BigEndian.Uint16(sum[8:]), binary.BigEndian.Uint64(sum[:])), 10)
-	return string(n.scratch)
+	return append(hex.AppendEncode(b, sum[:hashBytes]), '-'), sum
+}
+
+func (v *values) prefixIDs(prefix string) {
+	for f := range eventIDs.all {
+		if v[f] != "" {
+			v[f] = prefix + v[f]
+		}
+	}
 }
 
 // retractionID names the retraction of target, within the limit on an id's
 // length however long target is.
-func retractionID(target string) string {
-	sum := sha256.Sum256([]byte(target))
-	return "retract-" + hex.EncodeToString(sum[:hashBytes])
+func retractionID(target string) string { return "retract-" + shortHash(target) }
+
+// restatementID names a row that is sent again when the log has that position. No
+// earlier run can have used the id, and it sorts after theirs, so it wins a tie.
+func restatementID(original string, position int64) string {
+	return fmt.Sprintf("~%019d-%s", position, shortHash(original))
+}
+
+func shortHash(eventID string) string {
+	sum := sha256.Sum256([]byte(eventID))
+	return hex.EncodeToString(sum[:hashBytes])
 }

@@ -8,6 +8,7 @@
 package tabular
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,17 +17,21 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// Sender takes events to the service.
-type Sender interface {
+// Service is where events go.
+type Service interface {
 	// Send delivers a JSON array of events, which is the caller's again when it
 	// returns. An error ends the import; rejected events are not one.
 	Send(ctx context.Context, events []byte) (Receipt, error)
+	// LookUp takes the same array, and stores nothing.
+	LookUp(ctx context.Context, events []byte) (Findings, error)
 }
 
 // Receipt accounts for every event of a batch.
 type Receipt struct {
 	Accepted, Duplicates int
-	Rejected             []Rejection
+	// Retracted counts those of either sort that a retraction has cancelled.
+	Retracted int
+	Rejected  []Rejection
 }
 
 // Rejection explains why the event at Index of a batch was not stored.
@@ -52,10 +57,16 @@ type Options struct {
 	DateOrder, Decimal string
 	// Verbatim takes ids as they are written, however unlikely.
 	Verbatim bool
+	// NoReferrer lists the referrers that mark a root.
+	NoReferrer []string
 
 	// Zone holds the times that name none. It and the limits are required.
 	Zone                    *time.Location
 	MaxEvents, MaxBodyBytes int
+	// ZoneStated says that the user chose Zone. OtherZones are those in which an
+	// earlier import may have read the same file.
+	ZoneStated bool
+	OtherZones []*time.Location
 }
 
 // Watcher follows an import. Its calls come one at a time, in file order.
@@ -77,6 +88,8 @@ type Refusal struct {
 // four counts after it.
 type Summary struct {
 	Rows, Accepted, Duplicates, Roots, Refused int
+	// Retracted counts the accepted and duplicate rows that count for nothing.
+	Retracted int
 	// Offset is roughly how far into the file they reach.
 	Offset int64
 }
@@ -91,7 +104,7 @@ const (
 
 // Import sends the rows of the file at path, in order. The summary holds what
 // was done even when there is an error.
-func Import(ctx context.Context, path string, opts Options, to Sender, watcher Watcher) (total Summary, err error) {
+func Import(ctx context.Context, path string, opts Options, to Service, watcher Watcher) (total Summary, err error) {
 	if opts.IDPrefix != "" {
 		if err := event.CheckName(opts.IDPrefix, maxPrefixBytes); err != nil {
 			return total, fmt.Errorf("--id-prefix %w", err)
@@ -113,6 +126,12 @@ func Import(ctx context.Context, path string, opts Options, to Sender, watcher W
 			return err
 		}
 		watcher.Started(src.layout.String(), src.size)
+		if err := c.checkRoots(); err != nil {
+			return err
+		}
+		if err := c.checkZone(ctx, p, to); err != nil {
+			return err
+		}
 		total, err = pump(ctx, c, to, watcher)
 		return err
 	})
@@ -122,13 +141,14 @@ func Import(ctx context.Context, path string, opts Options, to Sender, watcher W
 	return total, err
 }
 
-func pump(ctx context.Context, c *converter, to Sender, watcher Watcher) (total Summary, err error) {
+func pump(ctx context.Context, c *converter, to Service, watcher Watcher) (total Summary, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	free, ready := make(chan *batch, batches), make(chan *batch, batches)
 	for range batches {
 		free <- &batch{}
 	}
+	repeats := duplicates{service: to, opts: c.opts, superseded: map[subject]sentRow{}}
 	var readErr error
 	go func() {
 		defer close(ready)
@@ -139,21 +159,32 @@ func pump(ctx context.Context, c *converter, to Sender, watcher Watcher) (total 
 			continue
 		}
 		var receipt Receipt
-		if receipt, err = b.deliver(ctx, to); err != nil {
+		receipt, err = b.deliver(ctx, to)
+		if err == nil && !c.opts.Retract {
+			err = repeats.review(ctx, b, &receipt)
+		}
+		if err != nil {
 			cancel()
 			continue
 		}
 		total.Rows += b.rows
 		total.Accepted += receipt.Accepted
 		total.Duplicates += receipt.Duplicates
+		total.Retracted += receipt.Retracted
 		total.Roots += b.roots
 		total.Refused += len(b.refusals)
 		total.Offset = b.offset
 		watcher.Delivered(b.refusals, total)
 		free <- b
 	}
-	if err != nil {
+	if err := cmp.Or(err, readErr); err != nil {
 		return total, err
 	}
-	return total, readErr
+	err = repeats.restate(ctx, func(receipt Receipt, refusals []Refusal) {
+		uncount(receipt.Accepted+len(refusals), &total.Duplicates, &total.Accepted)
+		total.Accepted += receipt.Accepted
+		total.Refused += len(refusals)
+		watcher.Delivered(refusals, total)
+	})
+	return total, err
 }

@@ -61,6 +61,10 @@ type senderFunc func([]byte) (Receipt, error)
 
 func (f senderFunc) Send(_ context.Context, events []byte) (Receipt, error) { return f(events) }
 
+func (senderFunc) LookUp(context.Context, []byte) (Findings, error) {
+	return Findings{}, errors.ErrUnsupported
+}
+
 func TestCancellingEndsAnImport(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	to := senderFunc(func([]byte) (Receipt, error) { cancel(); return Receipt{Accepted: 1}, nil })

@@ -163,6 +163,9 @@ func (s *keySorter) fill(r *row, raw []byte) error {
 			}
 			r.values[f], filled = value, filled|setOf(f)
 		}
+		if form == jx.Number {
+			r.numbers |= fed
+		}
 		return err
 	})
 	if err != nil || !errors.Is(d.Skip(), io.EOF) {

@@ -83,20 +83,11 @@ func ungroup(text string, reading readings) (plain string, ok bool) {
 }
 
 // storedNumber reads a JSON number or a spreadsheet's numeric cell, which have
-// a decimal point in every locale. A sheet's 1.200 is left to the file's
-// convention, because it may be text.
-func storedNumber(text string, d dialect) (event.Amount, bool) {
-	if d != jsonValues && d != sheetCells {
-		return 0, false
-	}
-	if d == sheetCells {
-		if _, _, err := parseNumber(text, anyMark); errors.Is(err, errAmbiguous) {
-			return 0, false
-		}
-	}
+// a decimal point in every locale.
+func storedNumber(text string, d dialect) (event.Amount, error) {
 	value, err := event.ParseAmount(text)
 	if err != nil && d == sheetCells {
-		value, err = event.ParseAmount(withoutNoise(text))
+		return event.ParseAmount(withoutNoise(text))
 	}
-	return value, err == nil
+	return value, err
 }

@@ -63,11 +63,7 @@ func (r *reader) take(ctx context.Context, in *row) error {
 	if !ownID {
 		r.event[id] = r.namer.name(&r.event)
 	}
-	for f := range eventIDs.all {
-		if r.event[f] != "" {
-			r.event[f] = r.opts.IDPrefix + r.event[f]
-		}
-	}
+	r.event.prefixIDs(r.opts.IDPrefix)
 	object := encode(&r.object, &r.event)
 	if err := r.makeRoom(ctx, len(object)); err != nil {
 		return err
@@ -76,6 +72,8 @@ func (r *reader) take(ctx context.Context, in *row) error {
 	switch {
 	case !r.opts.Retract:
 		b.events.add(in.line, object)
+		inArray := b.events.json[len(b.events.json)-len(object):]
+		b.sent = append(b.sent, sentRow{in.line, r.event[id], inArray, subjectOf(s, &r.event), ownID})
 	case ownID && r.event[replaces] == "":
 		b.targets = append(b.targets, target{in.line, r.event[id], len(b.claims.lines)})
 		b.claims.add(in.line, object)

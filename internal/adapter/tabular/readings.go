@@ -3,6 +3,7 @@ package tabular
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // readings is a set of conventions under which a value can be read.
@@ -61,10 +62,11 @@ func (c *convention[T]) read(text string, src *source) (T, error) {
 	return value, halt{fmt.Errorf("%w; %s", errAmbiguous, c.advice)}
 }
 
+// survey passes over stored numbers, which say nothing of how text is written.
 func (c *convention[T]) survey(src *source) error {
 	c.shown, c.surveyed = c.allowed, true
 	return src.each(func(r *row) error {
-		if _, fits, _ := c.parse(r.values[c.field], c.allowed); fits != 0 && r.flaw == nil {
+		if _, fits, _ := c.parse(strings.TrimSpace(unwrap(r.values[c.field])), c.allowed); fits != 0 && r.flaw == nil && !r.numbers.has(c.field) {
 			c.shown &= fits
 		}
 		return nil

@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"leaderboard/internal/domain/event"
@@ -9,12 +10,22 @@ import (
 
 const sampleSize = 3
 
-// Rehearsal is a Sender that stores nothing. It checks each event by the
+// Rehearsal is a Service that stores nothing. It checks each event by the
 // service's own rules, except those that depend on other events.
 type Rehearsal struct {
 	Now time.Time
+	// Real answers look-ups. Without it, every event is unknown.
+	Real Service
 	// Sample holds the first few events that passed.
 	Sample []string
+}
+
+// LookUp asks the real service.
+func (r *Rehearsal) LookUp(ctx context.Context, events []byte) (Findings, error) {
+	if r.Real == nil {
+		return Findings{States: slices.Repeat([]State{Unknown}, len(event.Split(events)))}, nil
+	}
+	return r.Real.LookUp(ctx, events)
 }
 
 // Send counts an event that passes as accepted.

@@ -16,6 +16,10 @@ type row struct {
 	// offset is roughly how many bytes of the file lie behind it.
 	offset int64
 	values [fieldCount]string
+	// numbers holds the fields that the file stores as numbers, not as text, and
+	// dates those of them that it shows as dates. A field whose value is the same
+	// either way may be left out.
+	numbers, dates fieldSet
 	// flaw says why the row could not be split into fields.
 	flaw error
 }

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,7 +14,9 @@ import (
 // workbook reads cells as they are stored, not as they are shown: a shown date
 // depends on the locale, and a shown amount may be rounded.
 type workbook struct {
-	file *excelize.File
+	file       *excelize.File
+	archive    *zip.Reader
+	dateStyles map[int]bool
 	// pads is set when some cell format shows numbers with leading zeros.
 	pads bool
 }
@@ -30,7 +33,12 @@ func withWorkbook(path string, opts *Options, p *plan, use func(*source) error) 
 	if err != nil {
 		return fmt.Errorf("not a readable xlsx workbook: %w", err)
 	}
-	src, err := workbook{file: file, pads: padsNumbers(file)}.choose(opts, p)
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return fmt.Errorf("not a readable xlsx workbook: %w", err)
+	}
+	defer func() { _ = archive.Close() }()
+	src, err := workbook{file: file, archive: &archive.Reader, dateStyles: dateStyles(file), pads: padsNumbers(file)}.choose(opts, p)
 	if err != nil {
 		return err
 	}
@@ -89,7 +97,8 @@ func (w workbook) sheet(name string) func(int, func(*record) error) error {
 			return err
 		}
 		defer func() { _ = shown.Close() }()
-		var r record
+		r := record{types: &cellTypes{book: w, sheet: name}}
+		defer r.types.close()
 		for stored.Next() {
 			r.line++
 			r.cells, err = stored.Columns(excelize.Options{RawCellValue: true})

@@ -78,6 +78,8 @@ func TestAmountsTypedAsTextFollowTheirSheetsDecimalMark(t *testing.T) {
 	opts := Options{Set: pairs("metric=m", "occurredAt=2024-01-05T00:00Z")}
 	reads(t, b.content(), opts, "score A 1200 m 2024-01-05T00:00:00Z\nscore B 12.5 m 2024-01-05T00:00:00Z")
 	b.put("Sheet1", 4, "C", "#0.5")
+	reads(t, b.content(), opts, "score A 1200 m 2024-01-05T00:00:00Z\nscore B 12.5 m 2024-01-05T00:00:00Z\nscore C 0.5 m 2024-01-05T00:00:00Z")
+	b.put("Sheet1", 4, "C", "0.5")
 	halts(t, b.content(), opts, "line 2", "--decimal")
 }
 

@@ -1,0 +1,223 @@
+package tabular
+
+import (
+	"archive/zip"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// cellType is how a workbook stores a cell. The number 1.125 and the text 1.125
+// have the same characters, but only the text can mean 1125.
+type cellType uint8
+
+const (
+	textCell cellType = iota
+	numberCell
+	// dateCell is a number that is shown as a date.
+	dateCell
+)
+
+// cellTypes finds the types of one sheet's cells, which excelize gives only by
+// loading the whole sheet. It reads forward, and only as far as it is asked.
+type cellTypes struct {
+	book  workbook
+	sheet string
+
+	part    fs.File
+	decoder *xml.Decoder
+	// line is the last row read, and types holds its cells by column from 0.
+	line  int
+	types map[int]cellType
+}
+
+// mark notes the types of those of a row's values whose meaning depends on it.
+func (t *cellTypes) mark(r *row, l *layout) error {
+	for f := range (l.present &^ setOf(occurredAt, nickname, avatar)).all {
+		value := r.values[f]
+		mayBeDate := len(t.book.dateStyles) > 0 && len(value) == len("45296") && isDigits(value)
+		if !mayBeDate && !strings.ContainsAny(value, ".+") {
+			continue
+		}
+		stored, err := t.at(r.line, l.at[f])
+		if err != nil {
+			return err
+		}
+		if stored != textCell {
+			r.numbers |= setOf(f)
+		}
+		if stored == dateCell {
+			r.dates |= setOf(f)
+		}
+	}
+	return nil
+}
+
+// at returns a cell's type. Lines must be asked for in order.
+func (t *cellTypes) at(line, column int) (_ cellType, err error) {
+	if t.part == nil {
+		if t.part, err = openSheetPart(t.book.archive, t.sheet); err != nil {
+			return 0, err
+		}
+		t.decoder, t.types = xml.NewDecoder(t.part), map[int]cellType{}
+	}
+	for t.line < line {
+		if err := t.readRow(); err != nil {
+			return 0, fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+	return t.types[column], nil
+}
+
+func (t *cellTypes) close() {
+	if t.part != nil {
+		_ = t.part.Close()
+	}
+}
+
+// readRow numbers a row or a cell that states no place as the next one.
+func (t *cellTypes) readRow() error {
+	clear(t.types)
+	column := 0
+	for {
+		token, err := t.decoder.RawToken()
+		if err != nil {
+			return err
+		}
+		if end, ok := token.(xml.EndElement); ok && end.Name.Local == "row" {
+			return nil
+		}
+		start, _ := token.(xml.StartElement)
+		switch place := attribute(start, "r"); start.Name.Local {
+		case "row":
+			t.line = max(t.line+1, number(place))
+		case "c":
+			column++
+			if place != "" {
+				if column, _, err = excelize.CellNameToCoordinates(place); err != nil {
+					return err
+				}
+			}
+			t.types[column-1] = t.book.typeOf(start)
+		}
+	}
+}
+
+func (w workbook) typeOf(cell xml.StartElement) cellType {
+	switch stored := attribute(cell, "t"); {
+	case stored != "" && stored != "n":
+		return textCell
+	case w.dateStyles[number(attribute(cell, "s"))]:
+		return dateCell
+	}
+	return numberCell
+}
+
+func attribute(element xml.StartElement, name string) string {
+	for _, a := range element.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// formatLiterals matches what a number format shows as it is, and its colours
+// and conditions.
+var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+
+// dateStyles finds the styles that show a day or a year.
+func dateStyles(file *excelize.File) map[int]bool {
+	dates := map[int]bool{}
+	for i := 0; ; i++ {
+		style, err := file.GetStyle(i)
+		if err != nil {
+			return dates
+		}
+		if showsDate(style) {
+			dates[i] = true
+		}
+	}
+}
+
+func showsDate(style *excelize.Style) bool {
+	if style.CustomNumFmt != nil {
+		code := formatLiterals.ReplaceAllString(*style.CustomNumFmt, "")
+		return strings.ContainsAny(code, "dDyY") && !strings.ContainsAny(code, "0#")
+	}
+	// The built-in formats of ECMA-376, with its East Asian ones.
+	n := style.NumFmt
+	return 14 <= n && n <= 17 || n == 22 || 27 <= n && n <= 31 || n == 36 || n == 57 || n == 58
+}
+
+// openSheetPart follows the archive's relationships to a sheet's XML.
+func openSheetPart(archive *zip.Reader, sheet string) (fs.File, error) {
+	bookPart, err := related(archive, "", func(r relationship) bool { return strings.HasSuffix(r.Type, "/officeDocument") })
+	if err != nil {
+		return nil, err
+	}
+	var book struct {
+		Sheets []struct {
+			Name         string `xml:"name,attr"`
+			Relationship string `xml:"id,attr"`
+		} `xml:"sheets>sheet"`
+	}
+	if err := decodePart(archive, bookPart, &book); err != nil {
+		return nil, err
+	}
+	for _, s := range book.Sheets {
+		if s.Name != sheet {
+			continue
+		}
+		part, err := related(archive, bookPart, func(r relationship) bool { return r.ID == s.Relationship })
+		if err != nil {
+			return nil, err
+		}
+		return archive.Open(part)
+	}
+	return nil, errMissingPart
+}
+
+var errMissingPart = errors.New("the workbook lacks a part that it names; save it again")
+
+type relationship struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:"Type,attr"`
+	Target string `xml:"Target,attr"`
+}
+
+// related returns the wanted one of the parts that a part refers to.
+func related(archive *zip.Reader, part string, wanted func(relationship) bool) (string, error) {
+	folder, name := path.Split(part)
+	var list struct {
+		All []relationship `xml:"Relationship"`
+	}
+	if err := decodePart(archive, folder+"_rels/"+name+".rels", &list); err != nil {
+		return "", err
+	}
+	for _, r := range list.All {
+		if !wanted(r) {
+			continue
+		}
+		if absolute, ok := strings.CutPrefix(r.Target, "/"); ok {
+			return absolute, nil
+		}
+		return path.Join(folder, r.Target), nil
+	}
+	return "", errMissingPart
+}
+
+func decodePart[T any](archive *zip.Reader, name string, into *T) error {
+	part, err := archive.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = part.Close() }()
+	return xml.NewDecoder(part).Decode(into)
+}

@@ -1,0 +1,145 @@
+package tabular
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/go-faster/jx"
+
+	"leaderboard/internal/domain/event"
+)
+
+// sentRow is a row of a batch that gave an event.
+type sentRow struct {
+	line int
+	id   string
+	// object is its event, within the batch's array.
+	object  []byte
+	subject subject
+	ownID   bool
+}
+
+// subject is what a row describes, and a row further down describes anew: a
+// member's profile or referrer, or a pair's friendship, at one time or at none.
+// It is zero for other rows.
+type subject struct {
+	kind          event.Kind
+	member, other, at string
+}
+
+func subjectOf(s *shape, v *values) subject {
+	switch {
+	case s.kind == event.Friendship:
+		return subject{s.kind, min(v[userID], v[friendID]), max(v[userID], v[friendID]), v[occurredAt]}
+	case s.kind == event.Profile || s.kind == event.Referral && v[occurredAt] == "":
+		return subject{kind: s.kind, member: v[userID], at: v[occurredAt]}
+	}
+	return subject{}
+}
+
+// duplicates finds the rows that the service already has but that no longer
+// hold, so that an import does not report success for a file with no effect.
+type duplicates struct {
+	service Service
+	opts    *Options
+	// superseded holds each subject's last row so far, if that no longer holds
+	// and has a generated id. A row with its own id is one event, which is over.
+	superseded map[subject]sentRow
+	position   int64
+}
+
+// review follows the delivery of a batch. It refuses the rows that --retract undid.
+func (d *duplicates) review(ctx context.Context, b *batch, receipt *Receipt) error {
+	// A new row with a time can lose to one above it, since equal times go by id.
+	mayTie := slices.ContainsFunc(b.sent, func(row sentRow) bool { return row.subject.at != "" && !row.ownID })
+	if receipt.Duplicates == 0 && receipt.Retracted == 0 && len(d.superseded) == 0 && !mayTie {
+		return nil
+	}
+	if err := d.findSuperseded(ctx, b.sent); err != nil || receipt.Retracted == 0 {
+		return err
+	}
+	undone, err := d.findUndone(ctx, b.sent)
+	b.refuse(undone)
+	uncount(len(undone), &receipt.Duplicates, &receipt.Accepted)
+	receipt.Retracted = max(0, receipt.Retracted-len(undone))
+	return err
+}
+
+// uncount takes back rows that turned out not to hold. A receipt does not say
+// which rows were duplicates, and these nearly always were.
+func uncount(rows int, duplicates, accepted *int) {
+	repeated := min(rows, *duplicates)
+	*duplicates -= repeated
+	*accepted -= rows - repeated
+}
+
+func (d *duplicates) findSuperseded(ctx context.Context, sent []sentRow) error {
+	var rows []sentRow
+	var events []lineEvent
+	for _, row := range sent {
+		if row.subject != (subject{}) {
+			rows, events = append(rows, row), append(events, lineEvent{row.line, row.object})
+		}
+	}
+	found, err := lookUp(ctx, d.service, d.opts, events)
+	if err != nil {
+		return err
+	}
+	d.position = max(d.position, found.Position)
+	for i, row := range rows {
+		switch state := found.States[i]; {
+		case state == Superseded && !row.ownID:
+			row.object = slices.Clone(row.object)
+			d.superseded[row.subject] = row
+		case state != Unknown:
+			delete(d.superseded, row.subject)
+		}
+	}
+	return nil
+}
+
+// findUndone tells --retract's own retractions from others, such as refunds,
+// which are no reason for a later export of the same orders to fail.
+func (d *duplicates) findUndone(ctx context.Context, sent []sentRow) (undone []Refusal, err error) {
+	var object jx.Writer
+	var events []lineEvent
+	for _, row := range sent {
+		events = append(events, lineEvent{row.line, row.object}, lineEvent{row.line, slices.Clone(encodeRetraction(&object, row.id))})
+	}
+	found, err := lookUp(ctx, d.service, d.opts, events)
+	if err != nil {
+		return nil, err
+	}
+	for i, row := range sent {
+		if found.States[2*i] != Unknown && found.States[2*i+1] != Unknown {
+			delete(d.superseded, row.subject)
+			undone = append(undone, Refusal{Line: row.line, Message: "was retracted, which is final; to count it again, import it with a new --id-prefix"})
+		}
+	}
+	return undone, nil
+}
+
+// restate sends the superseded rows again, as new events, once the whole file
+// has been sent. The service refuses a referral whose member has been moved.
+func (d *duplicates) restate(ctx context.Context, delivered func(Receipt, []Refusal)) error {
+	var events []lineEvent
+	for _, row := range slices.SortedFunc(maps.Values(d.superseded), func(a, b sentRow) int { return a.line - b.line }) {
+		events = append(events, lineEvent{row.line, withID(row, restatementID(row.id, d.position))})
+	}
+	return inRequests(d.opts, events, func(request *array) error {
+		receipt, refusals, err := request.send(ctx, d.service)
+		if err == nil {
+			delivered(receipt, refusals)
+		}
+		return err
+	})
+}
+
+// withID relies on encode writing the id first.
+func withID(row sentRow, newID string) []byte {
+	var w jx.Writer
+	rest := row.object[len(encode(&w, &values{id: row.id}))-len("}"):]
+	start := encode(&w, &values{id: newID})
+	return slices.Concat(start[:len(start)-len("}")], rest)
+}

@@ -1,0 +1,65 @@
+package tabular
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// State is what the service holds under an event's id.
+type State string
+
+// The states of an event.
+const (
+	Unknown State = "unknown"
+	Stored  State = "stored"
+	// Retracted covers an event that was replaced.
+	Retracted State = "retracted"
+	// Superseded is a profile, friendship or referral that says something other
+	// than what now holds.
+	Superseded State = "superseded"
+)
+
+// Findings holds the state of each event asked about.
+type Findings struct {
+	// Position is the length of the service's log.
+	Position int64
+	States   []State
+}
+
+// lineEvent is the JSON object that a line gives.
+type lineEvent struct {
+	line   int
+	object []byte
+}
+
+// inRequests groups events into arrays that are within the service's limits.
+func inRequests(opts *Options, events []lineEvent, use func(*array) error) error {
+	var request array
+	for i, e := range events {
+		request.add(e.line, e.object)
+		last := i == len(events)-1
+		if last || len(request.lines) == opts.MaxEvents || len(request.json)+len(events[i+1].object)+len(",]") > opts.MaxBodyBytes {
+			if err := use(&request); err != nil {
+				return err
+			}
+			request.reset()
+		}
+	}
+	return nil
+}
+
+func lookUp(ctx context.Context, service Service, opts *Options, events []lineEvent) (all Findings, err error) {
+	err = inRequests(opts, events, func(request *array) error {
+		found, err := service.LookUp(ctx, append(request.json, ']'))
+		if err == nil && len(found.States) != len(request.lines) {
+			err = errors.New("the reply does not account for every event")
+		}
+		if err != nil {
+			return fmt.Errorf("looking up the rows from line %d: %w", request.lines[0], err)
+		}
+		all = Findings{found.Position, append(all.States, found.States...)}
+		return nil
+	})
+	return all, err
+}
