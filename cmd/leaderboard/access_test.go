@@ -123,12 +123,14 @@ func TestSecretsAndAKeySetCanBeCombined(t *testing.T) {
 		token.Header["kid"] = "k1"
 		return token
 	}
+	foreign := withKeyID(jwt.SigningMethodRS256)
+	foreign.Claims = jwt.MapClaims{"sub": "A", "iss": "another application", "role": "admin", "exp": inAnHour()}
 	for name, c := range map[string]struct {
 		token  string
 		status int
 	}{
 		"the secret":                 {signed(siteSecret, claims), 200},
-		"another issuer":             {sure(jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.MapClaims{"sub": "A", "iss": "other", "exp": inAnHour()}).SignedString(key)), 401},
+		"another issuer":             {sure(foreign.SignedString(key)), 401},
 		"the previous secret":        {signed(previous, claims), 200},
 		"a key of the set":           {sure(withKeyID(jwt.SigningMethodRS256).SignedString(key)), 200},
 		"another key":                {sure(withKeyID(jwt.SigningMethodRS256).SignedString(stranger)), 401},

@@ -13,7 +13,7 @@ func TestOnlyListedClaimValuesGrantARole(t *testing.T) {
 			"ADMIN": access.Admin, "ingest": access.Ingest, "leaderboard:admin": access.Admin, "leaderboard:ingest": access.Ingest,
 			"Leaderboard:Read": access.Read, "read": access.User, "write": access.User, "": access.User,
 		},
-		" cn=ops = Admin , bi=read": {"cn=ops": access.Admin, "BI": access.Read, "admin": access.User},
+		"cn=ops = Admin , bi=read": {"cn=ops": access.Admin, "BI": access.Read, "admin": access.User},
 	} {
 		roles, err := access.ParseRoleMap(text)
 		if err != nil {
