@@ -24,7 +24,7 @@ type sentRow struct {
 // member's profile or referrer, or a pair's friendship, at one time or at none.
 // It is zero for other rows.
 type subject struct {
-	kind          event.Kind
+	kind              event.Kind
 	member, other, at string
 }
 

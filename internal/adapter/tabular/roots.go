@@ -53,7 +53,7 @@ func (c *converter) plainID(r *row, f field) string {
 // tree for a team. One that has a row of its own is a member. A retraction is
 // let through, since it is how such links are undone.
 func (c *converter) checkRoots() error {
-	if c.opts.Verbatim || c.opts.Retract || !c.src.layout.present.has(referrerID) && c.src.dialect != jsonValues {
+	if c.opts.Verbatim || c.opts.Retract || c.isFixed.has(referrerID) || !c.src.layout.present.has(referrerID) && c.src.dialect != jsonValues {
 		return nil
 	}
 	if s := c.src.layout.shape; s != nil && !s.fields().has(referrerID) {
@@ -62,14 +62,11 @@ func (c *converter) checkRoots() error {
 	var suspects []string
 	firstLine, members := map[string]int{}, map[string]bool{}
 	err := c.src.each(func(r *row) error {
-		if r.flaw != nil || c.isFixed.has(referrerID) {
-			return nil
-		}
 		member, referrer := c.plainID(r, userID), c.plainID(r, referrerID)
 		if member != "" && isPlaceholder(member) {
 			members[member] = true
 		}
-		if referrer != "" && firstLine[referrer] == 0 && isPlaceholder(referrer) && !c.isNoReferrer(r) {
+		if r.flaw == nil && referrer != "" && firstLine[referrer] == 0 && isPlaceholder(referrer) && !c.isNoReferrer(r) {
 			suspects, firstLine[referrer] = append(suspects, referrer), r.line
 		}
 		return nil
