@@ -1071,7 +1071,7 @@ components:
       type: object
       required: [ref, userId, nickname, avatar]
       properties:
-        ref: {type: string, nullable: true, description: "The member's key in the app: `userId`, or an opaque token where that is masked or null. Null only for a hidden member in a list of teams or likers."}
+        ref: {type: string, nullable: true, description: "The member's key in the app: `userId`, or an opaque token where that is masked or null. Null only for a hidden member in a list of teams."}
         userId: {type: string, nullable: true, description: "Null for a virtual account."}
         nickname: {type: string, nullable: true}
         avatar: {type: string, nullable: true}

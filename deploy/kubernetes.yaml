@@ -12,7 +12,7 @@ data:
   METRICS_ADDR: 0.0.0.0:9090
   # Time for the ingress to stop sending before the listener closes.
   SHUTDOWN_DELAY: 10s
-  # The ingress's addresses. Until they are set, public routes have no rate limit.
+  # The ingress's addresses. Until they are set, only costly public reads are limited.
   TRUSTED_PROXIES: ""
 ---
 apiVersion: apps/v1

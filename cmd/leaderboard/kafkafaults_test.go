@@ -131,6 +131,9 @@ func TestKafkaOffsetsLostToRetentionAreCounted(t *testing.T) {
 
 func (s *site) onDatabase(statements string) {
 	s.t.Helper()
+	if s.databaseURL == "" {
+		s.t.Fatal("the site has no Postgres")
+	}
 	db := sure(pgx.Connect(s.t.Context(), s.databaseURL))
 	defer func() { _ = db.Close(s.t.Context()) }()
 	sure(db.Exec(s.t.Context(), statements))
