@@ -9,9 +9,9 @@ import (
 	"leaderboard/internal/adapter/httpapi"
 	"leaderboard/internal/adapter/scheduler"
 	"leaderboard/internal/adapter/sqlstore"
-	"leaderboard/internal/app/administer"
+	"leaderboard/internal/app/admin"
 	"leaderboard/internal/app/ingest"
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/refresh"
 	"leaderboard/internal/app/store"
@@ -21,7 +21,7 @@ import (
 // core is the parts of a full instance that optional adapters plug into.
 type core struct {
 	*instance
-	projector *project.Projector
+	projector *projection.Projector
 	ingest    *ingest.Service
 	refresh   refresh.Options
 	revisions query.Revisions
@@ -35,7 +35,7 @@ type core struct {
 func (in *instance) assembleFull() (err error) {
 	tables := in.db.Tables()
 	c := &core{
-		instance: in, projector: project.New(in.db, in.Now, in.log),
+		instance: in, projector: projection.New(in.db, in.Now, in.log),
 		refresh: refresh.Options{Grace: in.settings.Grace, Observe: in.metrics.Refreshed},
 	}
 	c.ingest = ingest.New(c.projector, tables, in.Now, in.metrics.Ingested)
@@ -50,7 +50,7 @@ func (in *instance) assembleFull() (err error) {
 	history := query.NewHistory(c.projector, tables.Rankings, c.revisions, in.metrics.Tier("memory"))
 	full := &httpapi.Full{
 		Query: query.New(c.projector, tables, history, in.Now), Ingest: c.ingest, Tables: tables,
-		Admin:   administer.New(c.projector, in.db, in.Now, c.refresh.Mirror),
+		Admin:   admin.New(c.projector, in.db, in.Now, c.refresh.Mirror),
 		Refresh: refresh.New(c.projector, in.db, in.Now, in.log, c.refresh),
 	}
 	in.api.Full, in.api.Boards, in.api.Freshness = full, full.Query, c.projector
@@ -94,7 +94,7 @@ func (in *instance) storedRevisions() (query.Stored, error) {
 
 // follow migrates, waiting for a database that is not up yet, and then follows
 // the log. It leaves a checkpoint behind.
-func (c *core) follow(ctx context.Context, setup project.Decision) error {
+func (c *core) follow(ctx context.Context, setup projection.Decision) error {
 	for err := c.db.Migrate(ctx); err != nil; err = c.db.Migrate(ctx) {
 		if ctx.Err() == nil && (!errors.Is(err, store.ErrUnreachable) || sqlstore.Refused(err)) {
 			return err

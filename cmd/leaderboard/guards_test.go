@@ -19,7 +19,7 @@ import (
 
 	"leaderboard/internal/adapter/httpapi"
 	"leaderboard/internal/adapter/telemetry"
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/localserver/servertest"
 	"leaderboard/internal/naive"
 )
@@ -45,7 +45,7 @@ func TestAnAddressIsLimitedAsFarAsItCanBeBelieved(t *testing.T) {
 	} {
 		log := slog.New(slog.DiscardHandler)
 		api := httpapi.New(httpapi.Options{
-			Monitor: telemetry.NewMetrics(), Log: log, Freshness: project.New(nil, time.Now, log),
+			Monitor: telemetry.NewMetrics(), Log: log, Freshness: projection.New(nil, time.Now, log),
 			PublicRate: 1, TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/24")},
 		})
 		limited := false

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"leaderboard/internal/app/administer"
+	"leaderboard/internal/app/admin"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/virtual"
 )
@@ -36,7 +36,7 @@ func (s *server) account(c *call) error {
 
 // accountEdit reads the body now, and its fields when the edit is applied. A new
 // account with no maxScore has the smallest that fits.
-func (c *call) accountEdit() administer.AccountEdit {
+func (c *call) accountEdit() admin.AccountEdit {
 	body := c.object()
 	return func(a *virtual.Account) (bool, error) {
 		body.ignore("id", "createdAt", "updatedAt")
@@ -77,7 +77,7 @@ func (s *server) deleteAccount(c *call) error {
 }
 
 func (s *server) generateAccounts(c *call) error {
-	var g administer.Generation
+	var g admin.Generation
 	body := c.object()
 	required(body, "count", &g.Count)
 	required(body, "minScore", &g.MinScore)

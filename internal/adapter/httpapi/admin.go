@@ -4,18 +4,18 @@ import (
 	"context"
 	"net/http"
 
-	"leaderboard/internal/app/administer"
+	"leaderboard/internal/app/admin"
 	"leaderboard/internal/app/store"
 )
 
 // note returns the step that audits the caller's act.
 func (s *server) note(c *call, action, target string) func(context.Context, store.Tables) error {
-	return s.Full.Admin.Note(administer.Act{Actor: c.caller.ID, Action: action, Target: target}, nil)
+	return s.Full.Admin.Note(admin.Act{Actor: c.caller.ID, Action: action, Target: target}, nil)
 }
 
 func (s *server) refresh(c *call) error {
 	c.patiently()
-	if err := s.Full.Admin.Record(c.ctx(), administer.Act{Actor: c.caller.ID, Action: "refresh"}); err != nil {
+	if err := s.Full.Admin.Record(c.ctx(), admin.Act{Actor: c.caller.ID, Action: "refresh"}); err != nil {
 		return err
 	}
 	outcome, err := s.Full.Refresh.Refresh(c.ctx())

@@ -12,7 +12,7 @@ import (
 	"github.com/go-chi/cors"
 
 	"leaderboard/internal/app/access"
-	"leaderboard/internal/app/administer"
+	"leaderboard/internal/app/admin"
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/refresh"
@@ -54,7 +54,7 @@ type Monitor interface {
 type Full struct {
 	Query   *query.Service
 	Ingest  *ingest.Service
-	Admin   *administer.Service
+	Admin   *admin.Service
 	Refresh *refresh.Service
 	Tables  store.Tables
 }

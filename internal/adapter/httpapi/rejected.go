@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"leaderboard/internal/app/administer"
+	"leaderboard/internal/app/admin"
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
@@ -42,7 +42,7 @@ func (s *server) retry(c *call) error {
 		return err
 	}
 	c.patiently()
-	act := administer.Act{Actor: c.caller.ID, Action: "rejected-events.retry", Target: filter.Code}
+	act := admin.Act{Actor: c.caller.ID, Action: "rejected-events.retry", Target: filter.Code}
 	retried, err := s.Full.Ingest.Retry(c.ctx(), filter, func(ctx context.Context, tx store.Tables, part ingest.Retried) error {
 		details, err := json.Marshal(part)
 		if err != nil {

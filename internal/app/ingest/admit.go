@@ -3,7 +3,7 @@ package ingest
 import (
 	"context"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
@@ -20,7 +20,7 @@ func retracts(group []*request) bool {
 	return false
 }
 
-func decide(ctx context.Context, tx store.Tables, v *project.View, group []*request) ([]event.Event, error) {
+func decide(ctx context.Context, tx store.Tables, v *projection.View, group []*request) ([]event.Event, error) {
 	var ids, targets []string
 	for _, r := range group {
 		for i := range r.batch {
@@ -41,7 +41,7 @@ func decide(ctx context.Context, tx store.Tables, v *project.View, group []*requ
 
 // admit fills in each request's result. doubted reports a refusal that rests on
 // what is known, and so might have been a duplicate had more been.
-func admit(v *project.View, known map[string]community.Known, group []*request) (accepted []event.Event, corrections community.Corrections, doubted bool) {
+func admit(v *projection.View, known map[string]community.Known, group []*request) (accepted []event.Event, corrections community.Corrections, doubted bool) {
 	size := 0
 	for _, r := range group {
 		size += len(r.batch)

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
@@ -52,7 +52,7 @@ type Observer func(source string, result Result)
 
 // Service stores events.
 type Service struct {
-	projector *project.Projector
+	projector *projection.Projector
 	tables    store.Tables
 	now       func() time.Time
 	observe   Observer
@@ -75,7 +75,7 @@ type request struct {
 }
 
 // New returns a Service whose Submit works while Run runs.
-func New(projector *project.Projector, tables store.Tables, now func() time.Time, observe Observer) *Service {
+func New(projector *projection.Projector, tables store.Tables, now func() time.Time, observe Observer) *Service {
 	return &Service{
 		projector: projector, tables: tables, now: now, observe: observe,
 		queue: make(chan *request, maxRequests), stopped: make(chan struct{}),
@@ -119,7 +119,7 @@ func (s *Service) enqueue(r *request) error {
 	case err := <-r.done:
 		return err
 	case <-s.stopped:
-		return project.ErrNotReady
+		return projection.ErrNotReady
 	}
 }
 
@@ -162,7 +162,7 @@ func (s *Service) commit(ctx context.Context, group []*request) error {
 	position, err := event.Position(0), store.ErrContended
 	if time.Now().After(s.cautiousUntil) && !retracts(group) {
 		guessed := false
-		position, err = s.projector.TryCommit(ctx, func(v *project.View) []event.Event {
+		position, err = s.projector.TryCommit(ctx, func(v *projection.View) []event.Event {
 			accepted, _, doubted := admit(v, nil, group)
 			if guessed = !doubted && len(accepted) > 0; !guessed {
 				return nil
@@ -174,7 +174,7 @@ func (s *Service) commit(ctx context.Context, group []*request) error {
 		}
 	}
 	if errors.Is(err, store.ErrContended) {
-		position, err = s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+		position, err = s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
 			return decide(ctx, tx, v, group)
 		})
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -48,7 +48,7 @@ func (s *Service) Like(like Like) (count int, err error) {
 }
 
 // appendLikes adds an entry for each like of a group that changes something.
-func appendLikes(entries []event.Event, v *project.View, group []*request) []event.Event {
+func appendLikes(entries []event.Event, v *projection.View, group []*request) []event.Event {
 	type pair struct {
 		by    event.MemberID
 		liked member.Number
@@ -72,7 +72,7 @@ func appendLikes(entries []event.Event, v *project.View, group []*request) []eve
 	return entries
 }
 
-func (l *liking) resolve(v *project.View, at event.Instant) error {
+func (l *liking) resolve(v *projection.View, at event.Instant) error {
 	b, err := v.Named(l.Board)
 	if err != nil {
 		return err

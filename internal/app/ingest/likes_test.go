@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
@@ -16,8 +16,8 @@ func TestTheLastOfAMembersLikesInOneCommitStands(t *testing.T) {
 		t.Fatal(err)
 	}
 	now := func() time.Time { return time.Date(2026, 3, 11, 12, 0, 0, 0, time.UTC) }
-	v := &project.View{State: community.New(), Shelf: &project.Shelf{}}
-	if v.Shelf.Refs, err = project.RefsFor(""); err != nil {
+	v := &projection.View{State: community.New(), Shelf: &projection.Shelf{}}
+	if v.Shelf.Refs, err = projection.RefsFor(""); err != nil {
 		t.Fatal(err)
 	}
 	apply := func(entries ...event.Event) {

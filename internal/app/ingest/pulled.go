@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -69,7 +69,7 @@ func (s *Service) Prepare(source string, messages []Message) Prepared {
 // Store is the second half of Deliver. record is as in a Delivery.
 func (p Prepared) Store(ctx context.Context, record func(context.Context, store.Tables) error) (Result, error) {
 	s, r := p.service, p.request
-	err := s.commitAlone(ctx, p.delivery.Source, r, func(ctx context.Context, tx store.Tables, v *project.View) error {
+	err := s.commitAlone(ctx, p.delivery.Source, r, func(ctx context.Context, tx store.Tables, v *projection.View) error {
 		if record != nil {
 			if err := record(ctx, tx); err != nil {
 				return err
@@ -85,13 +85,13 @@ const guessFrom = 500
 
 // commitAlone guesses, as commit does, that a large batch's ids are all new. If
 // one is not, the unique index fails the transaction, and also runs again.
-func (s *Service) commitAlone(ctx context.Context, source string, r *request, also func(context.Context, store.Tables, *project.View) error) (err error) {
+func (s *Service) commitAlone(ctx context.Context, source string, r *request, also func(context.Context, store.Tables, *projection.View) error) (err error) {
 	if _, err := s.projector.View(); err != nil {
 		return err
 	}
 	group := []*request{r}
 	guess := len(r.batch) >= guessFrom && !s.pulledDuplicates.Load() && !retracts(group)
-	attempt := func(ctx context.Context, tx store.Tables, v *project.View) (accepted []event.Event, err error) {
+	attempt := func(ctx context.Context, tx store.Tables, v *projection.View) (accepted []event.Event, err error) {
 		if guess {
 			var doubted bool
 			accepted, _, doubted = admit(v, nil, group)

@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/erasure"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
 
-func (s *Service) rejections(d Delivery, r *request, places []place, v *project.View) (kept []store.Rejection) {
+func (s *Service) rejections(d Delivery, r *request, places []place, v *projection.View) (kept []store.Rejection) {
 	policy := erasure.Policy{Erased: func(id event.MemberID) bool { return v.Erased.Get(v.Members.Find(id)) }}
 	var parts [][]byte
 	split := -1
@@ -63,7 +63,7 @@ func (s *Service) Retry(ctx context.Context, filter store.RejectionFilter, note 
 			r.batch = append(r.batch, s.again(rejection))
 		}
 		var part Retried
-		err = s.commitAlone(ctx, "retry", r, func(ctx context.Context, tx store.Tables, _ *project.View) error {
+		err = s.commitAlone(ctx, "retry", r, func(ctx context.Context, tx store.Tables, _ *projection.View) error {
 			part = Retried{len(held), r.result.Accepted, r.result.Duplicates, len(r.result.Rejected)}
 			if err := settle(ctx, tx.Rejected, held, r.result.Rejected); err != nil {
 				return err

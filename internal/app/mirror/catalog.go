@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/virtual"
@@ -22,7 +22,7 @@ type catalog struct {
 	refs member.Refs
 }
 
-func catalogOf(v *project.View) catalog {
+func catalogOf(v *projection.View) catalog {
 	return catalog{Config: v.Shelf.Config, Boards: v.Boards(), Guests: v.Shelf.Guests, RefKey: v.Shelf.RefKey, RefreshedAt: v.Shelf.RefreshedAt}
 }
 
@@ -44,7 +44,7 @@ func (c *catalog) restore() (err error) {
 			return err
 		}
 	}
-	c.refs, err = project.RefsFor(c.RefKey)
+	c.refs, err = projection.RefsFor(c.RefKey)
 	return err
 }
 

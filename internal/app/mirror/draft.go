@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -37,12 +37,12 @@ type update struct {
 }
 
 // take copies what has to be written. It runs while writes are held.
-func (d *draft) take(v *project.View, boards []query.Current) {
+func (d *draft) take(v *projection.View, boards []query.Current) {
 	restyled, mark := v.TakeRestyled()
 	d.next = &manifest{Mark: mark, Boards: map[board.Slug]*published{}}
 	d.next.Catalog, d.err = json.Marshal(catalogOf(v))
 	if restyled == nil {
-		restyled = new(project.Restyled)
+		restyled = new(projection.Restyled)
 		clear(d.sound)
 	}
 	names := v.Members.FreezeNames()
@@ -94,7 +94,7 @@ func joined(first, second iter.Seq[member.Number]) iter.Seq[member.Number] {
 	}
 }
 
-func (d *draft) takeEntries(v *project.View, b query.Current, next *published, names *member.Names, changed iter.Seq[member.Number]) {
+func (d *draft) takeEntries(v *projection.View, b query.Current, next *published, names *member.Names, changed iter.Seq[member.Number]) {
 	likes := v.Likes.In(b.Board.Slug, b.Period.Key).Counts()
 	members := choose(d, &next.Entries, Prefix(b.Board.Slug, b.Period), Lifetime(b.Period), changed, joined(b.Members(), maps.Keys(likes)))
 	copied := make([]details, len(members))

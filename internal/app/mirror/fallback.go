@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -33,7 +33,7 @@ type correction struct {
 	Likes    map[event.MemberID]int
 }
 
-func newFallback(v *project.View, now event.Instant) *fallback {
+func newFallback(v *projection.View, now event.Instant) *fallback {
 	f := &fallback{catalog: catalogOf(v), Position: v.Position, Moderated: v.Activity.Moderated, Corrections: map[board.Slug]correction{}}
 	for _, b := range f.Boards {
 		stored := v.Shelf.Stored(b, b.PeriodAt(now).Key)
@@ -44,7 +44,7 @@ func newFallback(v *project.View, now event.Instant) *fallback {
 	return f
 }
 
-func newCorrection(v *project.View, stored project.Stored) correction {
+func newCorrection(v *projection.View, stored projection.Stored) correction {
 	c := correction{stored.Period.Key, stored.Position, map[event.MemberID]bool{}, map[event.MemberID]int{}}
 	likes := v.Likes.In(stored.Board, c.Period)
 	for id := range stored.Baseline {
@@ -82,14 +82,14 @@ func (c *correction) apply(o ranking.Ordering, top []ranking.Row) []ranking.Row 
 	return top
 }
 
-// loadFallback fails with project.ErrNotReady when none has been saved.
+// loadFallback fails with projection.ErrNotReady when none has been saved.
 func loadFallback(ctx context.Context, cursors store.Cursors) (*fallback, error) {
 	encoded, err := cursors.Get(ctx, fallbackCursor)
 	if err != nil {
 		return nil, err
 	}
 	if encoded == "" {
-		return nil, project.ErrNotReady
+		return nil, projection.ErrNotReady
 	}
 	f := new(fallback)
 	if err := json.Unmarshal([]byte(encoded), f); err != nil {
@@ -101,7 +101,7 @@ func loadFallback(ctx context.Context, cursors store.Cursors) (*fallback, error)
 // saveFallback works under the log's lock, so an older one never replaces a newer.
 // If a board has been disabled or deleted since the last, it withdraws older copies.
 func (p *Publisher) saveFallback(ctx context.Context) error {
-	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
 		gone := func(b *board.Board) bool { return b.Enabled && (v.Board(b.Slug) == nil || !v.Board(b.Slug).Enabled) }
 		last, _ := loadFallback(ctx, tx.Cursors) // one that cannot be read is replaced
 		if last != nil && slices.ContainsFunc(last.Boards, gone) {

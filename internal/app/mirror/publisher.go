@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
@@ -22,7 +22,7 @@ const roundSize = 2000
 
 // Publisher keeps the copy up to date from a full instance.
 type Publisher struct {
-	projector *project.Projector
+	projector *projection.Projector
 	boards    *query.Service
 	db        store.Database
 	copy      Copy
@@ -35,7 +35,7 @@ type Publisher struct {
 }
 
 // NewPublisher returns a Publisher.
-func NewPublisher(projector *project.Projector, boards *query.Service, db store.Database, copy Copy, now func() time.Time, log *slog.Logger) *Publisher {
+func NewPublisher(projector *projection.Projector, boards *query.Service, db store.Database, copy Copy, now func() time.Time, log *slog.Logger) *Publisher {
 	return &Publisher{projector: projector, boards: boards, db: db, copy: copy, now: now, log: log}
 }
 

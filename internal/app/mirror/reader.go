@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
@@ -162,7 +162,7 @@ func (r *Reader) Await(ctx context.Context, position event.Position) error {
 			return nil
 		}
 		if errors.Is(err, errNoCopy) || time.Since(start) > settleWait || !store.Sleep(ctx, 20*time.Millisecond) {
-			return project.Behind(position)
+			return projection.Behind(position)
 		}
 	}
 }

@@ -3,14 +3,14 @@ package profiles
 import (
 	"context"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 )
 
 // displayed lists, once each, the top members of every enabled board, in its
 // open period and in the latest that has ended.
-func (s *Service) displayed(ctx context.Context, v *project.View, now event.Instant) (ids []event.MemberID, err error) {
+func (s *Service) displayed(ctx context.Context, v *projection.View, now event.Instant) (ids []event.MemberID, err error) {
 	if err := v.EnsureOpen(ctx, now); err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ type periodOf struct {
 
 // endedTop returns the top of a board's latest ended period, as the refresh
 // stored it.
-func (s *Service) endedTop(ctx context.Context, v *project.View, b *board.Board, now event.Instant) ([]event.MemberID, error) {
+func (s *Service) endedTop(ctx context.Context, v *projection.View, b *board.Board, now event.Instant) ([]event.MemberID, error) {
 	period := b.PeriodAt(now)
 	if !b.HasOnePeriod() {
 		period = b.PeriodAt(period.Opens - 1)

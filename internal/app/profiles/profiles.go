@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/ingest"
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 )
@@ -43,7 +43,7 @@ type Directory interface {
 
 // Service keeps displayed profiles fresh. Set its exported fields, then Tick.
 type Service struct {
-	Projector *project.Projector
+	Projector *projection.Projector
 	DB        store.Database
 	Ingest    *ingest.Service
 	Directory Directory
@@ -62,7 +62,7 @@ type Service struct {
 // calls it.
 func (s *Service) Tick(ctx context.Context) {
 	err := s.fetchDue(ctx)
-	if err != nil && !errors.Is(err, store.ErrLeaseHeld) && !errors.Is(err, project.ErrNotReady) && ctx.Err() == nil {
+	if err != nil && !errors.Is(err, store.ErrLeaseHeld) && !errors.Is(err, projection.ErrNotReady) && ctx.Err() == nil {
 		s.Log.WarnContext(ctx, "profiles were not fetched and will be asked for again", "error", err)
 	}
 }
@@ -107,7 +107,7 @@ type held struct {
 }
 
 // due picks the members to ask for, with what is held of each.
-func (s *Service) due(v *project.View, among []event.MemberID, now time.Time) (ids []event.MemberID, holding map[event.MemberID]held) {
+func (s *Service) due(v *projection.View, among []event.MemberID, now time.Time) (ids []event.MemberID, holding map[event.MemberID]held) {
 	holding = map[event.MemberID]held{}
 	v.Read(func() {
 		for _, id := range among {

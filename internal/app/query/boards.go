@@ -3,7 +3,7 @@ package query
 import (
 	"context"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
@@ -11,7 +11,7 @@ import (
 
 // Boards describes the enabled boards in their current periods.
 func (s *Service) Boards(ctx context.Context) (summaries []Summary, err error) {
-	err = s.read(ctx, reading{}, func(_ *project.View, sheets []sheet) error {
+	err = s.read(ctx, reading{}, func(_ *projection.View, sheets []sheet) error {
 		for i := range sheets {
 			summaries = append(summaries, Summary{sheets[i].heading(sheets[i].All()), sheets[i].board.Rules})
 		}
@@ -42,7 +42,7 @@ func (s *Service) Everywhere(ctx context.Context, q RankQuery) ([]Standing, erro
 
 func (s *Service) standings(ctx context.Context, q RankQuery, viewer Viewer) (standings []Standing, err error) {
 	var lacking []int
-	err = s.read(ctx, q.reading(viewer.Trusted), func(v *project.View, sheets []sheet) error {
+	err = s.read(ctx, q.reading(viewer.Trusted), func(v *projection.View, sheets []sheet) error {
 		standings = make([]Standing, len(sheets))
 		for i := range sheets {
 			standings[i] = sheets[i].standing(q, viewer)
@@ -122,7 +122,7 @@ func (s *Service) Definition(slug board.Slug) (*board.Board, error) {
 }
 
 // Shelf returns the config and the time of the latest refresh.
-func (s *Service) Shelf() (*project.Shelf, error) {
+func (s *Service) Shelf() (*projection.Shelf, error) {
 	v, err := s.projector.View()
 	if err != nil {
 		return nil, err

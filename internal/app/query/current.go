@@ -3,13 +3,13 @@ package query
 import (
 	"context"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 )
 
 // Current is a board in its current period, as a copy of it needs to know it.
 type Current struct {
-	project.Past
+	projection.Past
 	Board   *board.Board
 	Heading Heading
 	// Omitted holds the places that the public list leaves out.
@@ -17,8 +17,8 @@ type Current struct {
 }
 
 // Current calls use with every board, enabled or not, while writes are held.
-func (s *Service) Current(ctx context.Context, use func(*project.View, []Current)) error {
-	return s.read(ctx, reading{trusted: true, long: true}, func(v *project.View, sheets []sheet) error {
+func (s *Service) Current(ctx context.Context, use func(*projection.View, []Current)) error {
+	return s.read(ctx, reading{trusted: true, long: true}, func(v *projection.View, sheets []sheet) error {
 		boards := make([]Current, len(sheets))
 		for i := range sheets {
 			of := &sheets[i]

@@ -7,7 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -17,7 +17,7 @@ import (
 // History finds the rankings of ended periods: in memory, else as stored, else
 // by working them out from the log.
 type History struct {
-	projector *project.Projector
+	projector *projection.Projector
 	stored    ranking.Reader
 	revisions Revisions
 	// observe is told whether each ranking was found in memory.
@@ -34,7 +34,7 @@ type recordKey struct {
 }
 
 // NewHistory returns a History.
-func NewHistory(projector *project.Projector, stored ranking.Reader, revisions Revisions, observe func(hit bool)) *History {
+func NewHistory(projector *projection.Projector, stored ranking.Reader, revisions Revisions, observe func(hit bool)) *History {
 	records, _ := lru.New[recordKey, ranking.Record](4096) // fails only for a size below 1
 	return &History{projector: projector, stored: stored, revisions: revisions, observe: observe, records: records}
 }
@@ -59,12 +59,12 @@ func (h *History) record(ctx context.Context, key recordKey) (ranking.Record, er
 type origin struct {
 	*sheet
 	record  ranking.Record
-	key     project.PastKey
-	content project.PastContent
-	load    func(context.Context) (*project.Past, error)
+	key     projection.PastKey
+	content projection.PastContent
+	load    func(context.Context) (*projection.Past, error)
 }
 
-func (h *History) sheet(ctx context.Context, v *project.View, b *board.Board, r reading, now event.Instant) (*sheet, error) {
+func (h *History) sheet(ctx context.Context, v *projection.View, b *board.Board, r reading, now event.Instant) (*sheet, error) {
 	o, err := h.locate(ctx, v, b, r, now)
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (h *History) sheet(ctx context.Context, v *project.View, b *board.Board, r 
 }
 
 // locate fills in the ranking if it is in memory.
-func (h *History) locate(ctx context.Context, v *project.View, b *board.Board, r reading, now event.Instant) (o origin, err error) {
+func (h *History) locate(ctx context.Context, v *projection.View, b *board.Board, r reading, now event.Instant) (o origin, err error) {
 	// A key that no longer fits the board may still name a finalized period.
 	period, invalid := b.Resolve(r.Period, now)
 	key := recordKey{epoch: v.Epoch, board: b.Slug, period: period.Key}
@@ -88,7 +88,7 @@ func (h *History) locate(ctx context.Context, v *project.View, b *board.Board, r
 		key.period = r.Period
 	}
 	var moderated, scored, changed event.Position
-	var latest project.Stored
+	var latest projection.Stored
 	var live *ranking.LeaderboardRanking
 	v.Read(func() {
 		key.notice, latest = v.TablesChanged, v.Shelf.Stored(b, key.period)
@@ -115,25 +115,25 @@ func (h *History) locate(ctx context.Context, v *project.View, b *board.Board, r
 	}
 
 	o.sheet = &sheet{view: v, board: b, period: Period{Period: period, Status: board.Closed}, refreshedAt: record.CalculatedAt}
-	if o.key = (project.PastKey{Board: b.Slug, Period: key.period}); final {
+	if o.key = (projection.PastKey{Board: b.Slug, Period: key.period}); final {
 		o.period = PeriodOf(record)
 	}
 	if r.revision != 0 && r.revision != record.Revision {
 		record.Revision, record.Position = r.revision, 0
-		o.period.Revision, o.period.Outdated, o.key.Form = r.revision, true, project.PastForm(r.revision)
+		o.period.Revision, o.period.Outdated, o.key.Form = r.revision, true, projection.PastForm(r.revision)
 	}
-	o.record, o.content = record, project.PastContent{Board: b.Created, Position: record.Position, Revision: record.Revision}
+	o.record, o.content = record, projection.PastContent{Board: b.Created, Position: record.Position, Revision: record.Revision}
 	switch current := record.Version == b.Version; {
 	case !r.teams && (final || record.Status == board.Closed && current && record.Checked >= moderated):
 		o.load = h.loaded(v, record)
 	case final && (record.Outdated || !current || record.Checked < scored):
-		o.key.Form, o.load = project.AsReplayed, h.replayed(v, record)
+		o.key.Form, o.load = projection.AsReplayed, h.replayed(v, record)
 	case live != nil:
-		o.Past = project.Past{LeaderboardRanking: live, Baseline: latest.Baseline}
+		o.Past = projection.Past{LeaderboardRanking: live, Baseline: latest.Baseline}
 		return o, nil
 	default:
-		o.key.Form, o.content = project.AsComputed, project.PastContent{Board: b.Version, Position: changed}
-		o.load = h.computed(v, project.Want{Board: b, Period: period}, latest.Baseline)
+		o.key.Form, o.content = projection.AsComputed, projection.PastContent{Board: b.Version, Position: changed}
+		o.load = h.computed(v, projection.Want{Board: b, Period: period}, latest.Baseline)
 	}
 	o.key.Teams = r.teams
 	if past := v.Past.Peek(o.key, o.content); past != nil {
@@ -146,17 +146,17 @@ func noRevision(number int) error {
 	return fault.New(fault.NotFound, "revision_not_found", fmt.Sprintf("revision: the period has no revision %d", number))
 }
 
-func (h *History) computed(v *project.View, want project.Want, baseline ranking.Baseline) func(context.Context) (*project.Past, error) {
-	return func(ctx context.Context) (*project.Past, error) {
+func (h *History) computed(v *projection.View, want projection.Want, baseline ranking.Baseline) func(context.Context) (*projection.Past, error) {
+	return func(ctx context.Context) (*projection.Past, error) {
 		r, err := v.BuildPast(ctx, want)
-		return &project.Past{LeaderboardRanking: r, Baseline: baseline}, err
+		return &projection.Past{LeaderboardRanking: r, Baseline: baseline}, err
 	}
 }
 
 // replayed finds the direct teams behind final standings that the log has since
 // moved on from. A revision does not hold them.
-func (h *History) replayed(v *project.View, record ranking.Record) func(context.Context) (*project.Past, error) {
-	return func(ctx context.Context) (*project.Past, error) {
+func (h *History) replayed(v *projection.View, record ranking.Record) func(context.Context) (*projection.Past, error) {
+	return func(ctx context.Context) (*projection.Past, error) {
 		then := h.projector.Scratch()
 		if err := then.ReplayTo(ctx, record.Position); err != nil {
 			return nil, err
@@ -165,19 +165,19 @@ func (h *History) replayed(v *project.View, record ranking.Record) func(context.
 		if err != nil {
 			return nil, err
 		}
-		r, err := then.BuildPast(ctx, project.Want{Board: b, Period: record.Period})
+		r, err := then.BuildPast(ctx, projection.Want{Board: b, Period: record.Period})
 		if err != nil {
 			return nil, err
 		}
 		roster := v.Roster()
 		roster.Tree = new(then.Tree)
 		r.Rebind(roster)
-		return &project.Past{LeaderboardRanking: r, TreeMembers: then.Members.Len()}, nil
+		return &projection.Past{LeaderboardRanking: r, TreeMembers: then.Members.Len()}, nil
 	}
 }
 
-func (h *History) loaded(v *project.View, record ranking.Record) func(context.Context) (*project.Past, error) {
-	return func(ctx context.Context) (*project.Past, error) {
+func (h *History) loaded(v *projection.View, record ranking.Record) func(context.Context) (*projection.Past, error) {
+	return func(ctx context.Context) (*projection.Past, error) {
 		revision, err := h.revisions.Load(ctx, record)
 		if err == nil {
 			err = h.projector.Await(ctx, revision.Position)
@@ -194,6 +194,6 @@ func (h *History) loaded(v *project.View, record ranking.Record) func(context.Co
 		frozen.Names = standings.Names
 		r := standings.Ranking(record.Period, frozen)
 		r.Rebind(roster)
-		return &project.Past{LeaderboardRanking: r, Baseline: ranking.NewBaseline(top), Digest: revision.Digest}, nil
+		return &projection.Past{LeaderboardRanking: r, Baseline: ranking.NewBaseline(top), Digest: revision.Digest}, nil
 	}
 }

@@ -3,7 +3,7 @@ package query
 import (
 	"context"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/event"
 )
 
@@ -64,7 +64,7 @@ func (s *Service) LookUp(ctx context.Context, body []byte) (states []EventState,
 
 // contradicts reports whether c says other than what holds. An event with a time
 // is only history once a later one has come, and contradicts none but its equals.
-func contradicts(v *project.View, c *event.Candidate) bool {
+func contradicts(v *projection.View, c *event.Candidate) bool {
 	m, other := v.Members.Find(c.User), v.Members.Find(c.Other)
 	switch c.Kind {
 	case event.Profile:

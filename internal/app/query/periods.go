@@ -3,7 +3,7 @@ package query
 import (
 	"context"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/board"
@@ -40,7 +40,7 @@ func (s *Service) RankHistory(ctx context.Context, slug board.Slug, id event.Mem
 	}
 	history := make([]Standing, len(records))
 	reads, ctx := supervise.WithContext(ctx)
-	reads.SetLimit(project.MaxLoading)
+	reads.SetLimit(projection.MaxLoading)
 	for i, record := range records {
 		reads.Go(func() (err error) {
 			history[i], err = s.pastStanding(ctx, Target{slug, record.Period.Key}, id)
@@ -62,7 +62,7 @@ func (s *Service) pastStanding(ctx context.Context, target Target, id event.Memb
 		return Standing{}, err
 	}
 	o, err := s.history.locate(ctx, v, b, reading{Target: target}, event.InstantOf(s.now()))
-	if err == nil && o.LeaderboardRanking == nil && o.key.Form == project.AsStored {
+	if err == nil && o.LeaderboardRanking == nil && o.key.Form == projection.AsStored {
 		standing, lacksFigures, err := s.history.excerpt(ctx, o, id)
 		if err == nil && lacksFigures {
 			err = s.completeFigures(ctx, &standing, id)

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -21,14 +21,14 @@ const loadWait = 30 * time.Second
 
 // Service answers reads from the projection, and from stored periods.
 type Service struct {
-	projector *project.Projector
+	projector *projection.Projector
 	tables    store.Tables
 	history   *History
 	now       func() time.Time
 }
 
 // New returns a Service.
-func New(projector *project.Projector, tables store.Tables, history *History, now func() time.Time) *Service {
+func New(projector *projection.Projector, tables store.Tables, history *History, now func() time.Time) *Service {
 	return &Service{projector: projector, tables: tables, history: history, now: now}
 }
 
@@ -60,7 +60,7 @@ var (
 
 // read calls use once, under the view's lock, with the sheets that r names.
 // What is not in memory is loaded in between, outside the lock.
-func (s *Service) read(ctx context.Context, r reading, use func(v *project.View, sheets []sheet) error) error {
+func (s *Service) read(ctx context.Context, r reading, use func(v *projection.View, sheets []sheet) error) error {
 	var loaded map[*board.Board]*sheet
 	for {
 		v, err := s.projector.View()
@@ -115,10 +115,10 @@ func (s *Service) readOne(ctx context.Context, r reading, use func(*sheet) error
 	if r.Board == "" {
 		return r.Board.Unknown()
 	}
-	return s.read(ctx, r, func(_ *project.View, sheets []sheet) error { return use(&sheets[0]) })
+	return s.read(ctx, r, func(_ *projection.View, sheets []sheet) error { return use(&sheets[0]) })
 }
 
-func (r reading) boards(v *project.View) (boards []*board.Board, err error) {
+func (r reading) boards(v *projection.View) (boards []*board.Board, err error) {
 	if r.Board != "" {
 		b, err := r.board(v)
 		if err != nil {
@@ -135,7 +135,7 @@ func (r reading) boards(v *project.View) (boards []*board.Board, err error) {
 	return boards, nil
 }
 
-func (r reading) board(v *project.View) (*board.Board, error) {
+func (r reading) board(v *projection.View) (*board.Board, error) {
 	b, err := v.Named(r.Board)
 	if err == nil && !b.Enabled && !r.trusted {
 		return nil, r.Board.Disabled()
@@ -144,21 +144,21 @@ func (r reading) board(v *project.View) (*board.Board, error) {
 }
 
 // open returns the sheet asked for, if it is the board's live, open period.
-func (r reading) open(v *project.View, b *board.Board, now event.Instant) (sheet, bool) {
+func (r reading) open(v *projection.View, b *board.Board, now event.Instant) (sheet, bool) {
 	live := v.LiveAt(b, now)
 	if live == nil || r.Period != "" && r.Period != live.Period.Key || r.revision != 0 {
 		return sheet{}, false
 	}
 	stored := v.Shelf.Stored(b, live.Period.Key)
 	return sheet{
-		Past: project.Past{LeaderboardRanking: live, Baseline: stored.Baseline}, view: v, board: b,
+		Past: projection.Past{LeaderboardRanking: live, Baseline: stored.Baseline}, view: v, board: b,
 		period: Period{Period: live.Period, Status: board.Open}, refreshedAt: v.Shelf.RefreshedAt,
 	}, stored.Status != board.Finalized
 }
 
 // load makes the open period live, or notes an ended one in loaded. There, nil
 // leaves a board out of a read of every board.
-func (s *Service) load(ctx context.Context, v *project.View, r reading, b *board.Board, now event.Instant, loaded map[*board.Board]*sheet) error {
+func (s *Service) load(ctx context.Context, v *projection.View, r reading, b *board.Board, now event.Instant, loaded map[*board.Board]*sheet) error {
 	ctx, cancel := context.WithTimeout(ctx, loadWait)
 	defer cancel()
 	found, err := s.history.sheet(ctx, v, b, r, now)
@@ -169,7 +169,7 @@ func (s *Service) load(ctx context.Context, v *project.View, r reading, b *board
 			wait, cancel = context.WithTimeout(ctx, newBoardWait)
 			defer cancel()
 		}
-		err = v.EnsureLive(wait, project.Want{Board: b, Period: b.PeriodAt(now)})
+		err = v.EnsureLive(wait, projection.Want{Board: b, Period: b.PeriodAt(now)})
 		if wait.Err() != nil && ctx.Err() == nil {
 			loaded[b] = nil
 			return nil
@@ -185,7 +185,7 @@ func (s *Service) load(ctx context.Context, v *project.View, r reading, b *board
 }
 
 // fitsSome reports whether any board has the period that r names.
-func (r reading) fitsSome(v *project.View, now event.Instant) bool {
+func (r reading) fitsSome(v *projection.View, now event.Instant) bool {
 	for _, b := range v.CurrentBoards() {
 		if _, err := b.Resolve(r.Period, now); err == nil {
 			return true

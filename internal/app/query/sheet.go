@@ -3,7 +3,7 @@ package query
 import (
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/member"
@@ -12,8 +12,8 @@ import (
 
 // sheet is one period of one board, ready to be read while its view is locked.
 type sheet struct {
-	project.Past
-	view        *project.View
+	projection.Past
+	view        *projection.View
 	board       *board.Board
 	period      Period
 	refreshedAt time.Time

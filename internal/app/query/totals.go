@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -84,7 +84,7 @@ type daySum struct {
 	units big.Int
 }
 
-func (d daySums) add(scoring []project.Scoring) error {
+func (d daySums) add(scoring []projection.Scoring) error {
 	var amount big.Int
 	for _, s := range scoring {
 		if s.Kind != event.Score || d.metric != "" && s.Metric != d.metric {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 )
@@ -19,7 +19,7 @@ type Warmer struct {
 	refreshedAt time.Time
 	// warmed keeps a period from being loaded again only because the cache had no
 	// room for it, which would push out those that are being read.
-	warmed map[project.PastKey]project.PastContent
+	warmed map[projection.PastKey]projection.PastContent
 }
 
 // NewWarmer returns a Warmer.
@@ -40,7 +40,7 @@ func (w *Warmer) Tick(ctx context.Context) {
 	} else if refreshedAt.Equal(w.refreshedAt) {
 		return
 	}
-	w.epoch, w.refreshedAt, w.warmed = v.Epoch, refreshedAt, map[project.PastKey]project.PastContent{}
+	w.epoch, w.refreshedAt, w.warmed = v.Epoch, refreshedAt, map[projection.PastKey]projection.PastContent{}
 	for _, b := range v.CurrentBoards() {
 		if !b.Enabled {
 			continue

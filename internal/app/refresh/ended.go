@@ -3,7 +3,7 @@ package refresh
 import (
 	"context"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/publish"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
@@ -133,7 +133,7 @@ func (s *Service) Revise(ctx context.Context, slug board.Slug, key string, note 
 		if stored.Status != board.Finalized || period.End > p.at {
 			return fault.New(fault.Conflict, "period_not_finalized", "period: only one that has ended and is finalized can be revised")
 		}
-		j := job{Want: project.Want{Board: b, Period: period}, stored: stored, revision: stored.Revision + 1}
+		j := job{Want: projection.Want{Board: b, Period: period}, stored: stored, revision: stored.Revision + 1}
 		if err := p.pull(ctx, j.Want); err != nil {
 			return err
 		}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -16,13 +16,13 @@ import (
 type pass struct {
 	*Service
 	Outcome
-	view  *project.View
+	view  *projection.View
 	fence store.Fence
 	at    event.Instant
 	// complete is the time up to which every source has been read.
 	complete event.Instant
 	// pulled holds the periods whose figures this pass has fetched.
-	pulled map[project.Want]bool
+	pulled map[projection.Want]bool
 }
 
 // errOvertaken says that a board, or the whole view, was replaced mid-pass.
@@ -32,7 +32,7 @@ var errOvertaken = fault.New(fault.Unavailable, "refresh_overtaken", "the boards
 // previous holder stored.
 func (s *Service) exclusively(ctx context.Context, work func(context.Context, *pass) error) error {
 	return store.WithLease(ctx, s.db, lease, func(ctx context.Context, fence store.Fence) (err error) {
-		p := &pass{Service: s, fence: fence, pulled: map[project.Want]bool{}}
+		p := &pass{Service: s, fence: fence, pulled: map[projection.Want]bool{}}
 		p.complete = s.completeUntil(ctx)
 		if err := s.projector.Sync(ctx); err != nil {
 			return err
@@ -81,7 +81,7 @@ func (s *Service) completeUntil(ctx context.Context) event.Instant {
 // commit writes under the lease's fence, and has every instance take note.
 func (p *pass) commit(ctx context.Context, write func(context.Context, store.Tables) error) error {
 	return p.append(ctx, func(ctx context.Context, tx store.Tables) ([]event.Event, error) {
-		return []event.Event{project.Notice(p.RefreshedAt)}, write(ctx, tx)
+		return []event.Event{projection.Notice(p.RefreshedAt)}, write(ctx, tx)
 	})
 }
 
@@ -90,7 +90,7 @@ func (p *pass) commitQuietly(ctx context.Context, write func(context.Context, st
 }
 
 func (p *pass) append(ctx context.Context, decide func(context.Context, store.Tables) ([]event.Event, error)) error {
-	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
 		if v != p.view {
 			return nil, errOvertaken
 		}

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -16,7 +16,7 @@ import (
 
 // job is an ended period that has to be worked out.
 type job struct {
-	project.Want
+	projection.Want
 	// stored has no status when the period has never been stored.
 	stored ranking.Record
 	// revision is the number to finalize the result as, or 0.
@@ -34,7 +34,7 @@ func (p *pass) ended(ctx context.Context, b *board.Board) ([]job, error) {
 	}
 	jobs := map[string]job{}
 	list := func(period board.Period, stored ranking.Record) {
-		jobs[period.Key] = job{Want: project.Want{Board: b, Period: period}, stored: stored}
+		jobs[period.Key] = job{Want: projection.Want{Board: b, Period: period}, stored: stored}
 	}
 	for period := b.PeriodAt(b.Since); period.End <= p.at && !b.HasOnePeriod(); period = b.PeriodAt(period.End) {
 		list(period, ranking.Record{})

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -48,7 +48,7 @@ func (p *pass) pullFigures(ctx context.Context) (failure error) {
 		if err != nil {
 			return err
 		}
-		open := job{Want: project.Want{Board: b, Period: b.PeriodAt(p.at)}}
+		open := job{Want: projection.Want{Board: b, Period: b.PeriodAt(p.at)}}
 		for _, j := range append([]job{open}, ended...) {
 			if j.stored.Status == board.Finalized || !b.Publishes(j.Period) {
 				continue
@@ -68,7 +68,7 @@ func (p *pass) pullFigures(ctx context.Context) (failure error) {
 
 // pull logs the figures of one period that differ from those logged so far, in
 // one transaction. It does nothing for a board that works out its own.
-func (p *pass) pull(ctx context.Context, want project.Want) error {
+func (p *pass) pull(ctx context.Context, want projection.Want) error {
 	if want.Board.Source == "" {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (e pullError) Error() string   { return e.fault.Error() }
 func (e pullError) Unwrap() []error { return []error{e.fault, e.cause} }
 
 // fetch returns a period's rows in order of member.
-func (p *pass) fetch(ctx context.Context, want project.Want) ([]TeamRow, error) {
+func (p *pass) fetch(ctx context.Context, want projection.Want) ([]TeamRow, error) {
 	if p.options.Figures == nil {
 		return nil, errors.New("REFERRAL_SERVICE_URL is not set on this instance")
 	}
@@ -114,7 +114,7 @@ func (p *pass) fetch(ctx context.Context, want project.Want) ([]TeamRow, error) 
 
 // differences returns the entries that turn the logged figures into rows, which
 // are in order of member.
-func (p *pass) differences(ctx context.Context, want project.Want, rows []TeamRow) (changes []event.Event, err error) {
+func (p *pass) differences(ctx context.Context, want projection.Want, rows []TeamRow) (changes []event.Event, err error) {
 	scores, names, err := p.logged(ctx, want)
 	if err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func (p *pass) differences(ctx context.Context, want project.Want, rows []TeamRo
 
 // logged returns the figures that the log holds for a period. A live period is
 // copied, which spares reading all of its pulls again at each refresh.
-func (p *pass) logged(ctx context.Context, want project.Want) (scores []ranking.Score, names *member.Names, err error) {
+func (p *pass) logged(ctx context.Context, want projection.Want) (scores []ranking.Score, names *member.Names, err error) {
 	keep := func(score ranking.Score) { scores = append(scores, score) }
 	p.view.Hold(func() {
 		if live := p.view.Live(want.Board, want.Period); live != nil {
@@ -154,7 +154,7 @@ func (p *pass) logged(ctx context.Context, want project.Want) (scores []ranking.
 	if names != nil {
 		return scores, names, nil
 	}
-	built, err := p.view.Build(ctx, []project.Want{want})
+	built, err := p.view.Build(ctx, []projection.Want{want})
 	if err != nil {
 		return nil, nil, err
 	}

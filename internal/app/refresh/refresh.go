@@ -12,7 +12,7 @@ import (
 	"log/slog"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 )
 
@@ -45,7 +45,7 @@ type Options struct {
 
 // Service runs refreshes.
 type Service struct {
-	projector *project.Projector
+	projector *projection.Projector
 	db        store.Database
 	now       func() time.Time
 	log       *slog.Logger
@@ -56,7 +56,7 @@ type Service struct {
 }
 
 // New returns a Service.
-func New(projector *project.Projector, db store.Database, now func() time.Time, log *slog.Logger, options Options) *Service {
+func New(projector *projection.Projector, db store.Database, now func() time.Time, log *slog.Logger, options Options) *Service {
 	return &Service{projector: projector, db: db, now: now, log: log, options: options}
 }
 

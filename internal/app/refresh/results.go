@@ -3,7 +3,7 @@ package refresh
 import (
 	"context"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
@@ -26,9 +26,9 @@ func resultOf(r *ranking.LeaderboardRanking, names *member.Names, position event
 
 // eachResult works jobs out in order, many to one pass over the log. A period
 // that is still live is copied instead.
-func eachResult(ctx context.Context, v *project.View, jobs []job, use func(job, result) error) error {
+func eachResult(ctx context.Context, v *projection.View, jobs []job, use func(job, result) error) error {
 	for len(jobs) > 0 {
-		var wants []project.Want
+		var wants []projection.Want
 		var copied *result
 		v.Hold(func() {
 			for scores := 0; len(wants) < len(jobs) && scores < scoresPerScan; {
@@ -62,7 +62,7 @@ func eachResult(ctx context.Context, v *project.View, jobs []job, use func(job, 
 }
 
 // useEach sorts each ranking while the one before is being used, and then drops it.
-func useEach(built project.Built, jobs []job, use func(job, result) error) error {
+func useEach(built projection.Built, jobs []job, use func(job, result) error) error {
 	var using supervise.Group
 	defer func() { _ = using.Wait() }() // after a panic, too
 	for i, r := range built.Rankings {

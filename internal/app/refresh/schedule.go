@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -36,7 +36,7 @@ func (s *Service) Tick(ctx context.Context) {
 
 // deference holds back an instance that cannot pull the boards' figures, so that
 // it takes a turn only when no instance that can has.
-func (s *Service) deference(v *project.View) time.Duration {
+func (s *Service) deference(v *projection.View) time.Duration {
 	if s.options.Figures == nil && slices.ContainsFunc(v.CurrentBoards(), func(b *board.Board) bool { return b.Source != "" }) {
 		return 20 * time.Second
 	}
@@ -45,7 +45,7 @@ func (s *Service) deference(v *project.View) time.Duration {
 
 // due reports whether the interval has passed, or a period has ended, since the
 // latest refresh.
-func due(v *project.View, now time.Time) bool {
+func due(v *projection.View, now time.Time) bool {
 	shelf, boards := v.CurrentShelf(), v.CurrentBoards()
 	last := shelf.RefreshedAt
 	if last.IsZero() {

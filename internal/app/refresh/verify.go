@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -102,7 +102,7 @@ func (p *pass) recompute(ctx context.Context, claims []claim, use func(claim, re
 				return differs(c, "as recorded", fmt.Sprintf("the log has no such board at position %d", position))
 			}
 			period := b.PeriodAt(c.record.Period.Opens)
-			jobs[i] = job{Want: project.Want{Board: b, Period: period}, scores: scratch.Activity.Stretch(b.Feed(), period).Scores}
+			jobs[i] = job{Want: projection.Want{Board: b, Period: period}, scores: scratch.Activity.Stretch(b.Feed(), period).Scores}
 		}
 		err := eachResult(ctx, scratch, jobs, func(_ job, r result) error {
 			c := claims[0]

@@ -1,4 +1,4 @@
-package administer
+package admin
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/community"
@@ -18,8 +18,8 @@ import (
 // Setup returns the step that readies a database: it creates the built-in boards
 // and the ref key if they are missing. A source, if given, is recorded in the
 // built-in team boards.
-func (s *Service) Setup(timeZone string, source board.Source) project.Decision {
-	return func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+func (s *Service) Setup(timeZone string, source board.Source) projection.Decision {
+	return func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
 		c := &change{tx: tx, view: v, now: s.now().UTC()}
 		for _, slug := range board.BuiltIn {
 			d, existing := board.Default(slug, timeZone), v.Board(slug)
@@ -44,7 +44,7 @@ func (s *Service) Setup(timeZone string, source board.Source) project.Decision {
 		if err := tx.Config.Save(ctx, board.DefaultConfig(), c.now); err != nil {
 			return nil, err
 		}
-		return append(c.entries, project.Notice(c.now)), tx.Cursors.Set(ctx, store.RefKeyCursor, hex.EncodeToString(key[:]))
+		return append(c.entries, projection.Notice(c.now)), tx.Cursors.Set(ctx, store.RefKeyCursor, hex.EncodeToString(key[:]))
 	}
 }
 
@@ -110,7 +110,7 @@ func (s *Service) awaitReadable(ctx context.Context, slug board.Slug) (b *board.
 		return nil, err
 	}
 	if now := event.InstantOf(s.now()); b.PeriodAt(now).Current(now) {
-		err = v.EnsureLive(ctx, project.Want{Board: b, Period: b.PeriodAt(now)})
+		err = v.EnsureLive(ctx, projection.Want{Board: b, Period: b.PeriodAt(now)})
 	}
 	return b, err
 }

@@ -1,10 +1,10 @@
-// Package project keeps the log's current meaning in memory.
+// Package projection keeps the log's current meaning in memory.
 //
 // A Projector follows the log into a View. Every write on this instance goes
 // through the Projector too, which applies it before returning, so the next
 // read shows it. A View that cannot be trusted is dropped whole and replaced
 // whole; there is no state in between to serve.
-package project
+package projection
 
 import (
 	"math/rand/v2"

@@ -1,21 +1,21 @@
-// Package administer makes admins' changes. Each is one transaction under the
+// Package admin makes admins' changes. Each is one transaction under the
 // log's lock, holding the change, its audit row and the entry that tells every
 // instance, so concurrent admins lose nothing and no change goes unrecorded.
-package administer
+package admin
 
 import (
 	"context"
 	"encoding/json"
 	"time"
 
-	"leaderboard/internal/app/project"
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 )
 
 // Service makes changes on behalf of an actor, the subject of their token.
 type Service struct {
-	projector *project.Projector
+	projector *projection.Projector
 	db        store.Database
 	now       func() time.Time
 	forget    func(context.Context)
@@ -23,14 +23,14 @@ type Service struct {
 
 // New returns a Service. forget, if set, brings caches outside the database up
 // to date after an erasure.
-func New(projector *project.Projector, db store.Database, now func() time.Time, forget func(context.Context)) *Service {
+func New(projector *projection.Projector, db store.Database, now func() time.Time, forget func(context.Context)) *Service {
 	return &Service{projector: projector, db: db, now: now, forget: forget}
 }
 
 // change is one transaction in the making.
 type change struct {
 	tx      store.Tables
-	view    *project.View
+	view    *projection.View
 	now     time.Time
 	entries []event.Event
 	// details goes into the audit row.
@@ -71,12 +71,12 @@ func (s *Service) Record(ctx context.Context, act Act) error {
 
 // make runs a change. act is read afterwards, so work may complete it.
 func (s *Service) make(ctx context.Context, act *Act, work func(context.Context, *change) error) error {
-	_, err := s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *project.View) ([]event.Event, error) {
+	_, err := s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
 		c := &change{tx: tx, view: v, now: s.now().UTC()}
 		if err := work(ctx, c); err != nil {
 			return nil, err
 		}
-		return append(c.entries, project.Notice(c.now)), s.Note(*act, c.details)(ctx, tx)
+		return append(c.entries, projection.Notice(c.now)), s.Note(*act, c.details)(ctx, tx)
 	})
 	return err
 }
