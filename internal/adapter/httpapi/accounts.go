@@ -16,8 +16,8 @@ func (c *call) accountID() virtual.ID {
 }
 
 type accountList struct {
-	Accounts []virtual.Account `json:"accounts"`
-	Count    int               `json:"totalCount"`
+	Accounts []virtual.VirtualAccount `json:"accounts"`
+	Count    int                      `json:"totalCount"`
 }
 
 func (s *server) accounts(c *call) error {
@@ -38,7 +38,7 @@ func (s *server) account(c *call) error {
 // account with no maxScore has the smallest that fits.
 func (c *call) accountEdit() admin.AccountEdit {
 	body := c.object()
-	return func(a *virtual.Account) (bool, error) {
+	return func(a *virtual.VirtualAccount) (bool, error) {
 		body.ignore("id", "createdAt", "updatedAt")
 		optional(body, "accountType", &a.Type)
 		optional(body, "displayName", &a.DisplayName)

@@ -17,7 +17,7 @@ const (
 	selectAccounts = `SELECT virtual_account_id, ` + accountColumns + ` FROM virtual_accounts WHERE `
 )
 
-func accountFields(a *virtual.Account) []any {
+func accountFields(a *virtual.VirtualAccount) []any {
 	boards := parsed(func(text string) error { return json.Unmarshal([]byte(text), &a.Boards) })
 	return []any{
 		&a.ID, &a.Type, &a.DisplayName, &a.Avatar, &a.ProvinceCode, &a.CityCode, amountInto(&a.MinScore), amountInto(&a.MaxScore),
@@ -25,19 +25,19 @@ func accountFields(a *virtual.Account) []any {
 	}
 }
 
-func (s accounts) List(ctx context.Context, offset, limit int) ([]virtual.Account, int, error) {
+func (s accounts) List(ctx context.Context, offset, limit int) ([]virtual.VirtualAccount, int, error) {
 	return paged(ctx, s.session, accountFields, `virtual_account_id, `+accountColumns, `virtual_accounts`, `virtual_account_id`, store.Page{Offset: offset, Limit: limit})
 }
 
-func (s accounts) Active(ctx context.Context, of virtual.Type, limit int) ([]virtual.Account, error) {
+func (s accounts) Active(ctx context.Context, of virtual.Type, limit int) ([]virtual.VirtualAccount, error) {
 	return all(ctx, s.session, accountFields, selectAccounts+`is_active AND account_type = $1 ORDER BY virtual_account_id LIMIT $2`, of, limit)
 }
 
-func (s accounts) Find(ctx context.Context, id virtual.ID) (virtual.Account, bool, error) {
+func (s accounts) Find(ctx context.Context, id virtual.ID) (virtual.VirtualAccount, bool, error) {
 	return first(all(ctx, s.session, accountFields, selectAccounts+`virtual_account_id = $1`, id))
 }
 
-func (s accounts) Save(ctx context.Context, a *virtual.Account) error {
+func (s accounts) Save(ctx context.Context, a *virtual.VirtualAccount) error {
 	args := []any{
 		a.Type, a.DisplayName, a.Avatar, a.ProvinceCode, a.CityCode, a.MinScore.String(), a.MaxScore.String(), a.CurrentScore.String(),
 		string(a.USDTBalance), string(a.HashpowerBalance), a.IsActive, list(a.Boards), timeText(a.CreatedAt), timeText(a.UpdatedAt),

@@ -17,19 +17,19 @@ const maxGenerated = 1000
 
 // AccountEdit sets the fields that an admin sent, and reports whether
 // currentScore was among them.
-type AccountEdit func(*virtual.Account) (scored bool, err error)
+type AccountEdit func(*virtual.VirtualAccount) (scored bool, err error)
 
 // Accounts returns a page of the virtual accounts, oldest first, and their number.
-func (s *Service) Accounts(ctx context.Context, page store.Page) ([]virtual.Account, int, error) {
+func (s *Service) Accounts(ctx context.Context, page store.Page) ([]virtual.VirtualAccount, int, error) {
 	return s.db.Tables().Accounts.List(ctx, page.Offset, page.Limit)
 }
 
 // Account returns one virtual account.
-func (s *Service) Account(ctx context.Context, id virtual.ID) (virtual.Account, error) {
+func (s *Service) Account(ctx context.Context, id virtual.ID) (virtual.VirtualAccount, error) {
 	return findAccount(ctx, s.db.Tables().Accounts, id)
 }
 
-func findAccount(ctx context.Context, accounts virtual.Repository, id virtual.ID) (virtual.Account, error) {
+func findAccount(ctx context.Context, accounts virtual.Repository, id virtual.ID) (virtual.VirtualAccount, error) {
 	account, found, err := accounts.Find(ctx, id)
 	if err == nil && !found {
 		err = fault.New(fault.NotFound, "account_not_found", "id: names no virtual account")
@@ -45,7 +45,7 @@ func (c *change) makeRoom(ctx context.Context, more int) error {
 	return err
 }
 
-func (c *change) save(ctx context.Context, a *virtual.Account) error {
+func (c *change) save(ctx context.Context, a *virtual.VirtualAccount) error {
 	if err := a.Check(); err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (c *change) save(ctx context.Context, a *virtual.Account) error {
 }
 
 // CreateAccount makes an account. A score that is not given is drawn from its range.
-func (s *Service) CreateAccount(ctx context.Context, actor event.MemberID, edit AccountEdit) (a virtual.Account, err error) {
+func (s *Service) CreateAccount(ctx context.Context, actor event.MemberID, edit AccountEdit) (a virtual.VirtualAccount, err error) {
 	act := Act{Actor: actor, Action: "virtual-account.create"}
 	err = s.make(ctx, &act, func(ctx context.Context, c *change) error {
 		a = virtual.New(c.now)
@@ -79,7 +79,7 @@ func (s *Service) CreateAccount(ctx context.Context, actor event.MemberID, edit 
 
 // UpdateAccount changes an account. A score that is not given moves only as far
 // as a new range requires.
-func (s *Service) UpdateAccount(ctx context.Context, actor event.MemberID, id virtual.ID, edit AccountEdit) (a virtual.Account, err error) {
+func (s *Service) UpdateAccount(ctx context.Context, actor event.MemberID, id virtual.ID, edit AccountEdit) (a virtual.VirtualAccount, err error) {
 	err = s.make(ctx, &Act{actor, "virtual-account.update", fmt.Sprint(id)}, func(ctx context.Context, c *change) error {
 		before, err := findAccount(ctx, c.tx.Accounts, id)
 		if err != nil {
@@ -123,7 +123,7 @@ type Generation struct {
 }
 
 // GenerateAccounts makes them.
-func (s *Service) GenerateAccounts(ctx context.Context, actor event.MemberID, g Generation) (made []virtual.Account, err error) {
+func (s *Service) GenerateAccounts(ctx context.Context, actor event.MemberID, g Generation) (made []virtual.VirtualAccount, err error) {
 	if err := board.Between("count", g.Count, 1, maxGenerated); err != nil {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func (s *Service) GenerateAccounts(ctx context.Context, actor event.MemberID, g 
 		if err := c.makeRoom(ctx, g.Count); err != nil {
 			return err
 		}
-		made = make([]virtual.Account, g.Count)
+		made = make([]virtual.VirtualAccount, g.Count)
 		for i := range made {
 			a := &made[i]
 			*a = virtual.New(c.now)

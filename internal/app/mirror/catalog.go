@@ -15,7 +15,7 @@ import (
 type catalog struct {
 	Config      board.LeaderboardConfig
 	Boards      []*board.Board
-	Guests      map[board.Slug][]virtual.Account
+	Guests      map[board.Slug][]virtual.VirtualAccount
 	RefKey      string
 	RefreshedAt time.Time
 

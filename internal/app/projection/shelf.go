@@ -18,7 +18,7 @@ import (
 type Shelf struct {
 	Config board.LeaderboardConfig
 	// Guests holds the virtual accounts shown on each board.
-	Guests      map[board.Slug][]virtual.Account
+	Guests      map[board.Slug][]virtual.VirtualAccount
 	RefreshedAt time.Time
 	Refs        member.Refs
 	RefKey      string

@@ -19,7 +19,7 @@ type Page struct {
 // NewPage lays a window out.
 func NewPage(d ranking.Display, w ranking.Window, refs member.Refs) Page {
 	p := Page{Entries: make([]Entry, max(0, min(w.To, d.Len())-w.From)), display: d, from: w.From}
-	d.EachGuest(w, func(a *virtual.Account, position int) {
+	d.EachGuest(w, func(a *virtual.VirtualAccount, position int) {
 		// No member id holds a control character, so this ref is no member's.
 		ref := refs.Seal("\x01" + strconv.FormatInt(int64(a.ID), 10))
 		_, card := member.Mask("", a.Card())

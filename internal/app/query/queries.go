@@ -23,7 +23,7 @@ type Region struct {
 }
 
 // Guests returns the accounts that belong in a region's list.
-func (r Region) Guests(accounts []virtual.Account) (guests []*virtual.Account) {
+func (r Region) Guests(accounts []virtual.VirtualAccount) (guests []*virtual.VirtualAccount) {
 	for i := range accounts {
 		if r.Code == "" || r.Scope.Code(accounts[i].Card()) == r.Code {
 			guests = append(guests, &accounts[i])

@@ -21,13 +21,13 @@ type Display struct {
 
 // Guest is a virtual account and the number of real members ahead of it.
 type Guest struct {
-	Account *virtual.Account
+	Account *virtual.VirtualAccount
 	Ahead   int
 }
 
 // WithGuests merges accounts in by score, each after the members of that score.
 // noWorse counts the members with a given score or a better one.
-func WithGuests(members int, o Ordering, accounts []*virtual.Account, noWorse func(event.Amount) int) Display {
+func WithGuests(members int, o Ordering, accounts []*virtual.VirtualAccount, noWorse func(event.Amount) int) Display {
 	d := Display{members: members, guests: make([]Guest, len(accounts))}
 	for i, account := range accounts {
 		d.guests[i] = Guest{account, noWorse(account.CurrentScore)}
@@ -81,7 +81,7 @@ func (d Display) placeAt(shown int) int {
 }
 
 // EachGuest calls visit with the accounts in a window and their positions.
-func (d Display) EachGuest(w Window, visit func(account *virtual.Account, position int)) {
+func (d Display) EachGuest(w Window, visit func(account *virtual.VirtualAccount, position int)) {
 	for i, guest := range d.guests {
 		if at := guest.Ahead + i; at >= w.From && at < w.To {
 			visit(guest.Account, at+1)

@@ -50,8 +50,8 @@ func (b *Balance) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-// Account is the VirtualAccount aggregate.
-type Account struct {
+// VirtualAccount is a placeholder that admins can show on the built-in boards.
+type VirtualAccount struct {
 	ID               ID           `json:"id"`
 	Type             Type         `json:"accountType"`
 	DisplayName      string       `json:"displayName"`
@@ -72,19 +72,19 @@ type Account struct {
 // Repository stores accounts.
 type Repository interface {
 	// List returns a stretch of the accounts, by ID, and how many there are.
-	List(ctx context.Context, offset, limit int) ([]Account, int, error)
+	List(ctx context.Context, offset, limit int) ([]VirtualAccount, int, error)
 	// Active returns the first active accounts of a type, by ID.
-	Active(ctx context.Context, of Type, limit int) ([]Account, error)
+	Active(ctx context.Context, of Type, limit int) ([]VirtualAccount, error)
 	// Find returns one account; found is false when there is none.
-	Find(ctx context.Context, id ID) (account Account, found bool, err error)
+	Find(ctx context.Context, id ID) (account VirtualAccount, found bool, err error)
 	// Save stores an account, and gives one with no ID an ID never used before.
-	Save(ctx context.Context, account *Account) error
+	Save(ctx context.Context, account *VirtualAccount) error
 	Delete(ctx context.Context, id ID) error
 }
 
 // New returns an account with the defaults.
-func New(now time.Time) Account {
-	return Account{
+func New(now time.Time) VirtualAccount {
+	return VirtualAccount{
 		Type: Ranking, USDTBalance: "0", HashpowerBalance: "0", IsActive: true,
 		Boards: slices.Clone(board.BuiltIn), CreatedAt: now, UpdatedAt: now,
 	}
@@ -94,13 +94,13 @@ func New(now time.Time) Account {
 func GeneratedName(id ID) string { return fmt.Sprintf("System placeholder %d", id) }
 
 // Card is how the account appears on a board.
-func (a *Account) Card() event.Card {
+func (a *VirtualAccount) Card() event.Card {
 	return event.Card{Nickname: a.DisplayName, Avatar: a.Avatar, Province: a.ProvinceCode, City: a.CityCode}
 }
 
 // DrawScore picks a score in the account's range, whole where the range has one.
 // below draws a number from 0 up to its argument.
-func (a *Account) DrawScore(below func(int64) int64) {
+func (a *VirtualAccount) DrawScore(below func(int64) int64) {
 	a.CurrentScore = a.MinScore
 	if low, high := (a.MinScore+event.One-1)/event.One, a.MaxScore/event.One; low <= high {
 		a.CurrentScore = (low + event.Amount(below(int64(high-low)+1))) * event.One
@@ -108,7 +108,7 @@ func (a *Account) DrawScore(below func(int64) int64) {
 }
 
 // Check refuses an account that breaks a rule.
-func (a *Account) Check() error {
+func (a *VirtualAccount) Check() error {
 	named := func(field string, err error) error {
 		if err != nil {
 			return fault.Invalid(field, err.Error())
@@ -140,8 +140,8 @@ func (a *Account) Check() error {
 }
 
 // Shown returns, for each built-in board, the accounts merged into it, by ID.
-func Shown(ctx context.Context, accounts Repository, config board.LeaderboardConfig) (map[board.Slug][]Account, error) {
-	shown := map[board.Slug][]Account{}
+func Shown(ctx context.Context, accounts Repository, config board.LeaderboardConfig) (map[board.Slug][]VirtualAccount, error) {
+	shown := map[board.Slug][]VirtualAccount{}
 	if !config.VirtualRankingEnabled {
 		return shown, nil
 	}
