@@ -67,8 +67,7 @@ linters:
         product:
           files: ["**/cmd/leaderboard/**", "**/internal/adapter/**", "**/internal/app/**", "**/internal/domain/**", "!$test"]
           deny:
-            - { pkg: leaderboard/internal/localserver, desc: for tests and benchmarks only }
-            - { pkg: leaderboard/internal/naive, desc: for tests and benchmarks only }
+            - { pkg: leaderboard/internal/testkit, desc: for tests and benchmarks only }
     errcheck:
       exclude-functions: ["(*database/sql.Tx).Rollback"]
     forbidigo:

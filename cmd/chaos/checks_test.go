@@ -10,7 +10,7 @@ import (
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/naive"
+	"leaderboard/internal/testkit/naive"
 )
 
 func planting(id, member string, trees naive.Amount) naive.Event {

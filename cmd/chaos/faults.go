@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"leaderboard/internal/localserver"
+	"leaderboard/internal/testkit/localserver"
 )
 
 const redisFrozen = "Redis frozen"

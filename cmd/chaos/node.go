@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"time"
 
-	"leaderboard/internal/localserver"
-	"leaderboard/internal/naive"
+	"leaderboard/internal/testkit/localserver"
+	"leaderboard/internal/testkit/naive"
 )
 
 // requestTimeout is when a client gives up on an instance and tries another.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"leaderboard/internal/naive"
+	"leaderboard/internal/testkit/naive"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"leaderboard/internal/naive"
+	"leaderboard/internal/testkit/naive"
 )
 
 // A round is one fault under traffic, and the checks after it.

@@ -19,8 +19,8 @@ import (
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/app/access"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/localserver"
-	"leaderboard/internal/naive"
+	"leaderboard/internal/testkit/localserver"
+	"leaderboard/internal/testkit/naive"
 )
 
 const (

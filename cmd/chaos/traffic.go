@@ -11,7 +11,7 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"leaderboard/internal/app/store"
-	"leaderboard/internal/naive"
+	"leaderboard/internal/testkit/naive"
 )
 
 const (

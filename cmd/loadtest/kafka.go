@@ -11,7 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"leaderboard/internal/localserver"
+	"leaderboard/internal/testkit/localserver"
 )
 
 const (

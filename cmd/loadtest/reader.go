@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"leaderboard/internal/localserver"
+	"leaderboard/internal/testkit/localserver"
 )
 
 func (s *stage) startRedis(ctx context.Context) error {

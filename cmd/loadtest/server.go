@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"leaderboard/internal/localserver"
+	"leaderboard/internal/testkit/localserver"
 )
 
 const startTimeout = 15 * time.Minute

@@ -14,7 +14,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
-	"leaderboard/internal/localserver"
+	"leaderboard/internal/testkit/localserver"
 )
 
 // A stage is a running set-up.

@@ -12,7 +12,7 @@ import (
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/localserver/servertest"
+	"leaderboard/internal/testkit/localserver/servertest"
 )
 
 func TestMain(m *testing.M) { os.Exit(servertest.Main(m)) }

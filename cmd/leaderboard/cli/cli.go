@@ -1,0 +1,74 @@
+// Package cli holds the commands of the leaderboard program, their settings and
+// the wiring of a server.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+	_ "time/tzdata" // boards' zones must not depend on the host
+
+	"github.com/alecthomas/kong"
+)
+
+// Host is what the program takes from its surroundings, apart from settings.
+type Host struct {
+	Stdout, Stderr io.Writer
+	// Now is the clock for periods and events.
+	Now     func() time.Time
+	Version string
+}
+
+// Commands is the command line, as kong reads it.
+type Commands struct {
+	Serve   serveCmd   `cmd:"" help:"Run the service."`
+	Migrate migrateCmd `cmd:"" help:"Bring the database's schema up to date."`
+	Token   tokenCmd   `cmd:"" help:"Print a signed token."`
+	Import  importCmd  `cmd:"" help:"Send a file's rows to a running server as events."`
+	Export  exportCmd  `cmd:"" help:"Download a whole board from a running server."`
+	Rebuild rebuildCmd `cmd:"" help:"Have every instance replay the log, and repair stored periods."`
+	Verify  verifyCmd  `cmd:"" help:"Check what is served and stored against the log."`
+	Health  healthCmd  `cmd:"" help:"Exit with 0 if a running server is ready."`
+	Version versionCmd `cmd:"" help:"Print the version."`
+}
+
+// Main runs the program as a process, and exits.
+func Main(version string) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the program at once.
+	context.AfterFunc(ctx, stop)
+	if os.Getenv("GOGC") == "" {
+		go paceCollector()
+	}
+	os.Exit(Run(ctx, os.Args[1:], Host{Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Version: version}))
+}
+
+// Run returns the exit status: 1 for a failure, 2 for a wrong command line.
+func Run(ctx context.Context, args []string, h Host) int {
+	helped := false
+	parser := kong.Must(&Commands{},
+		kong.Name("leaderboard"), kong.Description("Live team leaderboards. Every setting is a flag or an environment variable."),
+		kong.Writers(h.Stdout, h.Stderr), kong.Exit(func(int) { helped = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(h),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if helped {
+		return 0
+	}
+	status := 2
+	if err == nil {
+		status, err = 1, command.Run()
+	}
+	if err == nil {
+		return 0
+	}
+	_, _ = fmt.Fprintln(h.Stderr, "leaderboard:", err)
+	return status
+}

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"time"
+
+	"leaderboard/internal/adapter/httpapi"
+	"leaderboard/internal/adapter/scheduler"
+	"leaderboard/internal/adapter/sqlstore"
+	"leaderboard/internal/app/admin"
+	"leaderboard/internal/app/ingest"
+	"leaderboard/internal/app/projection"
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/refresh"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+)
+
+// core is the parts of a full instance that optional adapters plug into.
+type core struct {
+	*instance
+	projector *projection.Projector
+	ingest    *ingest.Service
+	refresh   refresh.Options
+	revisions query.Revisions
+	// source is recorded in the built-in boards, when it is set.
+	source board.Source
+	// withBoards is called once the reads have been put together.
+	withBoards []func(*query.Service)
+	jobs       []scheduler.Job
+}
+
+func (in *instance) assembleFull() (err error) {
+	tables := in.db.Tables()
+	c := &core{
+		instance: in, projector: projection.New(in.db, in.Now, in.log),
+		refresh: refresh.Options{Grace: in.settings.Grace, Observe: in.metrics.Refreshed},
+	}
+	c.ingest = ingest.New(c.projector, tables, in.Now, in.metrics.Ingested)
+	in.ready = func() error { _, err := c.projector.View(); return err }
+	if c.revisions, err = in.storedRevisions(); err != nil {
+		return err
+	}
+	if err := c.attachIntegrations(); err != nil {
+		return err
+	}
+
+	history := query.NewHistory(c.projector, tables.Rankings, c.revisions, in.metrics.Tier("memory"))
+	full := &httpapi.Full{
+		Query: query.New(c.projector, tables, history, in.Now), Ingest: c.ingest, Tables: tables,
+		Admin:   admin.New(c.projector, in.db, in.Now, c.refresh.Mirror),
+		Refresh: refresh.New(c.projector, in.db, in.Now, in.log, c.refresh),
+	}
+	in.api.Full, in.api.Boards, in.api.Freshness = full, full.Query, c.projector
+	in.describe = c.describeBoards
+	for _, attach := range c.withBoards {
+		attach(full.Query)
+	}
+	warmer := query.NewWarmer(history, in.Now)
+	c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: warmer.Tick})
+	if in.settings.AutoRefresh {
+		c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: full.Refresh.Tick})
+	}
+	in.work = append(in.work, func(ctx context.Context) error {
+		return c.follow(ctx, full.Admin.Setup(in.settings.TimeZone, c.source))
+	})
+	in.whenReady(c.warnOfIgnoredZone)
+	in.run(c.ingest.Run)
+	in.whenReady(func(ctx context.Context) error {
+		warmer.Tick(ctx)
+		debug.FreeOSMemory() // what reading the log needed
+		scheduler.Run(ctx, c.jobs...)
+		return nil
+	})
+	return nil
+}
+
+func (in *instance) storedRevisions() (query.Stored, error) {
+	stored := query.Stored{Primary: in.db.Tables().Rankings}
+	if in.settings.ReadURL == "" {
+		return stored, nil
+	}
+	replica, err := sqlstore.OpenPostgres(in.settings.ReadURL, in.settings.PoolSize)
+	if err != nil {
+		return stored, blame("DATABASE_READ_URL", err)
+	}
+	in.onClose(replica.Close)
+	in.metrics.Pool("replica", replica.Pool())
+	stored.Replica = replica.Tables().Rankings
+	return stored, nil
+}
+
+// follow migrates, waiting for a database that is not up yet, and then follows
+// the log. It leaves a checkpoint behind.
+func (c *core) follow(ctx context.Context, setup projection.Decision) error {
+	for err := c.db.Migrate(ctx); err != nil; err = c.db.Migrate(ctx) {
+		if ctx.Err() == nil && (!errors.Is(err, store.ErrUnreachable) || sqlstore.Refused(err)) {
+			return err
+		}
+		c.log.Error("waiting for the database", "error", err)
+		if !store.Sleep(ctx, time.Second) {
+			return nil
+		}
+	}
+	c.projector.Run(ctx, setup)
+
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if err := c.projector.Checkpoint(last); err != nil {
+		c.log.Warn("no checkpoint was left; the next start will replay more of the log", "error", err)
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"leaderboard/internal/domain/board"
+)
+
+// AfterApply notes which settings were given, by flag or in the environment.
+func (c *Commands) AfterApply(parsed *kong.Context) error { //nolint:unparam // kong requires a hook to return an error
+	for _, flag := range parsed.Flags() {
+		onCommandLine := slices.ContainsFunc(parsed.Path, func(step *kong.Path) bool { return step.Flag == flag })
+		for _, name := range flag.Envs {
+			inEnvironment := os.Getenv(name) != "" && os.Getenv(name) != flag.Default
+			if (onCommandLine || inEnvironment) && !flag.Target.IsZero() {
+				c.Serve.given = append(c.Serve.given, name)
+			}
+		}
+	}
+	return nil
+}
+
+// warnOfIgnoredSettings names each given setting that the others leave without effect.
+func (in *instance) warnOfIgnoredSettings() {
+	s := in.settings
+	// A setting is reported under the first rule that applies and has a prefix of its name.
+	rules := []struct {
+		applies          bool
+		prefixes, remedy string
+	}{
+		{s.Demo, "DATABASE_ REDIS_ ROLE JWT_SECRET JWT_JWKS_URL JWT_ROLES KAFKA_ REFERRAL_ IDENTITY_ UPSTREAM_ PROFILE_ CHAIN_", "leave out --demo"},
+		{s.Redis.isReader(), "DATABASE_READ_URL KAFKA_ REFERRAL_ IDENTITY_ UPSTREAM_ PROFILE_ CHAIN_ FINALIZE_GRACE", "set them on an instance with ROLE=full"},
+		{s.DatabaseURL == "", "DATABASE_POOL_SIZE", "set DATABASE_URL"},
+		{s.Redis.URL == "", "REDIS_", "set REDIS_URL"},
+		{len(s.Kafka.Brokers) == 0, "KAFKA_", "set KAFKA_BROKERS"},
+		{s.Upstream.ReferralURL == "", "REFERRAL_", "set REFERRAL_SERVICE_URL"},
+		{s.Upstream.IdentityURL == "", "IDENTITY_ PROFILE_", "set IDENTITY_SERVICE_URL"},
+		{s.Upstream.ReferralURL+s.Upstream.IdentityURL == "", "UPSTREAM_", "set REFERRAL_SERVICE_URL or IDENTITY_SERVICE_URL"},
+	}
+	reported := map[string]bool{}
+	for _, rule := range rules {
+		var ignored []string
+		for _, name := range s.given {
+			covered := slices.ContainsFunc(strings.Fields(rule.prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+			// JWT_ROLES_CLAIM only shares the start of its name with JWT_ROLES.
+			if rule.applies && covered && !reported[name] && !strings.HasSuffix(name, "_CLAIM") {
+				ignored, reported[name] = append(ignored, name), true
+			}
+		}
+		if len(ignored) > 0 {
+			in.log.Warn("some settings have no effect; to use them, "+rule.remedy, "settings", strings.Join(ignored, ", "))
+		}
+	}
+}
+
+// warnOfIgnoredZone names each built-in board whose zone is not TIME_ZONE. A
+// restart must not move the end of a day that people are competing in, so the
+// setting never changes a board that exists.
+func (c *core) warnOfIgnoredZone(context.Context) error {
+	v, notReady := c.projector.View()
+	if notReady == nil && slices.Contains(c.settings.given, "TIME_ZONE") {
+		stored := map[board.Slug]string{}
+		v.Read(func() {
+			for _, slug := range board.BuiltIn {
+				stored[slug] = v.Board(slug).TimeZone
+			}
+		})
+		for _, slug := range board.BuiltIn {
+			if stored[slug] != c.settings.TimeZone {
+				c.log.Warn(fmt.Sprintf(
+					`TIME_ZONE is %[1]s, but the %[2]s board keeps its stored zone, %[3]s; to change it, PUT /boards/%[2]s with {"timeZone": "%[1]s"}, or else set TIME_ZONE=%[3]s`,
+					c.settings.TimeZone, slug, stored[slug]))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,225 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"leaderboard/internal/adapter/apiclient"
+	"leaderboard/internal/adapter/tabular"
+	"leaderboard/internal/domain/event"
+)
+
+type importCmd struct {
+	serverFlags
+
+	File     string            `arg:"" help:"A CSV, TSV, space-aligned, xlsx, JSON or JSON Lines file."`
+	Type     string            `help:"The type of every row: referral, score, profile, friendship or retraction. By default the columns tell."`
+	Map      map[string]string `help:"Read a field from this column. Repeatable." placeholder:"FIELD=COLUMN" mapsep:"none"`
+	Set      map[string]string `help:"Give a field this value in every row. Repeatable." placeholder:"FIELD=VALUE" mapsep:"none"`
+	IDPrefix string            `help:"Put this before every event id." name:"id-prefix" placeholder:"P"`
+	Retract  bool              `help:"Undo what the same command imported."`
+	DryRun   bool              `help:"Check every row and send nothing."`
+
+	Encoding  string `help:"The encoding of a text file without a byte-order mark, such as gb18030. UTF-8 by default."`
+	Sheet     string `help:"The sheet of a workbook."`
+	NoHeader  bool   `help:"The first row is data; columns are named 1, 2, 3."`
+	DateOrder string `help:"How to read 03/04/2024: dmy, mdy or ymd." placeholder:"ORDER"`
+	Decimal   string `help:"The decimal mark: point or comma." placeholder:"MARK"`
+	TimeZone  string `help:"The zone of times that name none. The daily board's by default." placeholder:"ZONE"`
+	Verbatim  bool   `help:"Take ids such as NULL, N/A, Total or 1.2E+11 as they are written."`
+
+	NoReferrer flagValues `help:"A referrer, such as 0, that marks a root. Repeatable." placeholder:"VALUE"`
+}
+
+// flagValues collects a repeated flag whose value may start with a hyphen, as -1 does.
+type flagValues []string
+
+func (v *flagValues) Decode(ctx *kong.DecodeContext) error {
+	token := ctx.Scan.Pop()
+	if token.IsEOL() {
+		return errors.New("needs a value")
+	}
+	*v = append(*v, fmt.Sprint(token.Value))
+	return nil
+}
+
+const (
+	// importGCPercent keeps garbage small beside the count of identical rows.
+	// That count holds no pointers, so frequent collections cost little.
+	importGCPercent = 25
+	// maxImportBodyBytes bounds the client's buffers whatever the server takes.
+	maxImportBodyBytes = 4 << 20
+)
+
+func (c *importCmd) Run(ctx context.Context, h Host) error {
+	defer debug.SetGCPercent(debug.SetGCPercent(importGCPercent))
+	report := &importReport{out: h.Stderr}
+	to, intake, err := c.destination(ctx, h, report)
+	if err != nil {
+		return err
+	}
+	zone, otherZones, err := c.zones(intake)
+	if err != nil {
+		return err
+	}
+	total, err := tabular.Import(ctx, c.File, tabular.Options{
+		Type: c.Type, Map: c.Map, Set: c.Set, IDPrefix: c.IDPrefix, Retract: c.Retract,
+		Encoding: c.Encoding, Sheet: c.Sheet, NoHeader: c.NoHeader,
+		DateOrder: strings.ToLower(c.DateOrder), Decimal: strings.ToLower(c.Decimal), Verbatim: c.Verbatim,
+		NoReferrer: c.NoReferrer, Zone: zone, ZoneStated: c.TimeZone != "", OtherZones: otherZones,
+		MaxEvents: intake.MaxEvents, MaxBodyBytes: min(intake.MaxBodyBytes, maxImportBodyBytes),
+	}, to, report)
+	report.clear()
+	if err == nil || total.Rows > 0 {
+		c.summarize(h.Stdout, total, to)
+	}
+	switch {
+	case err != nil && total.Rows > 0 && !c.DryRun:
+		return fmt.Errorf("%s: %w\nrunning the import again is safe: it adds only what is missing", c.File, err)
+	case err != nil:
+		return fmt.Errorf("%s: %w", c.File, err)
+	case total.Refused > 0:
+		return fmt.Errorf("%s: %d of %d rows refused", c.File, total.Refused, total.Rows)
+	}
+	return nil
+}
+
+// zones returns the zone to read times in, and the others that the daily board
+// has had, in which an earlier import may have read them.
+func (c *importCmd) zones(intake apiclient.Intake) (zone *time.Location, others []*time.Location, err error) {
+	chosen := cmp.Or(c.TimeZone, intake.TimeZone, "UTC")
+	if zone, err = time.LoadLocation(chosen); err != nil {
+		return nil, nil, fmt.Errorf("--time-zone: %w; use a name such as Asia/Shanghai", err)
+	}
+	for _, name := range append(intake.EarlierTimeZones, intake.TimeZone) {
+		if name == "" || name == chosen {
+			continue
+		}
+		other, err := time.LoadLocation(name)
+		if err != nil {
+			return nil, nil, fmt.Errorf("a zone of the daily board: %w", err)
+		}
+		others = append(others, other)
+	}
+	return zone, others, nil
+}
+
+// destination finds where events go. A dry run wants only the server's zone,
+// and does without if it must.
+func (c *importCmd) destination(ctx context.Context, h Host, report *importReport) (tabular.Service, apiclient.Intake, error) {
+	intake := apiclient.Intake{MaxEvents: event.MaxBatch, MaxBodyBytes: maxImportBodyBytes}
+	rehearsal := &tabular.Rehearsal{Now: h.Now()}
+	if c.DryRun && c.TimeZone != "" {
+		return rehearsal, intake, nil
+	}
+	client, err := c.client("ingest")
+	var told apiclient.Intake
+	if err == nil {
+		client.OnRetry = report.retrying
+		told, err = client.Intake(ctx)
+	}
+	switch {
+	case !c.DryRun:
+		return serviceSender{client}, told, err
+	case err != nil:
+		report.say(fmt.Sprintf("taking times as UTC, since the daily board's zone is unknown (%v)\n", err))
+		return rehearsal, intake, nil
+	}
+	rehearsal.Real = serviceSender{client}
+	return rehearsal, told, nil
+}
+
+func (c *importCmd) summarize(out io.Writer, total tabular.Summary, to tabular.Service) {
+	text := fmt.Sprintf("rows: %d, imported: %d, already there: %d", total.Rows, total.Accepted, total.Duplicates)
+	if rehearsal, dry := to.(*tabular.Rehearsal); dry {
+		text = strings.Join(append(rehearsal.Sample, fmt.Sprintf("dry run, nothing sent; rows: %d, valid: %d", total.Rows, total.Accepted)), "\n")
+	} else if c.Retract {
+		text = fmt.Sprintf("rows: %d, retracted: %d, already retracted: %d", total.Rows, total.Accepted, total.Duplicates)
+	}
+	if total.Retracted > 0 && !c.Retract {
+		text += fmt.Sprintf(" (%d retracted, and not counted)", total.Retracted)
+	}
+	if total.Roots > 0 {
+		text += fmt.Sprintf(", without a referrer: %d", total.Roots)
+	}
+	_, _ = fmt.Fprintf(out, "%s, refused: %d\n", text, total.Refused)
+}
+
+// serviceSender lets the file reader send through the HTTP client.
+type serviceSender struct{ client *apiclient.Client }
+
+func (s serviceSender) Send(ctx context.Context, events []byte) (tabular.Receipt, error) {
+	reply, err := s.client.Send(ctx, events)
+	receipt := tabular.Receipt{Accepted: reply.Accepted, Duplicates: reply.Duplicates, Retracted: reply.Retracted}
+	for _, r := range reply.Rejected {
+		receipt.Rejected = append(receipt.Rejected, tabular.Rejection{Index: r.Index, Message: r.Message + " (" + r.Code + ")"})
+	}
+	return receipt, err
+}
+
+func (s serviceSender) LookUp(ctx context.Context, events []byte) (tabular.Findings, error) {
+	reply, err := s.client.LookUp(ctx, events)
+	found := tabular.Findings{Position: reply.Position}
+	for _, state := range reply.States {
+		found.States = append(found.States, tabular.State(state))
+	}
+	return found, err
+}
+
+// importReport lists refused rows, under a progress bar when out is a terminal.
+type importReport struct {
+	out io.Writer
+	bar *progressbar.ProgressBar
+}
+
+func (r *importReport) Started(layout string, size int64) {
+	r.say(layout + "\n")
+	if file, ok := r.out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return
+	}
+	if size == 0 {
+		size = -1 // A spinner.
+	}
+	r.bar = progressbar.NewOptions64(size, progressbar.OptionSetWriter(r.out), progressbar.OptionClearOnFinish(),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
+}
+
+func (r *importReport) Delivered(refusals []tabular.Refusal, total tabular.Summary) {
+	var text strings.Builder
+	for _, refusal := range refusals {
+		fmt.Fprintf(&text, "line %d: %s\n", refusal.Line, refusal.Message)
+	}
+	r.say(text.String())
+	if r.bar != nil {
+		r.bar.Describe(fmt.Sprintf("%d rows", total.Rows))
+		_ = r.bar.Set64(total.Offset)
+	}
+}
+
+func (r *importReport) retrying(cause error, wait time.Duration) {
+	r.say(fmt.Sprintf("%v; trying again in %s\n", cause, wait.Round(10*time.Millisecond)))
+}
+
+func (r *importReport) say(text string) {
+	if text != "" {
+		r.clear()
+		_, _ = io.WriteString(r.out, text)
+	}
+}
+
+func (r *importReport) clear() {
+	if r.bar != nil {
+		_ = r.bar.Clear()
+	}
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"leaderboard/internal/adapter/redis"
+	"leaderboard/internal/app/mirror"
+	"leaderboard/internal/app/query"
+)
+
+type redisSettings struct {
+	URL     string `env:"REDIS_URL" name:"redis-url" help:"Redis, for reader instances and past periods."`
+	Cluster bool   `env:"REDIS_CLUSTER" name:"redis-cluster" help:"The URL names a node of a Redis Cluster."`
+	Role    string `env:"ROLE" enum:"full,reader" default:"full" help:"full, or reader to serve from Redis and hold no boards."`
+}
+
+func (s redisSettings) isReader() bool { return s.Role == "reader" }
+
+func (in *instance) openRedis() (*redis.Client, error) {
+	client, err := redis.Open(in.settings.Redis.URL, in.settings.Redis.Cluster)
+	if err != nil {
+		return nil, blame("REDIS_URL", err)
+	}
+	in.onClose(client.Close)
+	in.checks["redis"] = client.Ping
+	return client, nil
+}
+
+func (c *core) attachRedis() error {
+	if c.settings.Redis.URL == "" {
+		return nil
+	}
+	client, err := c.openRedis()
+	if err != nil {
+		return err
+	}
+	c.revisions = redis.Revisions{Client: client, Behind: c.revisions, Cursors: c.db.Tables().Cursors, Observe: c.metrics.Tier("redis")}
+	var publisher *mirror.Publisher
+	c.refresh.Mirror = func(ctx context.Context) { publisher.Publish(ctx) }
+	c.withBoards = append(c.withBoards, func(boards *query.Service) {
+		publisher = mirror.NewPublisher(c.projector, boards, c.db, client, c.Now, c.log)
+		c.run(publisher.Run)
+	})
+	return nil
+}
+
+// assembleReader neither migrates nor writes, so it may be given a replica.
+func (in *instance) assembleReader() error {
+	if in.settings.Redis.URL == "" || in.settings.DatabaseURL == "" {
+		return errors.New("ROLE=reader needs REDIS_URL and DATABASE_URL")
+	}
+	client, err := in.openRedis()
+	if err != nil {
+		return err
+	}
+	reader := mirror.NewReader(client, in.db.Tables(), in.Now, in.log, in.metrics.Tier("reader"))
+	in.run(reader.Run)
+	in.api.Boards, in.api.Freshness, in.checks["projection"] = reader, reader, reader.Ready
+	return nil
+}

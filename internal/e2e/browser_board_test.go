@@ -1,0 +1,118 @@
+package e2e
+
+import (
+	"fmt"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+
+	"leaderboard/internal/testkit/localserver/servertest"
+)
+
+const markup = `<img src=x onerror=alert(1)>`
+
+func plantingMovesThePage(t *testing.T, b browser) {
+	srv := sqliteSite(t).withLeaders("A=40 B=30 C=20 D=10")
+	srv.refresh()
+	page := b.visit(srv, "/")
+	page.shows("h1, .signal", "Daily", "Live")
+	page.shows(".podium .name, .entries .name", "A", "B", "C", "D")
+	page.awaits("window.sameDocument = true", "true")
+
+	srv.send(planted("D1", 25), planted("D2", 25))
+	page.shows(".podium .name, .entries .name", "A", "D", "B", "C")
+	page.shows(".score", "40", "35", "30", "20")
+	page.shows(".movement", "▲2", "▼1", "▼1")
+
+	srv.configure("switch", `{"type":"daily","enabled":false}`)
+	page.shows("h1, .tabs button", "Weekly", "Monthly", "Weekly")
+	same(t, "the document is the first one", page.value("window.sameDocument"), "true")
+}
+
+func textIsShownAsItIs(t *testing.T, b browser) {
+	srv := sqliteSite(t).withPoints("A=899999999999999.0001 B=3 C=2 D=-1234.5")
+	pictured := named("D", markup)
+	pictured.Avatar = srv.url + "/avatar.png"
+	srv.send(named("A", markup), pictured)
+
+	page := b.visit(srv, "/?board=points")
+	page.shows(".name", markup, "B", "C", markup)
+	page.shows(".score", "899,999,999,999,999.0001", "3", "2", "-1,234.5")
+	page.shows("main img")
+
+	page = b.console(srv, "members")
+	page.enter("member", "A\r")
+	page.shows(".profile .name", markup)
+	page.shows("main img")
+}
+
+func visitorChooses(t *testing.T, b browser) {
+	site := sqliteSite(t)
+	srv := site.withLeaders("Old=5")
+	srv.refresh()
+	site.advance(24 * time.Hour)
+	for score := 1; score <= 52; score++ {
+		srv.send(leaders(fmt.Sprintf("M%d-=%[1]d", score))...)
+	}
+	local := named("M7-", "Local")
+	local.ProvinceCode = "440000"
+	srv.send(local)
+	srv.refresh()
+
+	page := b.visit(srv, "/")
+	page.press("next")
+	page.shows(".name", "M2-", "M1-")
+	page.enter("region", "440000\r")
+	page.shows(".summary, .name", "2026-03-12 · 440000 · 1 ranked", "Local")
+	same(t, "the link", page.value("location.search"), "?province=440000")
+
+	page.do(chromedp.Navigate(srv.url + "/?city=1"))
+	page.shows(".empty", "No one is ranked in region 1.")
+
+	page.do(chromedp.Navigate(srv.url + "/"))
+	page.pick("period", "2026-03-11")
+	page.shows(".countdown, .name", "Closed", "Old")
+	page.press("language")
+	page.shows("h1, .countdown, .name", "日榜", "已截止", "Old")
+}
+
+func pagePollsAReader(t *testing.T, b browser) {
+	p := startPair(postgresSite(t), "--redis-url="+servertest.Redis(t))
+	p.full.send(leaders("A=2 B=1")...)
+	p.full.refresh()
+	page := b.visit(p.reader, "/")
+	page.shows(".signal, .name", "Updating", "A", "B")
+	page.awaits("document.querySelector('.filters').hidden", "true")
+
+	p.full.send(planted("B1", 5), planted("B2", 5))
+	p.full.refresh()
+	page.shows(".name", "B", "A")
+}
+
+// pagesAreLight counts every file and API reply at its size before compression.
+func pagesAreLight(t *testing.T, b browser) {
+	srv := sqliteSite(t).start()
+	for score := 1; score <= 100; score++ {
+		srv.send(leaders(fmt.Sprintf("M%d-=%[1]d", score))...)
+	}
+	srv.refresh()
+	page := b.console(srv, "overview")
+	page.do(chromedp.EmulateViewport(360, 740))
+	sure(chromedp.Call(page.ctx, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true}))
+	for _, path := range []string{
+		"/", "/admin/#overview", "/admin/#boards", "/admin/#accounts", "/admin/#members?id=M1-", "/admin/#history", "/admin/#rejected", "/admin/#audit",
+	} {
+		// A change of fragment alone would load nothing.
+		page.do(chromedp.Navigate(srv.url+"/health"), chromedp.Navigate(srv.url+path))
+		page.awaits("Boolean(document.querySelector('h1')) && !document.querySelector('.loading, .failed')", "true")
+		same(t, path+" is as wide as the screen", page.value("document.documentElement.scrollWidth <= 360"), "true")
+		size := sure(strconv.Atoi(page.value("performance.getEntries().reduce((sum, e) => sum + (e.decodedBodySize ?? 0), 0)")))
+		t.Logf("%s: %d bytes", path, size)
+		if size < 20_000 || size >= 150_000 {
+			t.Errorf("%s loads %d bytes", path, size)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"leaderboard/internal/testkit/localserver/servertest"
+)
+
+// browserPatience only bounds a wait that has already failed.
+const browserPatience = 30 * time.Second
+
+func TestInABrowser(t *testing.T) {
+	t.Parallel()
+	b := startBrowser(t)
+	for name, test := range map[string]func(*testing.T, browser){
+		"a planting moves the public page without a reload":       plantingMovesThePage,
+		"markup in a nickname is plain text and scores are exact": textIsShownAsItIs,
+		"a visitor picks a region, a period, a page and Chinese":  visitorChooses,
+		"the public page polls a reader instance":                 pagePollsAReader,
+		"each page loads under 150 KB and fits a phone":           pagesAreLight,
+		"the console signs in only with a good admin token":       consoleSignsIn,
+		"an admin switches a board off and makes a custom one":    adminManagesBoards,
+		"an admin deletes a paid board, after being asked twice":  adminDeletesAPaidBoard,
+		"an admin makes a virtual account, which is labelled":     adminMakesAVirtualAccount,
+		"an admin looks a member up, hides and erases them":       adminLooksAMemberUp,
+		"an admin revises a period and downloads a revision":      adminDownloadsHistory,
+		"an admin retries a rejected event":                       adminRetriesARefusal,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, b) })
+	}
+}
+
+// browser is one headless Chromium. Each server has its own port, and so its
+// own storage there.
+type browser struct{ ctx context.Context }
+
+func startBrowser(t *testing.T) browser {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(servertest.Program(t, "chromium")), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
+		chromedp.Flag("accept-lang", "en-US"), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	allocator, release := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	t.Cleanup(release)
+	ctx, stop := chromedp.NewContext(allocator)
+	t.Cleanup(stop)
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatal(err)
+	}
+	return browser{ctx}
+}
+
+// tab is a page in a window of its own, since a hidden one would stop updating.
+type tab struct {
+	srv *server
+	ctx context.Context
+}
+
+// visit opens a page. An uncaught exception or a breach of the content security
+// policy in it fails the test.
+func (b browser) visit(srv *server, path string) tab {
+	srv.t.Helper()
+	ctx, closeTab := chromedp.NewContext(b.ctx, chromedp.WithNewWindow(true))
+	messages, drained := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(drained)
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if m.Type == chromedp.ConsoleException || m.Source == "security" {
+				srv.t.Errorf("%s: %s", m.URL, m.Text)
+			}
+		}
+	}()
+	srv.t.Cleanup(func() { closeTab(); <-drained })
+	page := tab{srv, ctx}
+	page.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(srv.url+path))
+	return page
+}
+
+// console opens a section of the console, signed in by the link that the demo prints.
+func (b browser) console(srv *server, section string) tab {
+	srv.t.Helper()
+	page := b.visit(srv, "/admin/#token="+adminToken)
+	page.goTo(section)
+	return page
+}
+
+func (p tab) goTo(section string) {
+	p.srv.t.Helper()
+	p.click(`nav a[href="#` + section + `"]`)
+	p.awaits(`document.querySelector('nav [aria-current]').hash + document.querySelectorAll('.loading').length`, "#"+section+"0")
+}
+
+func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.srv.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, browserPatience)
+	defer cancel()
+	if err := chromedp.Do(ctx, steps...); err != nil {
+		p.srv.t.Fatal(err)
+	}
+}
+
+// value is an expression as a string, or why it has none, as during a reload.
+func (p tab) value(expression string) string {
+	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	if err != nil {
+		return err.Error()
+	}
+	return text
+}
+
+func (p tab) awaits(expression, want string) {
+	p.srv.t.Helper()
+	deadline := time.Now().Add(browserPatience)
+	for got := p.value(expression); got != want; got = p.value(expression) {
+		if time.Now().After(deadline) {
+			p.srv.t.Fatalf("%s:\n got %s\nwant %s\nThe page reads: %s", expression, got, want, clip(p.value("document.body.innerText")))
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// shows waits until the elements that match have just these texts, in order.
+func (p tab) shows(selector string, texts ...string) {
+	p.srv.t.Helper()
+	p.awaits(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.textContent).join('|')`, selector), strings.Join(texts, "|"))
+}
+
+func (p tab) click(selector string) {
+	p.srv.t.Helper()
+	p.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (p tab) press(name string) {
+	p.srv.t.Helper()
+	p.click(`button[name="` + name + `"]`)
+}
+
+// enter replaces an input's text by typing. "\r" is the Enter key.
+func (p tab) enter(name, text string) {
+	p.srv.t.Helper()
+	input := `input[name="` + name + `"]`
+	p.awaits(fmt.Sprintf(`(document.querySelector(%q).select(), true)`, input), "true")
+	p.do(chromedp.SendKeys(chromedp.CSS(input), text))
+}
+
+// pick chooses an option of a select, once it has that option.
+func (p tab) pick(name, value string) {
+	p.srv.t.Helper()
+	list := fmt.Sprintf(`document.querySelector('select[name="%s"]')`, name)
+	p.awaits(fmt.Sprintf(`(%s.value = %q, %[1]s.value)`, list, value), value)
+	p.awaits(list+`.dispatchEvent(new Event('change', {bubbles: true}))`, "true")
+}
+
+// confirm submits the open dialog and waits for it to close.
+func (p tab) confirm() {
+	p.srv.t.Helper()
+	p.press("confirm")
+	p.shows("dialog")
+}

@@ -1,0 +1,137 @@
+package e2e
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"leaderboard/internal/testkit/naive"
+)
+
+// chaos invents a small community's events. Few members, amounts and instants
+// make ties common, and put many events exactly on a period's boundary.
+type chaos struct {
+	*rand.Rand
+	members []string
+	made    []naive.Event
+	// delayed arrive a round late, often after whatever cancels them.
+	delayed []naive.Event
+}
+
+var (
+	chaosProvinces = []string{"11", "44"}
+	chaosCities    = []string{"1101", "4401", "4403"}
+	chaosAmounts   = []naive.Amount{0, naive.Unit, naive.Unit, 2 * naive.Unit, 3 * naive.Unit, -naive.Unit, 3333, -3333}
+)
+
+func newChaos(seed uint64) *chaos {
+	c := &chaos{Rand: rand.New(rand.NewPCG(seed, 1))}
+	for i := range 16 {
+		c.members = append(c.members, fmt.Sprintf("%c%d", "mZa"[i%3], i))
+	}
+	return c
+}
+
+func oneOf[T any](c *chaos, items []T) T { return items[c.IntN(len(items))] }
+
+// round returns new events up to now, shuffled together with repeats of earlier
+// ones.
+func (c *chaos) round(now time.Time, count int) []naive.Event {
+	events := c.delayed
+	c.delayed = nil
+	for range count {
+		e := c.event()
+		e.ID = fmt.Sprintf("%03d-%d", c.IntN(1000), len(c.made))
+		hoursBack := c.IntN(oneOf(c, []int{3, 24, 3 * 24, 7 * 24}))
+		e.OccurredAt = now.Truncate(time.Hour).Add(-time.Duration(hoursBack) * time.Hour)
+		if c.IntN(4) == 0 {
+			e.OccurredAt = time.Time{}
+		}
+		c.made = append(c.made, e)
+		if c.IntN(8) == 0 {
+			c.delayed = append(c.delayed, e)
+		} else {
+			events = append(events, e)
+		}
+		if c.IntN(8) == 0 {
+			events = append(events, oneOf(c, c.made))
+		}
+	}
+	c.Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
+	return events
+}
+
+func (c *chaos) event() naive.Event {
+	pair := c.Perm(len(c.members))[:2]
+	member, other := c.members[pair[0]], c.members[pair[1]]
+	switch roll := c.IntN(100); {
+	case roll < 12:
+		return c.referral()
+	case roll < 20:
+		e := c.referral()
+		if old, found := c.earlier("referral", e.UserID); found {
+			e.Replaces = old.ID
+		}
+		if old, found := c.earlier("score", e.UserID); found && c.IntN(10) == 0 {
+			e.Replaces = old.ID
+		}
+		return e
+	case roll < 28:
+		if old, found := c.earlier(oneOf(c, []string{"score", "score", "referral"}), member); found {
+			return naive.Event{Type: "retraction", TargetID: c.inChainOf(old)}
+		}
+		return naive.Event{Type: "retraction", TargetID: "never-sent"}
+	case roll < 35:
+		e := named(member, fmt.Sprint("Nick", c.IntN(100)))
+		if c.IntN(5) > 0 {
+			e.CityCode = oneOf(c, chaosCities)
+			e.ProvinceCode = e.CityCode[:2]
+		}
+		return e
+	case roll < 45:
+		e := befriended(member, other)
+		e.Linked = oneOf(c, []*bool{nil, new(true), new(false)})
+		return e
+	default:
+		e := planted(member, 1+c.IntN(3))
+		if c.IntN(5) < 3 {
+			e.Metric, e.Amount = "points", new(oneOf(c, chaosAmounts))
+		}
+		if old, found := c.earlier("score", oneOf(c, []string{member, other})); found && c.IntN(3) == 0 {
+			e.Replaces = c.inChainOf(old)
+			if c.IntN(2) == 0 {
+				e.Metric = ""
+			}
+		} else if old, found := c.earlier("referral", member); found && c.IntN(20) == 0 {
+			e.Replaces = old.ID
+		}
+		return e
+	}
+}
+
+// referral mostly points toward the first members, which makes branching trees;
+// the rest try for a cycle.
+func (c *chaos) referral() naive.Event {
+	child := 1 + c.IntN(len(c.members)-1)
+	parent := c.IntN(1 + child/2)
+	if c.IntN(6) == 0 {
+		child, parent = parent, child
+	}
+	return referred(c.members[child], c.members[parent])
+}
+
+// inChainOf names an event, or the one that it replaces.
+func (c *chaos) inChainOf(e naive.Event) string {
+	return cmp.Or(oneOf(c, []string{e.ID, e.Replaces}), e.ID)
+}
+
+// earlier picks one of a member's two most recent events of a type.
+func (c *chaos) earlier(eventType, member string) (naive.Event, bool) {
+	events := slices.DeleteFunc(slices.Clone(c.made), func(e naive.Event) bool { return e.Type != eventType || e.UserID != member })
+	if len(events) == 0 {
+		return naive.Event{}, false
+	}
+	return oneOf(c, events[max(0, len(events)-2):]), true
+}
