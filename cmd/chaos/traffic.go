@@ -10,7 +10,7 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
-	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/testkit/naive"
 )
 
@@ -61,7 +61,7 @@ func (r *round) startTraffic(ctx context.Context) (stop func()) {
 	client := func(every time.Duration, act func(*rand.Rand)) {
 		random := rand.New(rand.NewPCG(r.random.Uint64(), 0))
 		r.clients.Go(func() {
-			for store.Sleep(running, every/2+time.Duration(random.Int64N(int64(every)))) {
+			for supervise.Sleep(running, every/2+time.Duration(random.Int64N(int64(every)))) {
 				act(random)
 			}
 		})

@@ -15,6 +15,7 @@ import (
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/refresh"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/board"
 )
 
@@ -100,7 +101,7 @@ func (c *core) follow(ctx context.Context, setup projection.Decision) error {
 			return err
 		}
 		c.log.Error("waiting for the database", "error", err)
-		if !store.Sleep(ctx, time.Second) {
+		if !supervise.Sleep(ctx, time.Second) {
 			return nil
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"leaderboard/internal/adapter/jwtauth"
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/adapter/telemetry"
-	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 )
 
 // instance is a server being put together, and then running.
@@ -96,7 +96,7 @@ func (in *instance) run(work func(context.Context)) {
 func (in *instance) whenReady(work func(context.Context) error) {
 	in.work = append(in.work, func(ctx context.Context) error {
 		for in.ready() != nil {
-			if !store.Sleep(ctx, 10*time.Millisecond) {
+			if !supervise.Sleep(ctx, 10*time.Millisecond) {
 				return nil
 			}
 		}

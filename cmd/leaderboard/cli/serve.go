@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"leaderboard/internal/adapter/httpapi"
-	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
 )
 
@@ -81,7 +80,7 @@ func (c *serveCmd) Run(ctx context.Context, h Host) (err error) {
 	select {
 	case <-ctx.Done():
 		in.draining.Store(true)
-		store.Sleep(failed, c.ShutdownDelay)
+		supervise.Sleep(failed, c.ShutdownDelay)
 	case <-failed.Done():
 	}
 	close(closing)

@@ -57,7 +57,7 @@ func NewIndexer(c *Config, db store.Database, ingest *ingest.Service, log *slog.
 
 // Run indexes until ctx ends, whenever no other instance is.
 func (x *Indexer) Run(ctx context.Context) {
-	for pause := time.Duration(0); store.Sleep(ctx, pause); pause = 500 * time.Millisecond {
+	for pause := time.Duration(0); supervise.Sleep(ctx, pause); pause = 500 * time.Millisecond {
 		// The projection reports a database that is away, and a lease that is
 		// held or lost is another instance at work.
 		_ = store.WithLease(ctx, x.db, x.cursorName(), x.follow)
@@ -69,7 +69,7 @@ func (x *Indexer) Run(ctx context.Context) {
 // one that is stuck, behind or failing holds nothing up.
 func (x *Indexer) follow(ctx context.Context, fence store.Fence) error {
 	var logged time.Time
-	for pause := time.Duration(0); store.Sleep(ctx, pause); {
+	for pause := time.Duration(0); supervise.Sleep(ctx, pause); {
 		n, start := x.nextNode(), time.Now()
 		if n == nil {
 			pause = 50 * time.Millisecond

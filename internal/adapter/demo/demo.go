@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/ingest"
-	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -96,7 +96,7 @@ func planting(eventID string, dice *rand.Rand) made {
 // Plant sends a few plantings every second until ctx ends.
 func Plant(ctx context.Context, door *ingest.Service) error {
 	dice := rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
-	for store.Sleep(ctx, 700*time.Millisecond) {
+	for supervise.Sleep(ctx, 700*time.Millisecond) {
 		batch := make([]made, 3)
 		for i := range batch {
 			batch[i] = planting(fmt.Sprintf("demo-live-%016x", dice.Uint64()), dice)

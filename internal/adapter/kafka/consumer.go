@@ -48,7 +48,7 @@ func (c *Consumer) Lost() int64 { return c.lost.Load() }
 func (c *Consumer) Run(ctx context.Context) {
 	context.AfterFunc(ctx, func() { time.AfterFunc(leaveTimeout, c.cluster.sever) })
 	failures := trouble{log: c.cluster.log}
-	for pause := time.Duration(0); store.Sleep(ctx, pause); pause = 2 * retryEvery {
+	for pause := time.Duration(0); supervise.Sleep(ctx, pause); pause = 2 * retryEvery {
 		failures.note(ctx, "cannot consume the Kafka inbox; trying again", c.join(ctx))
 	}
 }
@@ -109,7 +109,7 @@ func (c *Consumer) serve(ctx context.Context, generation *kafkago.Generation) {
 	slices.Sort(partitions)
 	c.cluster.log.InfoContext(ctx, "consuming the Kafka inbox", "partitions", partitions)
 	failures := trouble{log: c.cluster.log}
-	for pause := time.Duration(0); store.Sleep(ctx, pause); pause = retryEvery {
+	for pause := time.Duration(0); supervise.Sleep(ctx, pause); pause = retryEvery {
 		err := supervise.Call(func() error { return c.consume(ctx, generation, partitions) })
 		failures.note(ctx, "going back to the Kafka offsets in the database", err)
 	}

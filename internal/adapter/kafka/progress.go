@@ -63,7 +63,7 @@ func (p *Progress) Lag() int64 { return p.lag.Load() }
 
 // Run samples the inbox until ctx ends.
 func (p *Progress) Run(ctx context.Context) {
-	for pause := time.Duration(0); store.Sleep(ctx, pause); pause = sampleEvery {
+	for pause := time.Duration(0); supervise.Sleep(ctx, pause); pause = sampleEvery {
 		bounded, cancel := context.WithTimeout(ctx, sampleTimeout)
 		_, _, _ = p.measure(bounded) // the consumer reports the same failures
 		cancel()

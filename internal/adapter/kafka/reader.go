@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/ingest"
-	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 )
 
 // stretchBytes is the payload at which a stretch is cut, since a compressed
@@ -57,7 +57,7 @@ func (r *reader) run(ctx context.Context) {
 			err = r.advance(ctx)
 		}
 		failures.note(ctx, "cannot read a partition of the Kafka inbox; trying again", err)
-		if !store.Sleep(ctx, retryEvery) {
+		if !supervise.Sleep(ctx, retryEvery) {
 			return
 		}
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"leaderboard/internal/app/refresh"
-	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -156,7 +156,7 @@ func (c *Client) sitOutPause(ctx context.Context) error {
 	if left > maxWait {
 		return fmt.Errorf("the service asked not to be called for another %s", left.Round(time.Second))
 	}
-	store.Sleep(ctx, left)
+	supervise.Sleep(ctx, left)
 	return context.Cause(ctx)
 }
 

@@ -14,6 +14,7 @@ import (
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -46,7 +47,7 @@ func (p *Publisher) Publish(ctx context.Context) {
 		// This fails at once if Redis is away, without waiting for the lease.
 		_, _, err = p.published(ctx, &manifest{})
 	}
-	for again := err == nil; again; again = errors.Is(err, store.ErrLeaseHeld) && store.Sleep(ctx, 25*time.Millisecond) {
+	for again := err == nil; again; again = errors.Is(err, store.ErrLeaseHeld) && supervise.Sleep(ctx, 25*time.Millisecond) {
 		err = p.publish(ctx)
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -85,7 +86,7 @@ func (r *Reader) consistently(ctx context.Context, read func(*edition) error) er
 		if err == nil {
 			err = read(e)
 		}
-		if errors.Is(err, ErrMoved) && time.Since(start) < settleWait && store.Sleep(ctx, 10*time.Millisecond) {
+		if errors.Is(err, ErrMoved) && time.Since(start) < settleWait && supervise.Sleep(ctx, 10*time.Millisecond) {
 			continue
 		}
 		if err != nil && fault.From(err) == nil {
@@ -161,7 +162,7 @@ func (r *Reader) Await(ctx context.Context, position event.Position) error {
 		if err == nil && e.Mark.Position >= position {
 			return nil
 		}
-		if errors.Is(err, errNoCopy) || time.Since(start) > settleWait || !store.Sleep(ctx, 20*time.Millisecond) {
+		if errors.Is(err, errNoCopy) || time.Since(start) > settleWait || !supervise.Sleep(ctx, 20*time.Millisecond) {
 			return projection.Behind(position)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -24,7 +25,7 @@ type requirement struct {
 func (r *Reader) Run(ctx context.Context) {
 	sharing := sharingWarning{copy: r.copy, log: r.log}
 	var checked time.Time
-	for store.Sleep(ctx, watchEvery) {
+	for supervise.Sleep(ctx, watchEvery) {
 		r.loadRequirement(ctx)
 		r.checkMark(ctx, r.latest.Load())
 		if time.Since(checked) >= checkEvery {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -24,7 +25,7 @@ func (p *Publisher) Run(ctx context.Context) {
 	var checked, renewed time.Time
 	var install Install
 	m, failing, sharing := &manifest{}, false, sharingWarning{copy: p.copy, log: p.log}
-	for store.Sleep(ctx, watchEvery) {
+	for supervise.Sleep(ctx, watchEvery) {
 		v, err := p.projector.View()
 		if err != nil {
 			continue

@@ -27,7 +27,7 @@ func (p *Projector) Run(ctx context.Context, prepare Decision) {
 	chores.Go(func() { p.repeat(ctx, "rebuild", tendEvery, p.rebuildIfAsked) })
 	chores.Go(func() { p.repeat(ctx, "checkpoint", checkpointEvery, p.checkpointIfDue) })
 
-	for pause, failing := time.Duration(0), false; store.Sleep(ctx, pause); {
+	for pause, failing := time.Duration(0), false; supervise.Sleep(ctx, pause); {
 		err := supervise.Call(func() error { return p.follow(ctx, prepare) })
 		p.cutOff.Store(errors.Is(err, store.ErrUnreachable))
 		if err != nil && !failing && ctx.Err() == nil {
@@ -101,7 +101,7 @@ func (p *Projector) poll(ctx context.Context, polled *View) error {
 }
 
 func (p *Projector) repeat(ctx context.Context, chore string, every time.Duration, work func(context.Context, *View) error) {
-	for pause := every; store.Sleep(ctx, pause); {
+	for pause := every; supervise.Sleep(ctx, pause); {
 		pause = every
 		v, err := p.View()
 		if err != nil {

@@ -83,7 +83,7 @@ func (p *Projector) confirm() {
 // Await returns once a position has been applied. It waits only briefly.
 func (p *Projector) Await(ctx context.Context, position event.Position) error {
 	for start := time.Now(); p.Position() < position; {
-		if time.Since(start) > awaitLimit || !store.Sleep(ctx, time.Millisecond) {
+		if time.Since(start) > awaitLimit || !supervise.Sleep(ctx, time.Millisecond) {
 			return Behind(position)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -34,7 +34,7 @@ func (p *Projector) rebuildIfAsked(ctx context.Context, old *View) error {
 // AwaitRebuild returns once this instance serves a view replayed for the request
 // logged at a position.
 func (p *Projector) AwaitRebuild(ctx context.Context, asked event.Position) error {
-	for store.Sleep(ctx, 10*time.Millisecond) {
+	for supervise.Sleep(ctx, 10*time.Millisecond) {
 		if v, err := p.View(); err == nil && v.replayedFor >= asked {
 			return nil
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 )
 
 const (
@@ -39,7 +40,7 @@ func NewRelay(db store.Database, sender Sender, log *slog.Logger) *Relay {
 
 // Run relays until ctx ends, and waits out any failure.
 func (r *Relay) Run(ctx context.Context) {
-	for pause, failing := time.Duration(0), false; store.Sleep(ctx, pause); {
+	for pause, failing := time.Duration(0), false; supervise.Sleep(ctx, pause); {
 		waiting, err := r.waiting(ctx, 1)
 		if err == nil && (len(waiting.events) > 0 || !waiting.started) {
 			err = store.WithLease(ctx, r.db, relayLease, r.drain)

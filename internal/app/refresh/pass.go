@@ -7,6 +7,7 @@ import (
 
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -57,7 +58,7 @@ func (s *Service) inTurn(ctx context.Context, work func(context.Context, *pass) 
 		} else if !errors.Is(err, store.ErrLeaseHeld) {
 			return err
 		}
-		if !store.Sleep(ctx, 25*time.Millisecond) {
+		if !supervise.Sleep(ctx, 25*time.Millisecond) {
 			return ctx.Err()
 		}
 	}

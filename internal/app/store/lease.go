@@ -53,7 +53,7 @@ func WithLease(ctx context.Context, db Database, job string, work func(context.C
 	var renewing supervise.Group
 	renewing.Run(func() {
 		defer cancel(ErrLeaseLost) // if renewing panics
-		for Sleep(held, leaseTTL/4) {
+		for supervise.Sleep(held, leaseTTL/4) {
 			if err := fence(held, db.Tables()); errors.Is(err, ErrLeaseLost) {
 				cancel(err)
 			}
@@ -67,14 +67,4 @@ func WithLease(ctx context.Context, db Database, job string, work func(context.C
 		_, _ = leases.Keep(release, job, holder, 0) // otherwise it runs out by itself
 	}()
 	return work(held, fence)
-}
-
-// Sleep waits for d, and reports whether ctx is still alive.
-func Sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

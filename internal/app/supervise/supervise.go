@@ -51,10 +51,8 @@ func Restart(ctx context.Context, work func(context.Context) error) error {
 		if !errors.Is(err, ErrPanic) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !Sleep(ctx, restartAfter) {
 			return nil
-		case <-time.After(restartAfter):
 		}
 	}
 }
