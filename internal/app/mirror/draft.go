@@ -16,14 +16,14 @@ import (
 	"leaderboard/internal/domain/ranking"
 )
 
-// maxInPlace is the most rows changed in a sheet that readers are using. More
-// would keep them waiting, so the sheet is written anew beside it.
+// maxInPlace is the most rows changed in a row set that readers are using. More
+// would keep them waiting, so the row set is written anew beside it.
 const maxInPlace = 30_000
 
 // draft is the next manifest and the rows that it needs written.
 type draft struct {
 	old, next *manifest
-	sound     map[string]Sheet
+	sound     map[string]RowSet
 	shards    int
 	updates   []update
 	err       error
@@ -31,9 +31,9 @@ type draft struct {
 
 // update makes its rows as they are sent, from a compact copy of the view.
 type update struct {
-	sheet *Sheet
-	count int
-	row   func(i int) Row
+	rowSet *RowSet
+	count  int
+	row    func(i int) Row
 }
 
 // take copies what has to be written. It runs while writes are held.
@@ -71,14 +71,14 @@ func (d *draft) take(v *projection.View, boards []query.Current) {
 	}
 }
 
-// choose continues a sheet with what changed, or else starts it anew with all.
-func choose[T member.Number | event.Amount](d *draft, sheet *Sheet, name string, ttl time.Duration, changed, all iter.Seq[T]) []T {
+// choose continues a row set with what changed, or else starts it anew with all.
+func choose[T member.Number | event.Amount](d *draft, rowSet *RowSet, name string, ttl time.Duration, changed, all iter.Seq[T]) []T {
 	old, sound := d.sound[name]
 	if few := slices.Collect(changed); sound && len(few) <= maxInPlace {
-		*sheet = old
+		*rowSet = old
 		return few
 	}
-	*sheet = Sheet{Name: name, Generation: rand.Int64(), Shards: d.shards, TTL: ttl}
+	*rowSet = RowSet{Name: name, Generation: rand.Int64(), Shards: d.shards, TTL: ttl}
 	return slices.Collect(all)
 }
 

@@ -56,7 +56,7 @@ func (p *Publisher) claim(ctx context.Context) (Install, *manifest, error) {
 // sharingWarning warns once of each other install that uses the same Redis,
 // which may be a mistake in REDIS_URL or DATABASE_URL.
 type sharingWarning struct {
-	copy   Copy
+	copy   Store
 	log    *slog.Logger
 	warned []Install
 }

@@ -19,7 +19,7 @@ type manifest struct {
 	Mark   store.Mark
 	// Catalog is a catalog in JSON.
 	Catalog  []byte
-	Profiles Sheet
+	Profiles RowSet
 	Boards   map[board.Slug]*published
 }
 
@@ -31,10 +31,10 @@ type published struct {
 	Baseline ranking.Baseline
 	Omitted  []int
 	// Scores has a name only under dense ties, and a row for each distinct score.
-	Entries, Scores Sheet
+	Entries, Scores RowSet
 }
 
-func (m *manifest) sheets() (all []Sheet) {
+func (m *manifest) rowSets() (all []RowSet) {
 	if m.Profiles.Name != "" {
 		all = append(all, m.Profiles)
 	}
@@ -47,8 +47,8 @@ func (m *manifest) sheets() (all []Sheet) {
 }
 
 // fetch returns the manifest, which is known if that is still the one. With none
-// in Redis, or one in another release's format, it holds no sheets.
-func fetch(ctx context.Context, copy Copy, install Install, known *manifest) (*manifest, error) {
+// in Redis, or one in another release's format, it holds no row sets.
+func fetch(ctx context.Context, copy Store, install Install, known *manifest) (*manifest, error) {
 	serial, encoded, err := copy.Manifest(ctx, install, known.serial)
 	if err != nil || serial == known.serial {
 		return known, err

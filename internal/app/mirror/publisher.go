@@ -26,7 +26,7 @@ type Publisher struct {
 	projector *projection.Projector
 	boards    *query.Service
 	db        store.Database
-	copy      Copy
+	copy      Store
 	now       func() time.Time
 	log       *slog.Logger
 
@@ -36,7 +36,7 @@ type Publisher struct {
 }
 
 // NewPublisher returns a Publisher.
-func NewPublisher(projector *projection.Projector, boards *query.Service, db store.Database, copy Copy, now func() time.Time, log *slog.Logger) *Publisher {
+func NewPublisher(projector *projection.Projector, boards *query.Service, db store.Database, copy Store, now func() time.Time, log *slog.Logger) *Publisher {
 	return &Publisher{projector: projector, boards: boards, db: db, copy: copy, now: now, log: log}
 }
 
@@ -55,12 +55,12 @@ func (p *Publisher) Publish(ctx context.Context) {
 	}
 }
 
-func (p *Publisher) whole(ctx context.Context, sheets ...Sheet) (bool, error) {
-	questions := p.copy.Ask()
-	for _, sheet := range sheets {
-		questions.Check(sheet)
+func (p *Publisher) whole(ctx context.Context, rowSets ...RowSet) (bool, error) {
+	batch := p.copy.NewReadBatch()
+	for _, rowSet := range rowSets {
+		batch.Check(rowSet)
 	}
-	err := questions.Send(ctx)
+	err := batch.Send(ctx)
 	if errors.Is(err, ErrMoved) {
 		return false, nil
 	}
@@ -87,33 +87,33 @@ func (p *Publisher) publish(ctx context.Context) error {
 		if err := errors.Join(p.boards.Current(ctx, d.take), d.err); err != nil {
 			return err
 		}
-		tracked, err := p.copy.Track(ctx, install, d.next.sheets())
+		tracked, err := p.copy.Track(ctx, install, d.next.rowSets())
 		if err != nil {
 			return err
 		}
 		if err := p.send(ctx, install, d); err != nil {
-			_ = p.copy.Drop(ctx, install, without(d.next.sheets(), old.sheets())) // else the next turn does
+			_ = p.copy.Drop(ctx, install, without(d.next.rowSets(), old.rowSets())) // else the next turn does
 			return err
 		}
 		p.since = d.next.Mark.Position
-		return p.copy.Drop(ctx, install, without(append(tracked, old.sheets()...), d.next.sheets()))
+		return p.copy.Drop(ctx, install, without(append(tracked, old.rowSets()...), d.next.rowSets()))
 	})
 }
 
-// reusable returns the sheets that this instance's changes can be applied to:
+// reusable returns the row sets that this instance's changes can be applied to:
 // those that are whole, and no older than the changes it knows.
-func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]Sheet, error) {
-	sound := map[string]Sheet{}
+func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]RowSet, error) {
+	sound := map[string]RowSet{}
 	if p.since == 0 || old.Mark.Position < p.since {
 		return sound, nil
 	}
-	for _, sheet := range old.sheets() {
-		whole, err := p.whole(ctx, sheet)
+	for _, rowSet := range old.rowSets() {
+		whole, err := p.whole(ctx, rowSet)
 		if err != nil {
 			return nil, err
 		}
 		if whole {
-			sound[sheet.Name] = sheet
+			sound[rowSet.Name] = rowSet
 		}
 	}
 	return sound, nil
@@ -122,18 +122,18 @@ func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]She
 // send writes new generations first, since no reader sees those. Readers then
 // have to wait only from the first change in place until the manifest follows.
 func (p *Publisher) send(ctx context.Context, install Install, d *draft) error {
-	slices.SortStableFunc(d.updates, func(a, b update) int { return int(min(a.sheet.Version, 1) - min(b.sheet.Version, 1)) })
+	slices.SortStableFunc(d.updates, func(a, b update) int { return int(min(a.rowSet.Version, 1) - min(b.rowSet.Version, 1)) })
 	for _, u := range d.updates {
 		rows := make([]Row, 0, min(u.count, roundSize))
-		for from := 0; from < u.count || u.sheet.Version == 0; from += roundSize {
+		for from := 0; from < u.count || u.rowSet.Version == 0; from += roundSize {
 			rows = rows[:0]
 			for i := from; i < min(u.count, from+roundSize); i++ {
 				rows = append(rows, u.row(i))
 			}
-			if err := p.copy.Write(ctx, *u.sheet, rows); err != nil {
+			if err := p.copy.Write(ctx, *u.rowSet, rows); err != nil {
 				return err
 			}
-			u.sheet.Version++
+			u.rowSet.Version++
 		}
 	}
 	var encoded bytes.Buffer
@@ -143,8 +143,8 @@ func (p *Publisher) send(ctx context.Context, install Install, d *draft) error {
 	return p.copy.Announce(ctx, install, d.old.serial, 1+rand.Int64N(1<<62), encoded.Bytes())
 }
 
-func without(sheets, others []Sheet) []Sheet {
-	return slices.DeleteFunc(sheets, func(s Sheet) bool {
-		return slices.ContainsFunc(others, func(other Sheet) bool { return other.Generation == s.Generation })
+func without(rowSets, others []RowSet) []RowSet {
+	return slices.DeleteFunc(rowSets, func(s RowSet) bool {
+		return slices.ContainsFunc(others, func(other RowSet) bool { return other.Generation == s.Generation })
 	})
 }

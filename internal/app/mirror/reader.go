@@ -23,7 +23,7 @@ var errNoCopy = fault.New(fault.Unavailable, "ranks_unavailable", "this reader h
 
 // Reader answers from the copy, and without it serves what the database holds.
 type Reader struct {
-	copy   Copy
+	copy   Store
 	tables store.Tables
 	now    func() time.Time
 	log    *slog.Logger
@@ -41,7 +41,7 @@ type edition struct {
 }
 
 // NewReader returns a Reader, which needs Run to be running.
-func NewReader(copy Copy, tables store.Tables, now func() time.Time, log *slog.Logger, observe func(hit bool)) *Reader {
+func NewReader(copy Store, tables store.Tables, now func() time.Time, log *slog.Logger, observe func(hit bool)) *Reader {
 	r := &Reader{copy: copy, tables: tables, now: now, log: log, observe: observe}
 	r.latest.Store(&edition{manifest: &manifest{}})
 	r.required.Store(&requirement{})

@@ -37,9 +37,9 @@ func (r *Reader) List(ctx context.Context, q query.ListQuery) (list query.List, 
 		if err != nil {
 			return err
 		}
-		b, window, questions := boards[0], q.Window(e.Config), r.copy.Ask()
-		keys := questions.From(b.Entries, "", window.To+len(b.Omitted))
-		if err := questions.Send(ctx); err != nil {
+		b, window, batch := boards[0], q.Window(e.Config), r.copy.NewReadBatch()
+		keys := batch.From(b.Entries, "", window.To+len(b.Omitted))
+		if err := batch.Send(ctx); err != nil {
 			return err
 		}
 		near := stretch{b, 0, keys()}
@@ -72,15 +72,15 @@ func (s stretch) display(c *catalog, withVirtual bool) ranking.Display {
 }
 
 // askRank asks for the rank of a key.
-func (b *published) askRank(questions Questions, key string) func() int {
-	sheet := b.Entries
+func (b *published) askRank(batch ReadBatch, key string) func() int {
+	rowSet := b.Entries
 	if b.Ordering.Ties != board.Earliest {
 		key = key[:scoreBytes]
 	}
 	if b.Ordering.Ties == board.Dense {
-		sheet = b.Scores
+		rowSet = b.Scores
 	}
-	better := questions.Count(sheet, key)
+	better := batch.Count(rowSet, key)
 	return func() int { return better() + 1 }
 }
 
@@ -99,12 +99,12 @@ func (r *Reader) list(ctx context.Context, e *edition, s stretch, d ranking.Disp
 	if from >= to {
 		return query.List{Heading: s.Heading, Entries: page.Entries}, nil
 	}
-	keys, questions := s.keys[from-s.from:to-s.from], r.copy.Ask()
-	firstRank, answers := s.askRank(questions, keys[0]), make([][2]func() string, len(keys))
+	keys, batch := s.keys[from-s.from:to-s.from], r.copy.NewReadBatch()
+	firstRank, answers := s.askRank(batch, keys[0]), make([][2]func() string, len(keys))
 	for i, key := range keys {
-		answers[i] = [2]func() string{questions.Details(s.Entries, key[idOffset:]), questions.Details(e.Profiles, key[idOffset:])}
+		answers[i] = [2]func() string{batch.Details(s.Entries, key[idOffset:]), batch.Details(e.Profiles, key[idOffset:])}
 	}
-	if err := questions.Send(ctx); err != nil {
+	if err := batch.Send(ctx); err != nil {
 		return query.List{}, err
 	}
 	rank := firstRank()
@@ -127,12 +127,12 @@ func (r *Reader) asMember(ctx context.Context, q query.RankQuery, read func(e *e
 		if err != nil {
 			return err
 		}
-		questions, answers := r.copy.Ask(), make([]func() string, len(boards))
-		card := questions.Details(e.Profiles, string(q.User))
+		batch, answers := r.copy.NewReadBatch(), make([]func() string, len(boards))
+		card := batch.Details(e.Profiles, string(q.User))
 		for i, b := range boards {
-			answers[i] = questions.Details(b.Entries, string(q.User))
+			answers[i] = batch.Details(b.Entries, string(q.User))
 		}
-		if err := questions.Send(ctx); err != nil {
+		if err := batch.Send(ctx); err != nil {
 			return err
 		}
 		own := make([]details, len(boards))
@@ -148,7 +148,7 @@ func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []que
 	viewer := query.Viewer{ID: q.User}
 	err = r.asMember(ctx, q, func(e *edition, card event.Card, boards []*published, own []details) error {
 		standings = make([]query.Standing, len(boards))
-		questions, finish := r.copy.Ask(), []func(){}
+		batch, finish := r.copy.NewReadBatch(), []func(){}
 		for i, b := range boards {
 			standing, d := &standings[i], own[i]
 			standing.Heading, standing.Identity, standing.Likes = b.Heading, viewer.Sees(q.User, card, e.refs), d.likes
@@ -157,7 +157,7 @@ func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []que
 				continue
 			}
 			key := entryKey(b.Ordering, q.User, d.Figures)
-			place, rank, next := questions.Count(b.Entries, key), b.askRank(questions, key), questions.Below(b.Entries, key[:scoreBytes], 1)
+			place, rank, next := batch.Count(b.Entries, key), b.askRank(batch, key), batch.Below(b.Entries, key[:scoreBytes], 1)
 			finish = append(finish, func() {
 				position := stretch{b, place(), []string{key}}.display(e.catalog, q.WithVirtual).Position(place())
 				if position == 0 {
@@ -170,7 +170,7 @@ func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []que
 				}
 			})
 		}
-		if err := questions.Send(ctx); err != nil {
+		if err := batch.Send(ctx); err != nil {
 			return err
 		}
 		for _, step := range finish {
@@ -189,9 +189,9 @@ func (r *Reader) Around(ctx context.Context, q query.AroundQuery) (list query.Li
 			return nil
 		}
 		// At an end of the board the window reaches twice as far the other way.
-		key, reach, questions := entryKey(b.Ordering, q.User, own[0].Figures), 2*q.Radius+2+len(b.Omitted), r.copy.Ask()
-		place, above, below := questions.Count(b.Entries, key), questions.Below(b.Entries, key, reach), questions.From(b.Entries, key, reach)
-		if err := questions.Send(ctx); err != nil {
+		key, reach, batch := entryKey(b.Ordering, q.User, own[0].Figures), 2*q.Radius+2+len(b.Omitted), r.copy.NewReadBatch()
+		place, above, below := batch.Count(b.Entries, key), batch.Below(b.Entries, key, reach), batch.From(b.Entries, key, reach)
+		if err := batch.Send(ctx); err != nil {
 			return err
 		}
 		better := above()

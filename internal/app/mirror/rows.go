@@ -28,7 +28,7 @@ func scoreIn(o ranking.Ordering, key string) event.Amount {
 	return o.Sortable(event.Amount(binary.BigEndian.Uint64([]byte(key[:scoreBytes])) ^ 1<<63))
 }
 
-// details is what a board's sheet says of a member. Qualified means ranked.
+// details is what a board's row set says of a member. Qualified means ranked.
 type details struct {
 	ranking.Figures
 	likes int

@@ -43,7 +43,7 @@ func (p *Publisher) Run(ctx context.Context) {
 			install, m, err = p.published(ctx, m)
 		}
 		if err == nil && time.Since(renewed) > renewEvery {
-			renewed, err = time.Now(), p.copy.Renew(ctx, install, m.sheets())
+			renewed, err = time.Now(), p.copy.Renew(ctx, install, m.rowSets())
 		}
 		if err == nil {
 			err = p.mend(ctx, m, notice)
@@ -66,7 +66,7 @@ func (p *Publisher) mend(ctx context.Context, m *manifest, notice event.Position
 		sound = sound && !b.lapsed(now)
 	}
 	if sound {
-		if whole, err := p.whole(ctx, m.sheets()...); whole || err != nil {
+		if whole, err := p.whole(ctx, m.rowSets()...); whole || err != nil {
 			return err
 		}
 	}

@@ -16,7 +16,7 @@ const (
 	manifestTTL = 5 * time.Minute
 	// installsKey lists those that have published, and lasts as long as a manifest.
 	installsKey = "leaderboard:installs"
-	// trackedTTL is as long as the longest-lived sheet lasts.
+	// trackedTTL is as long as the longest-lived row set lasts.
 	trackedTTL = time.Hour
 	// versionName is the hash field, and the sorted set's member, that holds a
 	// shard's version. No id is written so, and it sorts after every key.
@@ -25,26 +25,26 @@ const (
 
 func manifestKey(install mirror.Install) string { return "leaderboard:config:" + string(install) }
 
-// trackedKey lists an install's sheets.
+// trackedKey lists an install's row sets.
 func trackedKey(install mirror.Install) string { return "leaderboard:sheets:" + string(install) }
 
 // shardKeys names a shard's sorted set of keys and its hash of rows. They share
 // a hash tag, and so a node.
-func shardKeys(sheet mirror.Sheet, shard int) (order, rows string) {
-	tag := ":{" + generationOf(sheet) + "." + strconv.Itoa(shard) + "}"
-	return sheet.Name + ":rankings" + tag, sheet.Name + ":user" + tag
+func shardKeys(rowSet mirror.RowSet, shard int) (order, rows string) {
+	tag := ":{" + generationOf(rowSet) + "." + strconv.Itoa(shard) + "}"
+	return rowSet.Name + ":rankings" + tag, rowSet.Name + ":user" + tag
 }
 
-func generationOf(sheet mirror.Sheet) string { return strconv.FormatInt(sheet.Generation, 36) }
+func generationOf(rowSet mirror.RowSet) string { return strconv.FormatInt(rowSet.Generation, 36) }
 
-func shardOf(sheet mirror.Sheet, id string) int {
-	return int(xxhash.Sum64String(id) % uint64(sheet.Shards))
+func shardOf(rowSet mirror.RowSet, id string) int {
+	return int(xxhash.Sum64String(id) % uint64(rowSet.Shards))
 }
 
-// Shards implements mirror.Copy.
+// Shards implements mirror.Store.
 func (c *Client) Shards() int { return c.shards }
 
-// Installs implements mirror.Copy.
+// Installs implements mirror.Store.
 func (c *Client) Installs(ctx context.Context) (installs []mirror.Install, err error) {
 	pipe := c.redis.Pipeline()
 	listed := pipe.SMembers(ctx, installsKey)
@@ -64,7 +64,7 @@ func (c *Client) Installs(ctx context.Context) (installs []mirror.Install, err e
 	return installs, err
 }
 
-// Manifest implements mirror.Copy.
+// Manifest implements mirror.Store.
 func (c *Client) Manifest(ctx context.Context, install mirror.Install, known int64) (serial int64, encoded []byte, err error) {
 	for _, fields := range [][]string{{"serial"}, {"serial", "manifest"}} {
 		pipe := c.redis.Pipeline()
@@ -90,7 +90,7 @@ if ARGV[1] ~= '0' and serial ~= ARGV[1] or ARGV[1] == '0' and tonumber(serial) t
 redis.call('HSET', KEYS[1], 'serial', ARGV[2], 'manifest', ARGV[3])
 return redis.call('PEXPIRE', KEYS[1], ARGV[4])`
 
-// Announce implements mirror.Copy.
+// Announce implements mirror.Store.
 func (c *Client) Announce(ctx context.Context, install mirror.Install, from, serial int64, encoded []byte) error {
 	pipe := c.redis.Pipeline()
 	pipe.SAdd(ctx, installsKey, string(install))
@@ -123,19 +123,19 @@ redis.call('HSET', rows, unpack(kept))
 redis.call('PEXPIRE', order, ARGV[2])
 return redis.call('PEXPIRE', rows, ARGV[2])`
 
-// Write implements mirror.Copy. Lua limits it to about 3,900 rows for a shard.
-func (c *Client) Write(ctx context.Context, sheet mirror.Sheet, rows []mirror.Row) error {
-	args := make([][]any, sheet.Shards)
+// Write implements mirror.Store. Lua limits it to about 3,900 rows for a shard.
+func (c *Client) Write(ctx context.Context, rowSet mirror.RowSet, rows []mirror.Row) error {
+	args := make([][]any, rowSet.Shards)
 	for shard := range args {
-		args[shard] = []any{sheet.Version, sheet.TTL.Milliseconds()}
+		args[shard] = []any{rowSet.Version, rowSet.TTL.Milliseconds()}
 	}
 	for _, row := range rows {
-		shard := shardOf(sheet, row.ID)
+		shard := shardOf(rowSet, row.ID)
 		args[shard] = append(args[shard], row.ID, string([]byte{byte(len(row.Key))})+row.Key+row.Details)
 	}
-	pipe, replies := c.redis.Pipeline(), make([]*goredis.Cmd, sheet.Shards)
+	pipe, replies := c.redis.Pipeline(), make([]*goredis.Cmd, rowSet.Shards)
 	for shard := range replies {
-		order, hash := shardKeys(sheet, shard)
+		order, hash := shardKeys(rowSet, shard)
 		replies[shard] = pipe.Eval(ctx, writeScript, []string{order, hash}, args[shard]...)
 	}
 	return c.scripts(ctx, pipe, replies...)
@@ -154,54 +154,54 @@ func (c *Client) scripts(ctx context.Context, pipe goredis.Pipeliner, replies ..
 	return nil
 }
 
-func eachKey(sheets []mirror.Sheet, visit func(key string, ttl time.Duration)) {
-	for _, sheet := range sheets {
-		for shard := range sheet.Shards {
-			order, rows := shardKeys(sheet, shard)
-			visit(order, sheet.TTL)
-			visit(rows, sheet.TTL)
+func eachKey(rowSets []mirror.RowSet, visit func(key string, ttl time.Duration)) {
+	for _, rowSet := range rowSets {
+		for shard := range rowSet.Shards {
+			order, rows := shardKeys(rowSet, shard)
+			visit(order, rowSet.TTL)
+			visit(rows, rowSet.TTL)
 		}
 	}
 }
 
-// Track implements mirror.Copy.
-func (c *Client) Track(ctx context.Context, install mirror.Install, sheets []mirror.Sheet) (tracked []mirror.Sheet, err error) {
+// Track implements mirror.Store.
+func (c *Client) Track(ctx context.Context, install mirror.Install, rowSets []mirror.RowSet) (tracked []mirror.RowSet, err error) {
 	pipe := c.redis.Pipeline()
-	for _, sheet := range sheets {
-		encoded, _ := json.Marshal(sheet) // a string and numbers cannot fail
-		pipe.HSet(ctx, trackedKey(install), generationOf(sheet), encoded)
+	for _, rowSet := range rowSets {
+		encoded, _ := json.Marshal(rowSet) // a string and numbers cannot fail
+		pipe.HSet(ctx, trackedKey(install), generationOf(rowSet), encoded)
 	}
 	pipe.Expire(ctx, trackedKey(install), trackedTTL)
 	listed := pipe.HVals(ctx, trackedKey(install))
 	err = c.send(ctx, writeLimit, pipe)
 	for _, encoded := range listed.Val() {
-		var sheet mirror.Sheet
-		if json.Unmarshal([]byte(encoded), &sheet) == nil {
-			tracked = append(tracked, sheet)
+		var rowSet mirror.RowSet
+		if json.Unmarshal([]byte(encoded), &rowSet) == nil {
+			tracked = append(tracked, rowSet)
 		}
 	}
 	return tracked, err
 }
 
-// Renew implements mirror.Copy.
-func (c *Client) Renew(ctx context.Context, install mirror.Install, sheets []mirror.Sheet) error {
+// Renew implements mirror.Store.
+func (c *Client) Renew(ctx context.Context, install mirror.Install, rowSets []mirror.RowSet) error {
 	pipe := c.redis.Pipeline()
 	pipe.Expire(ctx, manifestKey(install), manifestTTL)
 	pipe.Expire(ctx, installsKey, manifestTTL)
 	pipe.Expire(ctx, trackedKey(install), trackedTTL)
-	eachKey(sheets, func(key string, ttl time.Duration) { pipe.Expire(ctx, key, ttl) })
+	eachKey(rowSets, func(key string, ttl time.Duration) { pipe.Expire(ctx, key, ttl) })
 	return c.send(ctx, writeLimit, pipe)
 }
 
-// Drop implements mirror.Copy.
-func (c *Client) Drop(ctx context.Context, install mirror.Install, sheets []mirror.Sheet) error {
+// Drop implements mirror.Store.
+func (c *Client) Drop(ctx context.Context, install mirror.Install, rowSets []mirror.RowSet) error {
 	pipe := c.redis.Pipeline()
-	eachKey(sheets, func(key string, _ time.Duration) { pipe.Unlink(ctx, key) })
+	eachKey(rowSets, func(key string, _ time.Duration) { pipe.Unlink(ctx, key) })
 	if err := c.send(ctx, writeLimit, pipe); err != nil {
 		return err // they stay listed, for the next turn
 	}
-	for _, sheet := range sheets {
-		pipe.HDel(ctx, trackedKey(install), generationOf(sheet))
+	for _, rowSet := range rowSets {
+		pipe.HDel(ctx, trackedKey(install), generationOf(rowSet))
 	}
 	return c.send(ctx, writeLimit, pipe)
 }

@@ -1,8 +1,8 @@
 // Package mirror keeps a copy of the current boards in Redis, and answers reads
 // from it on instances that hold no boards of their own.
 //
-// The copy is a manifest and the sheets it names. A sheet is a set of rows split
-// into shards by id, and every shard carries the sheet's version. A shard changes
+// The copy is a manifest and the row sets it names. A row set is a set of rows split
+// into shards by id, and every shard carries the row set's version. A shard changes
 // atomically and its version only goes up, so a reader that finds each shard
 // still at the manifest's version has read one published state, whole. Otherwise
 // it tries again or gives up; it never takes a missing row for "unranked".
@@ -19,11 +19,11 @@ import (
 // ErrMoved says that a shard or the manifest is missing or at another version.
 var ErrMoved = errors.New("the copy is not at the version expected")
 
-// Sheet names one version of a set of rows.
-type Sheet struct {
-	// Name is what the sheet's keys start with.
+// RowSet names one version of a set of rows.
+type RowSet struct {
+	// Name is what the row set's keys start with.
 	Name string
-	// Generation is drawn anew each time the sheet is written from nothing.
+	// Generation is drawn anew each time the row set is written from nothing.
 	Generation int64
 	Version    int64
 	Shards     int
@@ -34,10 +34,10 @@ type Sheet struct {
 // it out of the order, and with empty Details too it is deleted.
 type Row struct{ ID, Key, Details string }
 
-// Copy is where the mirror is kept. Each install has its own manifest and list
-// of sheets; the sheets themselves are kept apart by their generations.
-type Copy interface {
-	// Shards is how many a new sheet should have.
+// Store is where the mirror is kept. Each install has its own manifest and list
+// of row sets; the row sets themselves are kept apart by their generations.
+type Store interface {
+	// Shards is how many a new row set should have.
 	Shards() int
 	// Installs lists those that have a manifest.
 	Installs(ctx context.Context) ([]Install, error)
@@ -48,30 +48,30 @@ type Copy interface {
 	Announce(ctx context.Context, install Install, from, serial int64, encoded []byte) error
 	// Write applies rows and takes every shard to the next version, or fails
 	// with ErrMoved.
-	Write(ctx context.Context, sheet Sheet, rows []Row) error
-	// Track notes sheets that are about to be written, and returns all that are
+	Write(ctx context.Context, rowSet RowSet, rows []Row) error
+	// Track notes row sets that are about to be written, and returns all that are
 	// noted and not dropped. None can then be lost sight of, with profiles in it,
 	// by a publisher that dies or a manifest that Redis loses.
-	Track(ctx context.Context, install Install, sheets []Sheet) ([]Sheet, error)
-	// Renew restarts the lifetimes of the manifest and of sheets.
-	Renew(ctx context.Context, install Install, sheets []Sheet) error
-	Drop(ctx context.Context, install Install, sheets []Sheet) error
-	Ask() Questions
+	Track(ctx context.Context, install Install, rowSets []RowSet) ([]RowSet, error)
+	// Renew restarts the lifetimes of the manifest and of row sets.
+	Renew(ctx context.Context, install Install, rowSets []RowSet) error
+	Drop(ctx context.Context, install Install, rowSets []RowSet) error
+	NewReadBatch() ReadBatch
 }
 
-// Questions are sent together. Each returns a function that gives its answer
+// ReadBatch holds reads that are sent together. Each returns a function that gives its answer
 // once Send has succeeded.
-type Questions interface {
-	// Check only adds the sheet to those whose version Send checks.
-	Check(sheet Sheet)
-	Details(sheet Sheet, id string) func() string
+type ReadBatch interface {
+	// Check only adds the row set to those whose version Send checks.
+	Check(rowSet RowSet)
+	Details(rowSet RowSet, id string) func() string
 	// Count counts the keys below key.
-	Count(sheet Sheet, key string) func() int
+	Count(rowSet RowSet, key string) func() int
 	// Below gives the n keys just below key, and From the first n from key on,
 	// both ascending.
-	Below(sheet Sheet, key string, n int) func() []string
-	From(sheet Sheet, key string, n int) func() []string
-	// Send fails with ErrMoved unless every sheet asked about is whole and at
+	Below(rowSet RowSet, key string, n int) func() []string
+	From(rowSet RowSet, key string, n int) func() []string
+	// Send fails with ErrMoved unless every row set asked about is whole and at
 	// its version.
 	Send(ctx context.Context) error
 }

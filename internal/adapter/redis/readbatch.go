@@ -33,10 +33,10 @@ func (l *lookup) value(field int) string {
 }
 
 // lookupIn always asks for the version, as the first field.
-func (q *questions) lookupIn(sheet mirror.Sheet, shard int) *lookup {
-	_, rows := shardKeys(sheet, shard)
+func (q *questions) lookupIn(rowSet mirror.RowSet, shard int) *lookup {
+	_, rows := shardKeys(rowSet, shard)
 	if q.hashes[rows] == nil {
-		q.hashes[rows] = &lookup{version: sheet.Version, fields: []string{versionName}}
+		q.hashes[rows] = &lookup{version: rowSet.Version, fields: []string{versionName}}
 	}
 	return q.hashes[rows]
 }
@@ -44,28 +44,28 @@ func (q *questions) lookupIn(sheet mirror.Sheet, shard int) *lookup {
 // queued is for adding commands to a pipeline, which runs under Send's context.
 var queued = context.Background()
 
-// Ask implements mirror.Copy.
-func (c *Client) Ask() mirror.Questions {
+// NewReadBatch implements mirror.Store.
+func (c *Client) NewReadBatch() mirror.ReadBatch {
 	return &questions{c, c.redis.Pipeline(), map[string]int64{}, map[string]*lookup{}}
 }
 
-func (q *questions) eachOrder(sheet mirror.Sheet, ask func(order string)) {
-	for shard := range sheet.Shards {
-		order, _ := shardKeys(sheet, shard)
-		q.orders[order] = sheet.Version
+func (q *questions) eachOrder(rowSet mirror.RowSet, ask func(order string)) {
+	for shard := range rowSet.Shards {
+		order, _ := shardKeys(rowSet, shard)
+		q.orders[order] = rowSet.Version
 		ask(order)
 	}
 }
 
-func (q *questions) Check(sheet mirror.Sheet) {
-	for shard := range sheet.Shards {
-		order, _ := shardKeys(sheet, shard)
-		q.orders[order] = q.lookupIn(sheet, shard).version
+func (q *questions) Check(rowSet mirror.RowSet) {
+	for shard := range rowSet.Shards {
+		order, _ := shardKeys(rowSet, shard)
+		q.orders[order] = q.lookupIn(rowSet, shard).version
 	}
 }
 
-func (q *questions) Details(sheet mirror.Sheet, id string) func() string {
-	l := q.lookupIn(sheet, shardOf(sheet, id))
+func (q *questions) Details(rowSet mirror.RowSet, id string) func() string {
+	l := q.lookupIn(rowSet, shardOf(rowSet, id))
 	field := len(l.fields)
 	l.fields = append(l.fields, id)
 	return func() string {
@@ -77,9 +77,9 @@ func (q *questions) Details(sheet mirror.Sheet, id string) func() string {
 	}
 }
 
-func (q *questions) Count(sheet mirror.Sheet, key string) func() int {
+func (q *questions) Count(rowSet mirror.RowSet, key string) func() int {
 	var replies []*goredis.IntCmd
-	q.eachOrder(sheet, func(order string) { replies = append(replies, q.pipe.ZLexCount(queued, order, "-", "("+key)) })
+	q.eachOrder(rowSet, func(order string) { replies = append(replies, q.pipe.ZLexCount(queued, order, "-", "("+key)) })
 	return func() (count int) {
 		for _, reply := range replies {
 			count += int(reply.Val())
@@ -88,20 +88,20 @@ func (q *questions) Count(sheet mirror.Sheet, key string) func() int {
 	}
 }
 
-func (q *questions) Below(sheet mirror.Sheet, key string, n int) func() []string {
-	all := q.merged(sheet, goredis.ZRangeArgs{Start: "(" + key, Stop: "-", Rev: true, Count: int64(max(n, 1))})
+func (q *questions) Below(rowSet mirror.RowSet, key string, n int) func() []string {
+	all := q.merged(rowSet, goredis.ZRangeArgs{Start: "(" + key, Stop: "-", Rev: true, Count: int64(max(n, 1))})
 	return func() []string { keys := all(); return keys[max(0, len(keys)-n):] }
 }
 
-func (q *questions) From(sheet mirror.Sheet, key string, n int) func() []string {
-	all := q.merged(sheet, goredis.ZRangeArgs{Start: "[" + key, Stop: "(" + versionName, Count: int64(max(n, 1))})
+func (q *questions) From(rowSet mirror.RowSet, key string, n int) func() []string {
+	all := q.merged(rowSet, goredis.ZRangeArgs{Start: "[" + key, Stop: "(" + versionName, Count: int64(max(n, 1))})
 	return func() []string { keys := all(); return keys[:min(n, len(keys))] }
 }
 
 // merged asks every shard for a range, and sorts what they give together.
-func (q *questions) merged(sheet mirror.Sheet, within goredis.ZRangeArgs) func() []string {
+func (q *questions) merged(rowSet mirror.RowSet, within goredis.ZRangeArgs) func() []string {
 	var replies []*goredis.StringSliceCmd
-	q.eachOrder(sheet, func(order string) {
+	q.eachOrder(rowSet, func(order string) {
 		within.Key, within.ByLex = order, true
 		replies = append(replies, q.pipe.ZRangeArgs(queued, within))
 	})
