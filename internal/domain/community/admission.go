@@ -43,7 +43,8 @@ type Admission struct {
 	receipts  receipts
 	// corrected holds the ids whose CancelledBy or Chain the batch has changed.
 	corrected map[string]bool
-	merges    []ChainMerge
+	// merged holds the chains that the batch has merged into others.
+	merged []*ScoreChain
 }
 
 // Admit starts a batch of up to size events. known must cover each id and target

@@ -177,7 +177,7 @@ func (a *Admission) join(e *event.Event) *ScoreChain {
 		chain = own
 	case own != nil && own != target:
 		own.mergedInto = target
-		a.merges = append(a.merges, ChainMerge{From: own.ID, Into: target.ID})
+		a.merged = append(a.merged, own)
 	}
 	for _, id := range []string{e.ID, e.Target} {
 		a.update(id, func(k *Known) { k.Chain = chain })
@@ -209,7 +209,11 @@ type CorrectedID struct{ ID, CancelledBy, Chain string }
 
 // Corrections returns the batch's changes to the index.
 func (a *Admission) Corrections() Corrections {
-	corrections := Corrections{Merges: a.merges}
+	var corrections Corrections
+	// Each chain goes straight to where it ends up, so that no id moves twice.
+	for _, chain := range a.merged {
+		corrections.Merges = append(corrections.Merges, ChainMerge{From: chain.ID, Into: chain.current().ID})
+	}
 	for _, id := range slices.Sorted(maps.Keys(a.corrected)) {
 		k, corrected := a.known[id], CorrectedID{ID: id}
 		if k.CancelledBy != nil {
