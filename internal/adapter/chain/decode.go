@@ -16,7 +16,7 @@ import (
 
 // wanted is an event that a log should have in the event log, or why it has none.
 type wanted struct {
-	// fields is the event's JSON after its id.
+	// fields is the event's JSON after its id, dated at its block's whole second.
 	fields   string
 	referral bool
 	failure  error
@@ -97,7 +97,7 @@ func (e Emit) fields(values parameters, blockTime int64) (string, bool) {
 	}
 	user, skipped := values.member(e.UserID)
 	field("type", e.Type)
-	field("occurredAt", time.Unix(blockTime, 0).UTC().Format(time.RFC3339))
+	field("occurredAt", timeText(time.Unix(blockTime, 0)))
 	field("userId", user)
 	if e.Type == "referral" {
 		referrer, none := values.member(e.ReferrerID)

@@ -170,7 +170,11 @@ func (x *Indexer) commit(ctx context.Context, fence store.Fence, c *change) erro
 	if err != nil {
 		return err
 	}
-	r := reconciler{Config: x.Config, generation: c.cursor.Generation, clearing: c.clearing}
+	clock, err := x.clockFor(ctx, c)
+	if err != nil {
+		return err
+	}
+	r := reconciler{Config: x.Config, generation: c.cursor.Generation, clearing: c.clearing, clock: clock}
 	_, err = x.ingest.Deliver(ctx, ingest.Delivery{
 		Source: sourceName, Messages: r.reconcile(old, c.logs),
 		Record: func(ctx context.Context, tx store.Tables) error {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -16,7 +18,8 @@ import (
 
 // emitted is an event that a log has put in the event log.
 type emitted struct {
-	// content is a hash of the event without its id.
+	// content is a hash of the event without its id and its place within the second,
+	// so that logs found later in the same second do not make it a new event.
 	content             uint64
 	generation, ordinal int64
 	referral, failure   bool
@@ -52,6 +55,7 @@ type reconciler struct {
 	// clearing only retracts referrals. A pass of that comes before decoding anew,
 	// so that no new referral is refused for an old one in a later block.
 	clearing bool
+	clock    logClock
 
 	retractions, additions []ingest.Message
 }
@@ -70,7 +74,7 @@ func (r *reconciler) reconcile(old, fresh []store.ChainLog) []ingest.Message {
 	for i := range fresh {
 		l := &fresh[i]
 		key := logKey{string(l.Hash), l.Index}
-		kept, left := r.match(l, live[key])
+		kept, left := r.match(l, r.clock.timeOf(l), live[key])
 		if l.Events = encodeEmitted(kept); len(old) > 0 {
 			live[key] = left
 		}
@@ -87,7 +91,7 @@ func (r *reconciler) reconcile(old, fresh []store.ChainLog) []ingest.Message {
 }
 
 // match returns a log's events from now on, and those of live to retract.
-func (r *reconciler) match(l *store.ChainLog, live []emitted) (kept, left []emitted) {
+func (r *reconciler) match(l *store.ChainLog, at time.Time, live []emitted) (kept, left []emitted) {
 	for ordinal, want := range r.decode(l) {
 		content := xxhash.Sum64String(want.fields)
 		if i := slices.IndexFunc(live, func(e emitted) bool { return e.content == content }); i >= 0 {
@@ -95,7 +99,7 @@ func (r *reconciler) match(l *store.ChainLog, live []emitted) (kept, left []emit
 			live = slices.Delete(live, i, i+1)
 		} else if !r.clearing {
 			e := emitted{content, r.generation, int64(ordinal), want.referral, want.failure != nil}
-			kept, r.additions = append(kept, e), append(r.additions, r.message(l, e, want))
+			kept, r.additions = append(kept, e), append(r.additions, r.message(l, at, e, want))
 		}
 	}
 	for _, e := range live {
@@ -116,10 +120,11 @@ func (r *reconciler) id(l *store.ChainLog, e emitted) string {
 	return string(id)
 }
 
-func (r *reconciler) message(l *store.ChainLog, e emitted, want wanted) ingest.Message {
+func (r *reconciler) message(l *store.ChainLog, at time.Time, e emitted, want wanted) ingest.Message {
 	id := r.id(l, e)
 	if want.failure == nil {
-		return ingest.Message{Origin: id, Payload: []byte(`{"id":"` + id + `"` + want.fields + "}"), Own: true}
+		fields := strings.Replace(want.fields, timeText(time.Unix(l.Time, 0)), timeText(at), 1)
+		return ingest.Message{Origin: id, Payload: []byte(`{"id":"` + id + `"` + fields + "}"), Own: true}
 	}
 	return ingest.Message{
 		Origin: id, Refusal: fault.New(fault.Malformed, ingest.UndecodableCode, want.failure.Error()),

@@ -28,6 +28,14 @@ func (s chains) Logs(ctx context.Context, within store.Blocks, limit int) ([]sto
 		inBlocks+` ORDER BY block_number, log_index LIMIT $4`, within.ChainID, within.From, within.To, limit)
 }
 
+// FirstWithLogsAt searches back from the range's end, since block times never fall.
+func (s chains) FirstWithLogsAt(ctx context.Context, within store.Blocks, blockTime int64) (int64, error) {
+	const lastEarlier = `SELECT block_number FROM chain_logs` + inBlocks + ` AND block_time < $4 ORDER BY block_number DESC LIMIT 1`
+	return scalar[int64](ctx, s.session, `SELECT coalesce(min(block_number), -1) FROM chain_logs
+		WHERE chain_id = $1 AND block_number BETWEEN coalesce((`+lastEarlier+`) + 1, $2) AND $3`,
+		within.ChainID, within.From, within.To, blockTime)
+}
+
 func (s chains) ReplaceLogs(ctx context.Context, within store.Blocks, logs []store.ChainLog) error {
 	if err := s.exec(ctx, `DELETE FROM chain_logs`+inBlocks, within.ChainID, within.From, within.To); err != nil {
 		return err

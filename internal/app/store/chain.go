@@ -24,6 +24,9 @@ type Blocks struct{ ChainID, From, To int64 }
 type Chains interface {
 	// Logs returns up to limit, in order.
 	Logs(ctx context.Context, within Blocks, limit int) ([]ChainLog, error)
+	// FirstWithLogsAt returns the first block of a range that has logs and a time
+	// of at least blockTime, or -1.
+	FirstWithLogsAt(ctx context.Context, within Blocks, blockTime int64) (int64, error)
 	// ReplaceLogs makes logs the only ones in a range.
 	ReplaceLogs(ctx context.Context, within Blocks, logs []ChainLog) error
 	// Blocks returns the stored blocks of a range, in order.
