@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"leaderboard/internal/naive"
+	"leaderboard/internal/testkit/naive"
 )
 
 func TestUndatedKafkaMessagesWithOneTimestampCountInOffsetOrder(t *testing.T) {
