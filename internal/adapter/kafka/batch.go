@@ -9,49 +9,49 @@ import (
 	"leaderboard/internal/app/store"
 )
 
-// commitBytes is the payload at which a batch takes no more stretches.
+// commitBytes is the payload at which a batch takes no more segments.
 const commitBytes = 1 << 20
 
-// errMoved says that the database's place is not where a reader began: another
+// errMoved says that the database's cursor is not where a reader began: another
 // member has moved it on, or the database has been restored.
 var errMoved = errors.New("the stored offsets have changed")
 
 // batch is what one transaction stores.
 type batch struct {
 	ingest.Prepared
-	stretches []stretch
+	segments []segment
 }
 
 // prepare decodes the next batch while the one before is being stored. It takes
 // what is waiting and waits for no more, so batches grow with the load.
-func (c *Consumer) prepare(ctx context.Context, fetched <-chan stretch, out chan<- batch) {
+func (c *Consumer) prepare(ctx context.Context, fetched <-chan segment, out chan<- batch) {
 	for {
-		var first stretch
+		var first segment
 		select {
 		case first = <-fetched:
 		case <-ctx.Done():
 			return
 		}
-		stretches, messages := []stretch{first}, first.messages
+		segments, messages := []segment{first}, first.messages
 		for size := first.bytes; size < commitBytes && len(fetched) > 0; {
 			next := <-fetched
-			stretches, messages, size = append(stretches, next), append(messages, next.messages...), size+next.bytes
+			segments, messages, size = append(segments, next), append(messages, next.messages...), size+next.bytes
 		}
 		select {
-		case out <- batch{c.ingest.Prepare(ingest.KafkaSource, messages), stretches}:
+		case out <- batch{c.ingest.Prepare(ingest.KafkaSource, messages), segments}:
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-// unmoved returns the database's places, or errMoved if they differ from mine.
-func (c *Consumer) unmoved(ctx context.Context, cursors store.Cursors, mine places) (places, error) {
-	stored, err := c.cluster.loadPlaces(ctx, cursors)
+// loadUnchanged returns the database's cursors, or errMoved if they differ from owned.
+func (c *Consumer) loadUnchanged(ctx context.Context, cursors store.Cursors, owned partitionCursors) (partitionCursors, error) {
+	stored, err := c.cluster.loadCursors(ctx, cursors)
 	if err != nil {
 		return nil, err
 	}
-	for partition, at := range mine {
+	for partition, at := range owned {
 		if stored[partition] != at {
 			return nil, errMoved
 		}
@@ -59,25 +59,25 @@ func (c *Consumer) unmoved(ctx context.Context, cursors store.Cursors, mine plac
 	return stored, nil
 }
 
-// store commits a batch with its places, and then brings mine up to them.
-func (c *Consumer) store(ctx context.Context, b batch, mine places) error {
-	reached := places{}
-	for _, s := range b.stretches {
+// store commits a batch with its cursors, and then advances owned to them.
+func (c *Consumer) store(ctx context.Context, b batch, owned partitionCursors) error {
+	reached := partitionCursors{}
+	for _, s := range b.segments {
 		reached[s.partition] = s.to
 	}
 	_, err := b.Store(ctx, func(ctx context.Context, tx store.Tables) error {
-		stored, err := c.unmoved(ctx, tx.Cursors, mine)
+		stored, err := c.loadUnchanged(ctx, tx.Cursors, owned)
 		if err != nil {
 			return err
 		}
 		maps.Copy(stored, reached)
-		return c.cluster.savePlaces(ctx, tx.Cursors, stored)
+		return c.cluster.saveCursors(ctx, tx.Cursors, stored)
 	})
 	if err != nil {
 		return err
 	}
-	maps.Copy(mine, reached)
-	for _, s := range b.stretches {
+	maps.Copy(owned, reached)
+	for _, s := range b.segments {
 		if s.lost > 0 {
 			c.lost.Add(s.lost)
 			c.cluster.log.ErrorContext(ctx, "Kafka dropped messages of the inbox before they were read",

@@ -47,16 +47,16 @@ type Cluster struct {
 	// idle holds a connection for metadata, which the transport only ever
 	// answers from its cache.
 	idle chan *kafkago.Conn
-	// open ends every connection when it ends, since parts of the client
+	// Every connection is closed when open ends, since parts of the client
 	// library take no context.
-	open  context.Context
-	sever context.CancelFunc
+	open       context.Context
+	disconnect context.CancelFunc
 }
 
 // NewCluster does not connect.
 func NewCluster(settings Settings, log *slog.Logger) *Cluster {
 	c := &Cluster{settings: settings, log: log, idle: make(chan *kafkago.Conn, 1)}
-	c.open, c.sever = context.WithCancel(context.Background())
+	c.open, c.disconnect = context.WithCancel(context.Background())
 	c.dialer = &kafkago.Dialer{ClientID: clientID, DialFunc: c.dial, Timeout: dialTimeout, TLS: settings.TLS, SASLMechanism: settings.SASL}
 	c.transport = &kafkago.Transport{
 		ClientID: clientID, Dial: c.dial, DialTimeout: dialTimeout, TLS: settings.TLS, SASL: settings.SASL,
@@ -68,7 +68,7 @@ func NewCluster(settings Settings, log *slog.Logger) *Cluster {
 
 // Close ends every connection, and with it whatever waits on one.
 func (c *Cluster) Close() error {
-	c.sever()
+	c.disconnect()
 	c.transport.CloseIdleConnections()
 	return nil
 }
@@ -82,13 +82,14 @@ func (c *Cluster) Check(ctx context.Context) error {
 	return err
 }
 
+// connection is closed with its Cluster, unless it is closed sooner.
 type connection struct {
 	net.Conn
-	forget func() bool
+	unregister func() bool
 }
 
 func (c connection) Close() error {
-	c.forget()
+	c.unregister()
 	return c.Conn.Close()
 }
 
@@ -138,7 +139,7 @@ func (c *Cluster) partitions(ctx context.Context, topic string) (ids []int, err 
 	return nil, fmt.Errorf("topic %s: %w", topic, err)
 }
 
-// askPartitions keeps or closes conn.
+// askPartitions then keeps conn as the idle connection, or closes it.
 func (c *Cluster) askPartitions(ctx context.Context, conn *kafkago.Conn, topic string) (ids []int, err error) {
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	partitions, err := conn.ReadPartitions(topic)
@@ -168,7 +169,7 @@ func (c *Cluster) ends(ctx context.Context) (map[int]int64, error) {
 	return c.offsets(ctx, kafkago.LastOffsetOf, ids...)
 }
 
-// offsets asks for one edge of each of the inbox's partitions given.
+// offsets asks for the first or the end offset of some of the inbox's partitions.
 func (c *Cluster) offsets(ctx context.Context, edge func(int) kafkago.OffsetRequest, partitions ...int) (map[int]int64, error) {
 	topic, asked := c.settings.TopicIn, make([]kafkago.OffsetRequest, len(partitions))
 	for i, partition := range partitions {

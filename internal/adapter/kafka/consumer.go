@@ -3,6 +3,7 @@ package kafka
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"maps"
 	"slices"
 	"sync"
@@ -23,7 +24,7 @@ const (
 	sessionTimeout = 6 * time.Second
 	// leaveTimeout is how long shutdown waits to leave the group in good order.
 	leaveTimeout = time.Second
-	// readAhead is how many stretches may wait to be stored.
+	// readAhead is how many segments may wait to be stored.
 	readAhead = 8
 )
 
@@ -46,11 +47,8 @@ func (c *Consumer) Lost() int64 { return c.lost.Load() }
 // Run consumes until ctx ends, and waits out any failure of Kafka or the
 // database. The cluster cannot be used afterwards.
 func (c *Consumer) Run(ctx context.Context) {
-	context.AfterFunc(ctx, func() { time.AfterFunc(leaveTimeout, c.cluster.sever) })
-	failures := trouble{log: c.cluster.log}
-	for pause := time.Duration(0); supervise.Sleep(ctx, pause); pause = 2 * retryEvery {
-		failures.note(ctx, "cannot consume the Kafka inbox; trying again", c.join(ctx))
-	}
+	context.AfterFunc(ctx, func() { time.AfterFunc(leaveTimeout, c.cluster.disconnect) })
+	supervise.Loop{Log: c.cluster.log, Level: slog.LevelWarn, Failure: "cannot consume the Kafka inbox; trying again", RetryAfter: 2 * retryEvery}.Run(ctx, c.join)
 }
 
 // join stays in the group for as long as it can.
@@ -60,7 +58,7 @@ func (c *Consumer) join(ctx context.Context) error {
 	if _, err := c.cluster.partitions(ctx, settings.TopicIn); err != nil {
 		return err
 	}
-	c.cluster.learnOf(ctx, settings.TopicIn)
+	c.cluster.refreshMetadata(ctx, settings.TopicIn)
 	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
 		ID: settings.Group, Brokers: settings.Brokers, Dialer: c.cluster.dialer, Topics: []string{settings.TopicIn},
 		SessionTimeout: sessionTimeout, RebalanceTimeout: sessionTimeout, HeartbeatInterval: sessionTimeout / 12,
@@ -83,18 +81,18 @@ func (c *Consumer) join(ctx context.Context) error {
 		working.Add(1)
 		generation.Start(func(assigned context.Context) {
 			defer working.Done()
-			term, cancel := context.WithCancel(ctx)
+			serving, cancel := context.WithCancel(ctx)
 			defer cancel()
 			defer context.AfterFunc(assigned, cancel)()
-			c.serve(term, generation)
+			c.serve(serving, generation)
 			<-assigned.Done() // returning sooner would have the member join again
 		})
 	}
 }
 
-// learnOf has the transport look a topic up now, if it is new to its cache.
-// Otherwise it finds out within seconds.
-func (c *Cluster) learnOf(ctx context.Context, topic string) {
+// refreshMetadata adds a new topic to the transport's cache now, which would
+// otherwise take some seconds.
+func (c *Cluster) refreshMetadata(ctx context.Context, topic string) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	_, _ = c.transport.RoundTrip(ctx, c.client.Addr, &metadataapi.Request{TopicNames: []string{topic}, AllowAutoTopicCreation: true})
@@ -108,27 +106,24 @@ func (c *Consumer) serve(ctx context.Context, generation *kafkago.Generation) {
 	}
 	slices.Sort(partitions)
 	c.cluster.log.InfoContext(ctx, "consuming the Kafka inbox", "partitions", partitions)
-	failures := trouble{log: c.cluster.log}
-	for pause := time.Duration(0); supervise.Sleep(ctx, pause); pause = retryEvery {
-		err := supervise.Call(func() error { return c.consume(ctx, generation, partitions) })
-		failures.note(ctx, "going back to the Kafka offsets in the database", err)
-	}
+	loop := supervise.Loop{Log: c.cluster.log, Level: slog.LevelWarn, Failure: "going back to the Kafka offsets in the database", RetryAfter: retryEvery}
+	loop.Run(ctx, func(ctx context.Context) error { return c.consume(ctx, generation, partitions) })
 }
 
-// consume reads from the database's places on, until storing fails.
+// consume reads from the cursors in the database, until storing fails.
 func (c *Consumer) consume(ctx context.Context, generation *kafkago.Generation, partitions []int) error {
-	stored, err := c.cluster.loadPlaces(ctx, c.cursors)
+	stored, err := c.cluster.loadCursors(ctx, c.cursors)
 	if err != nil {
 		return err
 	}
-	// A reader's panic ends ctx, and what was read ahead is dropped.
+	// A panic in prepare ends ctx, and what was read ahead is dropped.
 	readers, ctx := supervise.WithContext(ctx)
 	defer func() { _ = readers.Wait() }()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	mine, fetched := places{}, make(chan stretch, readAhead)
+	owned, fetched := partitionCursors{}, make(chan segment, readAhead)
 	for _, partition := range partitions {
-		mine[partition] = stored[partition]
+		owned[partition] = stored[partition]
 		r := &reader{Cluster: c.cluster, partition: partition, at: stored[partition], out: fetched}
 		readers.Run(func() { r.run(ctx) })
 	}
@@ -136,28 +131,29 @@ func (c *Consumer) consume(ctx context.Context, generation *kafkago.Generation, 
 	batches := make(chan batch)
 	readers.Run(func() { c.prepare(ctx, fetched, batches) })
 
-	var announced places
+	var committed partitionCursors
 	for tick := time.Tick(time.Second); err == nil; {
 		select {
 		case <-ctx.Done():
 			err = context.Cause(ctx)
 		case next := <-batches:
-			err = c.store(ctx, next, mine)
+			err = c.store(ctx, next, owned)
 		case <-tick:
 			// An idle partition has no commit at which to notice a restore.
-			if _, err = c.unmoved(ctx, c.cursors, mine); err == nil && !maps.Equal(mine, announced) && c.announce(generation, mine) {
-				announced = maps.Clone(mine)
+			_, err = c.loadUnchanged(ctx, c.cursors, owned)
+			if err == nil && !maps.Equal(owned, committed) && c.commitToGroup(generation, owned) {
+				committed = maps.Clone(owned)
 			}
 		}
 	}
 	return err
 }
 
-// announce copies offsets to the group, for tools that watch its lag. Nothing
-// here reads them back.
-func (c *Consumer) announce(generation *kafkago.Generation, mine places) bool {
+// commitToGroup copies offsets to the consumer group, for tools that watch
+// its lag, and reports whether it could. Nothing here reads them back.
+func (c *Consumer) commitToGroup(generation *kafkago.Generation, owned partitionCursors) bool {
 	offsets := map[int]int64{}
-	for partition, at := range mine {
+	for partition, at := range owned {
 		offsets[partition] = at.Next
 	}
 	return generation.CommitOffsets(map[string]map[int]int64{c.cluster.settings.TopicIn: offsets}) == nil

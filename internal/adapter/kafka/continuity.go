@@ -7,29 +7,29 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 )
 
-// continuity is how a stored place relates to its partition as that is now.
+// continuity says whether a stored cursor still fits its partition.
 // Reading a message twice is harmless, since its events are then duplicates, so
-// a place is only kept if the partition can be shown to be the one that was read.
+// a cursor is only kept if the partition can be shown to be the one that was read.
 type continuity int
 
 const (
-	// intact: the record before the place is the one that was read.
+	// intact: the record before the cursor is the one that was read.
 	intact continuity = iota
-	// atOrBeforeStart: the partition holds nothing from before the place.
+	// atOrBeforeStart: the partition holds nothing from before the cursor.
 	atOrBeforeStart
-	// unproven: the partition may be the one that was read, but the place has no
-	// seal, or compaction has removed the sealed record.
-	unproven
+	// unverified: the partition may be the one that was read, but the cursor has no
+	// checksum, or compaction has removed the record before it.
+	unverified
 	// replaced: the topic was made again, or lost its tail.
 	replaced
 )
 
-// readAgain reports whether messages before the place may be unread.
-func (c continuity) readAgain() bool { return c == unproven || c == replaced }
+// readAgain reports whether messages before the cursor may be unread.
+func (c continuity) readAgain() bool { return c == unverified || c == replaced }
 
-// locate checks a place against its partition. Unless the place is intact, it
+// continuityOf checks a cursor against its partition. Unless the cursor is intact, it
 // also returns the partition's first offset.
-func (c *Cluster) locate(ctx context.Context, partition int, at place) (_ continuity, first int64, err error) {
+func (c *Cluster) continuityOf(ctx context.Context, partition int, at cursor) (_ continuity, first int64, err error) {
 	var before *record
 	if at.Next > 0 {
 		before, err = c.recordAt(ctx, partition, at.Next-1)
@@ -37,7 +37,7 @@ func (c *Cluster) locate(ctx context.Context, partition int, at place) (_ contin
 	if err != nil && !errors.Is(err, kafkago.OffsetOutOfRange) {
 		return 0, 0, err
 	}
-	if before != nil && before.seal() == at.Seal {
+	if before != nil && before.checksum() == at.Checksum {
 		return intact, 0, nil
 	}
 	firsts, err := c.offsets(ctx, kafkago.FirstOffsetOf, partition)
@@ -50,8 +50,8 @@ func (c *Cluster) locate(ctx context.Context, partition int, at place) (_ contin
 		// moment, and until then refuses to say where the partition ends.
 		_, err = c.offsets(ctx, kafkago.LastOffsetOf, partition)
 		return replaced, first, err
-	case before.kind == hole, at.Seal == 0 && before.kind != message:
-		return unproven, first, nil
+	case before.kind == hole, at.Checksum == 0 && before.kind != message:
+		return unverified, first, nil
 	}
 	return replaced, first, nil
 }

@@ -38,8 +38,8 @@ type record struct {
 	kind   recordKind
 }
 
-// seal is a hash of the record. Cursors store it, so it must not change.
-func (r record) seal() uint64 { return xxhash.Sum64(r.value) ^ uint64(r.at.UnixMilli()) }
+// checksum is a hash of the record. Cursors store it, so it must not change.
+func (r record) checksum() uint64 { return xxhash.Sum64(r.value) ^ uint64(r.at.UnixMilli()) }
 
 // fetch returns the inbox's committed records from an offset on: about limit
 // bytes of them, but always a whole batch. It speaks the protocol itself because

@@ -25,21 +25,21 @@ var (
 	errReplaced = errors.New("the Kafka inbox may not be the topic that was read, and has yet to be read again")
 )
 
-// sample says that what the inbox had been given at a time lies before ends.
+// sample is the end offset of each partition of the inbox at one time.
 type sample struct {
 	at   time.Time
 	ends map[int]int64
 }
 
-// unread counts the sample's offsets that lie past the places.
-func (s sample) unread(stored places) (count int64) {
+// unread counts the sample's offsets that lie past the cursors.
+func (s sample) unread(stored partitionCursors) (count int64) {
 	for partition, end := range s.ends {
 		count += max(0, end-stored[partition].Next)
 	}
 	return count
 }
 
-// Progress compares the database's offsets with the brokers', so it speaks for
+// Progress compares the database's offsets with the brokers', so it covers
 // every partition, whichever instance reads it.
 type Progress struct {
 	cluster *Cluster
@@ -47,9 +47,9 @@ type Progress struct {
 	now     func() time.Time
 	lag     atomic.Int64
 
-	guard sync.Mutex
-	// samples is oldest first. A busy topic is never read to its present end,
-	// but it is to an earlier one.
+	mu sync.Mutex
+	// samples is oldest first. The cursors of a busy topic never reach the
+	// newest sample, but they do reach an older one.
 	samples []sample
 }
 
@@ -63,29 +63,31 @@ func (p *Progress) Lag() int64 { return p.lag.Load() }
 
 // Run samples the inbox until ctx ends.
 func (p *Progress) Run(ctx context.Context) {
-	for pause := time.Duration(0); supervise.Sleep(ctx, pause); pause = sampleEvery {
-		bounded, cancel := context.WithTimeout(ctx, sampleTimeout)
-		_, _, _ = p.measure(bounded) // the consumer reports the same failures
-		cancel()
-	}
+	// It logs nothing, since the consumer reports the same failures.
+	supervise.Loop{Every: sampleEvery, RetryAfter: sampleEvery}.Run(ctx, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, sampleTimeout)
+		defer cancel()
+		_, _, err := p.measure(ctx)
+		return err
+	})
 }
 
 // CompleteUntil implements refresh.Source. It fails while Kafka is unreachable.
 func (p *Progress) CompleteUntil(ctx context.Context) (time.Time, error) {
 	ctx, cancel := context.WithTimeout(ctx, sampleTimeout)
 	defer cancel()
-	met, stored, err := p.measure(ctx)
+	reached, stored, err := p.measure(ctx)
 	if err != nil {
 		return time.Time{}, err
 	}
-	if met.ends == nil {
+	if reached.ends == nil {
 		return time.Time{}, errBehind
 	}
 	checks, ctx := supervise.WithContext(ctx)
 	checks.SetLimit(16)
-	for partition := range met.ends {
+	for partition := range reached.ends {
 		checks.Go(func() error {
-			found, _, err := p.cluster.locate(ctx, partition, stored[partition])
+			found, _, err := p.cluster.continuityOf(ctx, partition, stored[partition])
 			if err == nil && found.readAgain() {
 				return errReplaced
 			}
@@ -95,26 +97,26 @@ func (p *Progress) CompleteUntil(ctx context.Context) (time.Time, error) {
 	if err := checks.Wait(); err != nil {
 		return time.Time{}, err
 	}
-	return met.at, nil
+	return reached.at, nil
 }
 
-// measure takes a sample, and returns the latest one that the stored places
+// measure takes a sample, and returns the latest one that the stored cursors
 // have reached, if any.
-func (p *Progress) measure(ctx context.Context) (met sample, stored places, err error) {
+func (p *Progress) measure(ctx context.Context) (reached sample, stored partitionCursors, err error) {
 	fresh := sample{at: p.now()}
 	if fresh.ends, err = p.cluster.ends(ctx); err != nil {
-		return met, nil, err
+		return reached, nil, err
 	}
-	if stored, err = p.cluster.loadPlaces(ctx, p.cursors); err != nil {
-		return met, nil, err
+	if stored, err = p.cluster.loadCursors(ctx, p.cursors); err != nil {
+		return reached, nil, err
 	}
 	p.lag.Store(fresh.unread(stored))
-	return p.remember(fresh, stored), stored, nil
+	return p.addSample(fresh, stored), stored, nil
 }
 
-func (p *Progress) remember(fresh sample, stored places) sample {
-	p.guard.Lock()
-	defer p.guard.Unlock()
+func (p *Progress) addSample(fresh sample, stored partitionCursors) sample {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if last := len(p.samples) - 1; last >= 0 && (last+1 == maxSamples || maps.Equal(p.samples[last].ends, fresh.ends)) {
 		p.samples = p.samples[:last]
 	}

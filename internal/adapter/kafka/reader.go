@@ -2,6 +2,7 @@ package kafka
 
 import (
 	"context"
+	"log/slog"
 	"strconv"
 	"time"
 
@@ -9,18 +10,18 @@ import (
 	"leaderboard/internal/app/supervise"
 )
 
-// stretchBytes is the payload at which a stretch is cut, since a compressed
+// segmentBytes is the payload at which a segment is cut, since a compressed
 // fetch can hold many times its size.
-const stretchBytes = 1 << 20
+const segmentBytes = 1 << 20
 
 // idleCheckEvery is how often a partition with no news is checked for having
 // been replaced by one of the same length.
 const idleCheckEvery = 2 * time.Second
 
-// stretch is the next messages of a partition, and the place after them.
-type stretch struct {
+// segment is the next messages of a partition, and the cursor after them.
+type segment struct {
 	partition int
-	to        place
+	to        cursor
 	messages  []ingest.Message
 	bytes     int
 	// lost counts offsets that the broker dropped before they were read, from
@@ -28,8 +29,8 @@ type stretch struct {
 	lost, firstLost int64
 }
 
-// lose counts the offsets from one up to another, if there are any.
-func (s *stretch) lose(from, until int64) {
+// markLost counts the offsets in [from, until) as lost.
+func (s *segment) markLost(from, until int64) {
 	if s.lost == 0 {
 		s.firstLost = from
 	}
@@ -40,38 +41,37 @@ func (s *stretch) lose(from, until int64) {
 type reader struct {
 	*Cluster
 	partition int
-	at        place
-	out       chan<- stretch
+	at        cursor
+	out       chan<- segment
 	checkedAt time.Time
 	// readBefore is how far a partition that is being read again had been read.
 	// What compaction has removed below it is not lost.
 	readBefore int64
 }
 
-// run outlasts failures, so that a partition with no leader holds up no other.
+// run retries by itself, so that a partition with no leader holds up no other.
 func (r *reader) run(ctx context.Context) {
-	failures := trouble{log: r.log.With("partition", r.partition)}
-	for {
-		_, err := r.checkPlace(ctx)
+	supervise.Loop{
+		Log: r.log.With("partition", r.partition), Level: slog.LevelWarn, RetryAfter: retryEvery,
+		Failure: "cannot read a partition of the Kafka inbox; trying again",
+	}.Run(ctx, func(ctx context.Context) error {
+		_, err := r.checkCursor(ctx)
 		for err == nil {
 			err = r.advance(ctx)
 		}
-		failures.note(ctx, "cannot read a partition of the Kafka inbox; trying again", err)
-		if !supervise.Sleep(ctx, retryEvery) {
-			return
-		}
-	}
+		return err
+	})
 }
 
-// checkPlace moves to the partition's first offset unless the reader's place is
+// checkCursor moves to the partition's first offset unless the reader's cursor is
 // intact, and reports whether the offset to read next has changed.
-func (r *reader) checkPlace(ctx context.Context) (moved bool, err error) {
-	found, first, err := r.locate(ctx, r.partition, r.at)
+func (r *reader) checkCursor(ctx context.Context) (moved bool, err error) {
+	found, first, err := r.continuityOf(ctx, r.partition, r.at)
 	r.checkedAt = time.Now()
 	if err != nil || found == intact {
 		return false, err
 	}
-	jump := stretch{to: place{Next: first, Started: true, Replacements: r.at.Replacements}}
+	jump := segment{to: cursor{Next: first, Started: true, Replacements: r.at.Replacements}}
 	switch {
 	case jump.to == r.at:
 		return false, nil
@@ -80,25 +80,25 @@ func (r *reader) checkPlace(ctx context.Context) (moved bool, err error) {
 			"partition", r.partition, "offset", r.at.Next, "firstOffset", first)
 		jump.to.Replacements++
 		r.readBefore = 0
-	case found == unproven:
+	case found == unverified:
 		r.log.WarnContext(ctx, "cannot tell whether a partition of the Kafka inbox is the one that was read; reading it from its start",
 			"partition", r.partition, "offset", r.at.Next)
 		r.readBefore = max(r.readBefore, r.at.Next)
-	case r.at != place{}:
-		jump.lose(max(r.at.Next, r.readBefore), first)
+	case r.at != cursor{}:
+		jump.markLost(max(r.at.Next, r.readBefore), first)
 	}
 	moved = first != r.at.Next
 	return moved, r.emit(ctx, jump)
 }
 
 // advance passes on the next records. A fetch names its topic only by name, so
-// the place is checked after it: if that holds, the records follow those read.
+// the cursor is checked after it: if that holds, the records follow those read.
 func (r *reader) advance(ctx context.Context) error {
 	records, err := r.fetch(ctx, r.partition, r.at.Next, fetchBytes)
 	if err != nil || len(records) == 0 && time.Since(r.checkedAt) < idleCheckEvery {
 		return err
 	}
-	moved, err := r.checkPlace(ctx)
+	moved, err := r.checkCursor(ctx)
 	if err != nil || moved {
 		return err
 	}
@@ -106,7 +106,7 @@ func (r *reader) advance(ctx context.Context) error {
 	if r.at.Replacements > 0 {
 		suffix = "~" + strconv.Itoa(r.at.Replacements)
 	}
-	next, expected := stretch{messages: make([]ingest.Message, 0, len(records))}, r.at.Next
+	next, expected := segment{messages: make([]ingest.Message, 0, len(records))}, r.at.Next
 	for i, rec := range records {
 		holesEnd := rec.offset
 		switch rec.kind {
@@ -116,21 +116,21 @@ func (r *reader) advance(ctx context.Context) error {
 			holesEnd++
 		case skipped:
 		}
-		next.lose(max(expected, r.readBefore), holesEnd)
+		next.markLost(max(expected, r.readBefore), holesEnd)
 		expected = rec.offset + 1
-		if next.bytes >= stretchBytes || i == len(records)-1 {
-			next.to = place{Next: expected, Seal: rec.seal(), Started: true, Replacements: r.at.Replacements}
+		if next.bytes >= segmentBytes || i == len(records)-1 {
+			next.to = cursor{Next: expected, Checksum: rec.checksum(), Started: true, Replacements: r.at.Replacements}
 			if err := r.emit(ctx, next); err != nil {
 				return err
 			}
-			next = stretch{}
+			next = segment{}
 		}
 	}
 	return nil
 }
 
-// message has the record's time and a suffix in its origin, because a topic that
-// is made again uses the same offsets again, and may be given the same times.
+// message converts r. Its origin holds the time and a suffix besides the offset,
+// because a recreated topic reuses offsets, and perhaps times too.
 func (r record) message(prefix, suffix string) ingest.Message {
 	origin := strconv.AppendInt(append(make([]byte, 0, 96), prefix...), r.offset, 10)
 	m := ingest.Message{Payload: r.value}
@@ -141,7 +141,7 @@ func (r record) message(prefix, suffix string) ingest.Message {
 	return m
 }
 
-func (r *reader) emit(ctx context.Context, s stretch) error {
+func (r *reader) emit(ctx context.Context, s segment) error {
 	s.partition, r.at = r.partition, s.to
 	select {
 	case r.out <- s:

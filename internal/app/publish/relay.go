@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"strconv"
 	"time"
@@ -18,14 +17,14 @@ const (
 	retryEvery = 500 * time.Millisecond
 )
 
-// Sender takes published events out of the service.
+// Sender delivers published events to other services.
 type Sender interface {
-	// Send returns nil once all the events are safely held. Whatever happens,
-	// none arrives before those ahead of it that have its key.
+	// Send returns nil once every event is acknowledged. Events with the same key
+	// arrive in order, even when it fails.
 	Send(ctx context.Context, events []store.Published) error
 }
 
-// Relay sends the outbox on, in order and at least once. Every instance may run
+// Relay sends the outbox's events, in order and at least once. Every instance may run
 // one: whichever finds events waiting takes a lease until they are sent.
 type Relay struct {
 	db     store.Database
@@ -40,65 +39,58 @@ func NewRelay(db store.Database, sender Sender, log *slog.Logger) *Relay {
 
 // Run relays until ctx ends, and waits out any failure.
 func (r *Relay) Run(ctx context.Context) {
-	for pause, failing := time.Duration(0), false; supervise.Sleep(ctx, pause); {
-		waiting, err := r.waiting(ctx, 1)
-		if err == nil && (len(waiting.events) > 0 || !waiting.started) {
-			err = store.WithLease(ctx, r.db, relayLease, r.drain)
+	supervise.Loop{
+		Log: r.log, Level: slog.LevelWarn, Every: pollEvery, RetryAfter: retryEvery, Expected: store.ErrLeaseHeld,
+		Failure: "cannot relay published events; they wait in the outbox", Recovery: "relaying published events again",
+	}.Run(ctx, func(ctx context.Context) error {
+		p, err := r.unsent(ctx, 1)
+		if err != nil || p.done() {
+			return err
 		}
-		switch pause = retryEvery; {
-		case errors.Is(err, store.ErrLeaseHeld) || ctx.Err() != nil:
-		case err == nil:
-			if failing {
-				r.log.InfoContext(ctx, "relaying published events again")
-			}
-			pause, failing = pollEvery, false
-		case !failing:
-			failing = true
-			r.log.WarnContext(ctx, "cannot relay published events; they wait in the outbox", "error", err)
-		}
-	}
+		return store.WithLease(ctx, r.db, relayLease, r.drain)
+	})
 }
 
 // page is the events that follow a value of the cursor.
 type page struct {
-	after   int64
+	after int64
+	// started is false until the cursor is first set. Even at 0, the cursor tells
+	// every instance to keep unsent events in the outbox.
 	started bool
 	events  []store.Published
 }
 
-func (r *Relay) waiting(ctx context.Context, limit int) (p page, err error) {
+func (p page) done() bool { return p.started && len(p.events) == 0 }
+
+func (r *Relay) unsent(ctx context.Context, limit int) (p page, err error) {
 	tables := r.db.Tables()
-	if p.after, p.started, err = store.Relayed(ctx, tables.Cursors); err != nil {
-		return p, err
+	p.after, p.started, err = store.Relayed(ctx, tables.Cursors)
+	if err == nil && p.started {
+		p.events, err = tables.Outbox.After(ctx, p.after, limit)
 	}
-	p.events, err = tables.Outbox.After(ctx, p.after, limit)
 	return p, err
 }
 
 func (r *Relay) drain(ctx context.Context, fence store.Fence) error {
 	for {
-		p, err := r.waiting(ctx, relayPage)
-		switch {
-		case err != nil:
-		case !p.started:
-			// A cursor at 0 tells every instance that the outbox is being waited for.
-			err = r.record(ctx, fence, page{})
-		case len(p.events) == 0:
-			return nil
-		default:
-			if err = r.sender.Send(ctx, p.events); err == nil {
-				err = r.record(ctx, fence, p)
+		p, err := r.unsent(ctx, relayPage)
+		if err != nil || p.done() {
+			return err
+		}
+		if p.started {
+			if err := r.sender.Send(ctx, p.events); err != nil {
+				return err
 			}
 		}
-		if err != nil {
+		if err := r.advance(ctx, fence, p); err != nil {
 			return err
 		}
 	}
 }
 
-// record moves the cursor past a page, unless the database has been restored
+// advance moves the cursor past a page, unless the database has been restored
 // since it was read: its positions may then belong to events not yet sent.
-func (r *Relay) record(ctx context.Context, fence store.Fence, sent page) error {
+func (r *Relay) advance(ctx context.Context, fence store.Fence, sent page) error {
 	return r.db.Locked(ctx, func(tx store.Tables) error {
 		if err := fence(ctx, tx); err != nil {
 			return err

@@ -3,6 +3,7 @@ package supervise
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 )
@@ -19,13 +20,17 @@ const (
 // Loop repeats a worker's step, and outlasts its failures.
 type Loop struct {
 	Log *slog.Logger
-	// Failure is logged at Level, with the error, once for each run of equal failures.
+	// Failure is logged at Level, with the error, once for each run of equal
+	// failures. If it is empty, the loop logs nothing.
 	Failure string
 	Level   slog.Level
 	// Recovery is logged at the first success after a failure. It has a default.
 	Recovery string
 	// Every is the pause after a success, and RetryAfter after an error or a panic.
 	Every, RetryAfter time.Duration
+	// Expected is an error that is retried without being logged, such as a lease
+	// that another instance holds.
+	Expected error
 }
 
 // Run runs step at once, and again and again until ctx ends.
@@ -35,22 +40,20 @@ func (l Loop) Run(ctx context.Context, step func(context.Context) error) {
 	for pause := time.Duration(0); Sleep(ctx, pause); {
 		start := time.Now()
 		err := Call(func() error { return step(ctx) })
-		if ctx.Err() != nil {
-			return
-		}
+		pause = l.RetryAfter
 		if err == nil {
-			if logged != nil {
-				l.Log.InfoContext(ctx, cmp.Or(l.Recovery, "recovered"), "from", l.Failure)
-			}
-			logged, pause = nil, l.Every
-			continue
+			pause = l.Every
 		}
-		first := logged == nil || time.Since(start) >= healthyAfter
-		if first || err.Error() != logged.Error() && time.Since(loggedAt) >= logGap {
+		switch {
+		case l.Failure == "" || ctx.Err() != nil:
+		case err == nil && logged != nil:
+			l.Log.InfoContext(ctx, cmp.Or(l.Recovery, "recovered"), "from", l.Failure)
+			logged = nil
+		case err == nil || errors.Is(err, l.Expected):
+		case logged == nil, time.Since(start) >= healthyAfter, err.Error() != logged.Error() && time.Since(loggedAt) >= logGap:
 			l.Log.Log(ctx, l.Level, l.Failure, "error", err)
 			logged, loggedAt = err, time.Now()
 		}
-		pause = l.RetryAfter
 	}
 }
 

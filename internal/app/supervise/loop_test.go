@@ -14,6 +14,10 @@ import (
 	"leaderboard/internal/app/supervise"
 )
 
+var errBusy = errors.New("busy")
+
+func busy() error { return errBusy }
+
 func succeed() error { return nil }
 
 func fail(text string) func() error { return func() error { return errors.New(text) } }
@@ -33,7 +37,7 @@ func runLoop(t *testing.T, steps ...func() error) (began []int, lines []string) 
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
 		start := time.Now()
-		loop := supervise.Loop{Log: log, Failure: "stuck", Level: slog.LevelWarn, Every: time.Second, RetryAfter: 6 * time.Second}
+		loop := supervise.Loop{Log: log, Failure: "stuck", Level: slog.LevelWarn, Every: time.Second, RetryAfter: 6 * time.Second, Expected: errBusy}
 		loop.Run(ctx, func(ctx context.Context) error {
 			if len(began) == len(steps) {
 				stop()
@@ -66,6 +70,7 @@ func TestALoopLogsEachRunOfFailuresOnce(t *testing.T) {
 		"equal failures":             {[]func() error{fail("a"), fail("a"), fail("a"), succeed, succeed}, []string{a, recovered}},
 		"a success between them":     {[]func() error{fail("a"), succeed, fail("a")}, []string{a, recovered, a}},
 		"a text that keeps changing": {[]func() error{fail("a"), fail("b"), fail("c"), fail("d")}, []string{a, c}},
+		"an expected error":          {[]func() error{busy, succeed, fail("a"), busy, fail("a")}, []string{a}},
 		"a step that worked a while": {[]func() error{fail("a"), failLate, fail("a")}, []string{a, a}},
 	} {
 		_, lines := runLoop(t, test.steps...)

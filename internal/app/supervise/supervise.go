@@ -1,7 +1,7 @@
-// Package supervise keeps a panic in one goroutine from ending the process. Every
-// goroutine that serves a request or runs a job starts through it. A panic is
-// logged with its stack, counted, and handed on as an error; whoever owns the state
-// that the work was changing drops that state.
+// Package supervise keeps background work going. Loop retries a worker's step, and
+// every goroutine that serves a request or runs a job starts through Call or Group.
+// A panic is logged with its stack, counted, and returned as an error; the caller
+// must then discard any state that the work was changing.
 package supervise
 
 import (
