@@ -3,68 +3,60 @@ package redis
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
 )
 
 const (
-	// maxUnderWay is how many convoys Redis is given at once, and convoySize the
-	// number of commands at which one takes no more.
-	maxUnderWay = 2
-	convoySize  = 2000
+	// maxInFlight is how many shared pipelines are sent at once, and maxPipelineLen
+	// the number of commands at which one takes no more.
+	maxInFlight    = 2
+	maxPipelineLen = 2000
 )
 
-// A convoy is the reads of many requests, sent as one pipeline. A round trip
+// sharedPipeline is the reads of many requests, sent as one pipeline. A round trip
 // costs both sides far more than a command does. The client's own automatic
 // pipelining takes no deadlines, which a frozen Redis makes necessary.
-type convoy struct {
+type sharedPipeline struct {
 	pipe goredis.Pipeliner
 	done chan struct{}
 	err  error
 }
 
-type convoys struct {
-	underWay chan struct{}
-	guard    sync.Mutex
-	// forming has not left yet, so whoever joins it sees all that was written before.
-	forming *convoy
-}
-
-// read sends a pipeline's commands, in order. It leaves at once unless others
-// are under way, and fails if they keep it waiting for readLimit.
+// read sends a pipeline's commands, in order. They go at once unless other
+// pipelines are in flight, and it fails if those keep it waiting for readTimeout.
 func (c *Client) read(ctx context.Context, pipe goredis.Pipeliner) error {
-	c.guard.Lock()
-	leads := c.forming == nil || c.forming.pipe.Len() >= convoySize
-	if leads {
-		c.forming = &convoy{pipe: c.redis.Pipeline(), done: make(chan struct{})}
+	c.mu.Lock()
+	first := c.pending == nil || c.pending.pipe.Len() >= maxPipelineLen
+	if first {
+		c.pending = &sharedPipeline{pipe: c.redis.Pipeline(), done: make(chan struct{})}
 	}
-	joined := c.forming
+	joined := c.pending
 	_ = joined.pipe.BatchProcess(ctx, pipe.Cmds()...) // only queues them
-	c.guard.Unlock()
+	c.mu.Unlock()
 
-	if leads {
-		c.lead(context.WithoutCancel(ctx), joined)
+	if first {
+		c.flush(context.WithoutCancel(ctx), joined)
 	}
 	<-joined.done
 	return joined.err
 }
 
-func (c *Client) lead(ctx context.Context, led *convoy) {
-	defer close(led.done)
+func (c *Client) flush(ctx context.Context, shared *sharedPipeline) {
+	defer close(shared.done)
 	select {
-	case c.underWay <- struct{}{}:
-		defer func() { <-c.underWay }()
-	case <-time.After(readLimit):
-		led.err = errors.New("redis: too many reads are waiting")
+	case c.inFlight <- struct{}{}:
+		defer func() { <-c.inFlight }()
+	case <-time.After(readTimeout):
+		shared.err = errors.New("redis: too many reads are waiting")
 	}
-	c.guard.Lock()
-	if c.forming == led {
-		c.forming = nil
+	c.mu.Lock()
+	if c.pending == shared {
+		c.pending = nil
 	}
-	c.guard.Unlock()
-	if led.err == nil {
-		led.err = c.send(ctx, readLimit, led.pipe)
+	c.mu.Unlock()
+	if shared.err == nil {
+		shared.err = c.send(ctx, readTimeout, shared.pipe)
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"leaderboard/internal/app/mirror"
 )
 
-// questions is one pipeline. A node runs its commands in order and versions only
-// rise, so asking each key for its version last vouches for all before.
-type questions struct {
+// readBatch is one pipeline. A node runs its commands in order and versions only
+// rise, so if a key is at the expected version after the reads, it was during them.
+type readBatch struct {
 	client *Client
 	pipe   goredis.Pipeliner
 	// orders holds the version expected of each sorted set that was used.
@@ -33,12 +33,12 @@ func (l *lookup) value(field int) string {
 }
 
 // lookupIn always asks for the version, as the first field.
-func (q *questions) lookupIn(rowSet mirror.RowSet, shard int) *lookup {
+func (b *readBatch) lookupIn(rowSet mirror.RowSet, shard int) *lookup {
 	_, rows := shardKeys(rowSet, shard)
-	if q.hashes[rows] == nil {
-		q.hashes[rows] = &lookup{version: rowSet.Version, fields: []string{versionName}}
+	if b.hashes[rows] == nil {
+		b.hashes[rows] = &lookup{version: rowSet.Version, fields: []string{versionName}}
 	}
-	return q.hashes[rows]
+	return b.hashes[rows]
 }
 
 // queued is for adding commands to a pipeline, which runs under Send's context.
@@ -46,26 +46,26 @@ var queued = context.Background()
 
 // NewReadBatch implements mirror.Store.
 func (c *Client) NewReadBatch() mirror.ReadBatch {
-	return &questions{c, c.redis.Pipeline(), map[string]int64{}, map[string]*lookup{}}
+	return &readBatch{c, c.redis.Pipeline(), map[string]int64{}, map[string]*lookup{}}
 }
 
-func (q *questions) eachOrder(rowSet mirror.RowSet, ask func(order string)) {
+func (b *readBatch) eachOrder(rowSet mirror.RowSet, queue func(order string)) {
 	for shard := range rowSet.Shards {
 		order, _ := shardKeys(rowSet, shard)
-		q.orders[order] = rowSet.Version
-		ask(order)
+		b.orders[order] = rowSet.Version
+		queue(order)
 	}
 }
 
-func (q *questions) Check(rowSet mirror.RowSet) {
+func (b *readBatch) Check(rowSet mirror.RowSet) {
 	for shard := range rowSet.Shards {
 		order, _ := shardKeys(rowSet, shard)
-		q.orders[order] = q.lookupIn(rowSet, shard).version
+		b.orders[order] = b.lookupIn(rowSet, shard).version
 	}
 }
 
-func (q *questions) Details(rowSet mirror.RowSet, id string) func() string {
-	l := q.lookupIn(rowSet, shardOf(rowSet, id))
+func (b *readBatch) Details(rowSet mirror.RowSet, id string) func() string {
+	l := b.lookupIn(rowSet, shardOf(rowSet, id))
 	field := len(l.fields)
 	l.fields = append(l.fields, id)
 	return func() string {
@@ -77,9 +77,9 @@ func (q *questions) Details(rowSet mirror.RowSet, id string) func() string {
 	}
 }
 
-func (q *questions) Count(rowSet mirror.RowSet, key string) func() int {
+func (b *readBatch) Count(rowSet mirror.RowSet, key string) func() int {
 	var replies []*goredis.IntCmd
-	q.eachOrder(rowSet, func(order string) { replies = append(replies, q.pipe.ZLexCount(queued, order, "-", "("+key)) })
+	b.eachOrder(rowSet, func(order string) { replies = append(replies, b.pipe.ZLexCount(queued, order, "-", "("+key)) })
 	return func() (count int) {
 		for _, reply := range replies {
 			count += int(reply.Val())
@@ -88,22 +88,22 @@ func (q *questions) Count(rowSet mirror.RowSet, key string) func() int {
 	}
 }
 
-func (q *questions) Below(rowSet mirror.RowSet, key string, n int) func() []string {
-	all := q.merged(rowSet, goredis.ZRangeArgs{Start: "(" + key, Stop: "-", Rev: true, Count: int64(max(n, 1))})
+func (b *readBatch) Below(rowSet mirror.RowSet, key string, n int) func() []string {
+	all := b.merged(rowSet, goredis.ZRangeArgs{Start: "(" + key, Stop: "-", Rev: true, Count: int64(max(n, 1))})
 	return func() []string { keys := all(); return keys[max(0, len(keys)-n):] }
 }
 
-func (q *questions) From(rowSet mirror.RowSet, key string, n int) func() []string {
-	all := q.merged(rowSet, goredis.ZRangeArgs{Start: "[" + key, Stop: "(" + versionName, Count: int64(max(n, 1))})
+func (b *readBatch) From(rowSet mirror.RowSet, key string, n int) func() []string {
+	all := b.merged(rowSet, goredis.ZRangeArgs{Start: "[" + key, Stop: "(" + versionName, Count: int64(max(n, 1))})
 	return func() []string { keys := all(); return keys[:min(n, len(keys))] }
 }
 
 // merged asks every shard for a range, and sorts what they give together.
-func (q *questions) merged(rowSet mirror.RowSet, within goredis.ZRangeArgs) func() []string {
+func (b *readBatch) merged(rowSet mirror.RowSet, within goredis.ZRangeArgs) func() []string {
 	var replies []*goredis.StringSliceCmd
-	q.eachOrder(rowSet, func(order string) {
+	b.eachOrder(rowSet, func(order string) {
 		within.Key, within.ByLex = order, true
-		replies = append(replies, q.pipe.ZRangeArgs(queued, within))
+		replies = append(replies, b.pipe.ZRangeArgs(queued, within))
 	})
 	return func() (keys []string) {
 		for _, reply := range replies {
@@ -114,17 +114,17 @@ func (q *questions) merged(rowSet mirror.RowSet, within goredis.ZRangeArgs) func
 	}
 }
 
-func (q *questions) Send(ctx context.Context) error {
+func (b *readBatch) Send(ctx context.Context) error {
 	var matches []func() bool
-	for order, version := range q.orders {
-		reply := q.pipe.ZScore(ctx, order, versionName)
+	for order, version := range b.orders {
+		reply := b.pipe.ZScore(ctx, order, versionName)
 		matches = append(matches, func() bool { return reply.Val() == float64(version) })
 	}
-	for rows, l := range q.hashes {
-		l.reply = q.pipe.HMGet(ctx, rows, l.fields...)
+	for rows, l := range b.hashes {
+		l.reply = b.pipe.HMGet(ctx, rows, l.fields...)
 		matches = append(matches, func() bool { return l.value(0) == strconv.FormatInt(l.version, 10) })
 	}
-	if err := q.client.read(ctx, q.pipe); err != nil {
+	if err := b.client.read(ctx, b.pipe); err != nil {
 		return err
 	}
 	for _, match := range matches {

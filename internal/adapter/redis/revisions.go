@@ -15,7 +15,7 @@ import (
 	"leaderboard/internal/domain/ranking"
 )
 
-// maxCachedRevision is as much as travels well within the time allowed a read.
+// maxCachedRevision is the largest value that Redis can return well within readTimeout.
 const maxCachedRevision = 24 << 20
 
 // Revisions caches past periods in front of the database. A key names one install's
@@ -38,18 +38,19 @@ func (r Revisions) Load(ctx context.Context, record ranking.Record) (ranking.Rev
 	key := fmt.Sprintf("%s:revision:%s:%d:%d:%x:zstd", mirror.Prefix(record.Board, record.Period), install, record.Revision, record.Position, record.Fingerprint)
 	pipe, ttl := r.redis.Pipeline(), mirror.Lifetime(record.Period)
 	reply := pipe.GetEx(ctx, key, ttl)
-	reached := r.send(ctx, readLimit, pipe) == nil
+	reached := r.send(ctx, readTimeout, pipe) == nil
 	cached, _ := reply.Bytes()
 	end := max(0, len(cached)-8)
 	data := cached[:end]
 	hit := reached && bytes.Equal(checksum(data), cached[end:])
-	if r.Observe(hit); hit {
+	r.Observe(hit)
+	if hit {
 		return ranking.Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Data: data}, nil
 	}
 	revision, err := r.Behind.Load(ctx, record)
 	if err == nil && reached && revision.Position == record.Position && len(revision.Data) <= maxCachedRevision {
 		pipe.Set(ctx, key, slices.Concat(revision.Data, checksum(revision.Data)), ttl)
-		_ = r.send(ctx, readLimit, pipe) // the next instance to ask will try again
+		_ = r.send(ctx, readTimeout, pipe) // the next instance to ask will try again
 	}
 	return revision, err
 }

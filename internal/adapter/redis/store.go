@@ -14,12 +14,12 @@ import (
 
 const (
 	manifestTTL = 5 * time.Minute
-	// installsKey lists those that have published, and lasts as long as a manifest.
+	// installsKey lists the installs that have published, and lasts as long as a manifest.
 	installsKey = "leaderboard:installs"
 	// trackedTTL is as long as the longest-lived row set lasts.
 	trackedTTL = time.Hour
 	// versionName is the hash field, and the sorted set's member, that holds a
-	// shard's version. No id is written so, and it sorts after every key.
+	// shard's version. No id is spelt that way, and it sorts after every key.
 	versionName = "\xff"
 )
 
@@ -48,14 +48,14 @@ func (c *Client) Shards() int { return c.shards }
 func (c *Client) Installs(ctx context.Context) (installs []mirror.Install, err error) {
 	pipe := c.redis.Pipeline()
 	listed := pipe.SMembers(ctx, installsKey)
-	if err := c.send(ctx, readLimit, pipe); err != nil {
+	if err := c.send(ctx, readTimeout, pipe); err != nil {
 		return nil, err
 	}
 	manifests := map[mirror.Install]*goredis.IntCmd{}
 	for _, name := range listed.Val() {
 		manifests[mirror.Install(name)] = pipe.Exists(ctx, manifestKey(mirror.Install(name)))
 	}
-	err = c.send(ctx, readLimit, pipe)
+	err = c.send(ctx, readTimeout, pipe)
 	for install, exists := range manifests {
 		if exists.Val() > 0 {
 			installs = append(installs, install)
@@ -77,7 +77,8 @@ func (c *Client) Manifest(ctx context.Context, install mirror.Install, known int
 			Manifest []byte `redis:"manifest"`
 		}
 		_ = reply.Scan(&stored) // what cannot be read counts as none
-		if serial, encoded = stored.Serial, stored.Manifest; serial == known {
+		serial, encoded = stored.Serial, stored.Manifest
+		if serial == known {
 			break
 		}
 	}
@@ -143,7 +144,7 @@ func (c *Client) Write(ctx context.Context, rowSet mirror.RowSet, rows []mirror.
 
 // scripts sends scripts that return 0 when they find the wrong version.
 func (c *Client) scripts(ctx context.Context, pipe goredis.Pipeliner, replies ...*goredis.Cmd) error {
-	if err := c.send(ctx, writeLimit, pipe); err != nil {
+	if err := c.send(ctx, writeTimeout, pipe); err != nil {
 		return err
 	}
 	for _, reply := range replies {
@@ -173,7 +174,7 @@ func (c *Client) Track(ctx context.Context, install mirror.Install, rowSets []mi
 	}
 	pipe.Expire(ctx, trackedKey(install), trackedTTL)
 	listed := pipe.HVals(ctx, trackedKey(install))
-	err = c.send(ctx, writeLimit, pipe)
+	err = c.send(ctx, writeTimeout, pipe)
 	for _, encoded := range listed.Val() {
 		var rowSet mirror.RowSet
 		if json.Unmarshal([]byte(encoded), &rowSet) == nil {
@@ -190,18 +191,18 @@ func (c *Client) Renew(ctx context.Context, install mirror.Install, rowSets []mi
 	pipe.Expire(ctx, installsKey, manifestTTL)
 	pipe.Expire(ctx, trackedKey(install), trackedTTL)
 	eachKey(rowSets, func(key string, ttl time.Duration) { pipe.Expire(ctx, key, ttl) })
-	return c.send(ctx, writeLimit, pipe)
+	return c.send(ctx, writeTimeout, pipe)
 }
 
 // Drop implements mirror.Store.
 func (c *Client) Drop(ctx context.Context, install mirror.Install, rowSets []mirror.RowSet) error {
 	pipe := c.redis.Pipeline()
 	eachKey(rowSets, func(key string, _ time.Duration) { pipe.Unlink(ctx, key) })
-	if err := c.send(ctx, writeLimit, pipe); err != nil {
+	if err := c.send(ctx, writeTimeout, pipe); err != nil {
 		return err // they stay listed, for the next turn
 	}
 	for _, rowSet := range rowSets {
 		pipe.HDel(ctx, trackedKey(install), generationOf(rowSet))
 	}
-	return c.send(ctx, writeLimit, pipe)
+	return c.send(ctx, writeTimeout, pipe)
 }

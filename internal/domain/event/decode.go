@@ -70,7 +70,7 @@ func DecodeOwn(raw []byte, now time.Time) Candidate { return decodeOne(raw, now,
 
 func decodeOne(raw []byte, now time.Time, own bool) Candidate {
 	d := jx.DecodeBytes(raw)
-	var f form
+	var f rawEvent
 	if err := finish(d, f.read(d)); err != nil {
 		return Candidate{Refusal: err}
 	}
@@ -86,7 +86,7 @@ func DecodeBatch(body []byte, now time.Time) ([]Candidate, error) {
 		if len(batch) == MaxBatch {
 			return fault.New(fault.TooLarge, "too_many_events", fmt.Sprintf("a batch holds at most %d events", MaxBatch))
 		}
-		var f form
+		var f rawEvent
 		err := f.read(d)
 		batch = append(batch, f.candidate(now, false))
 		return err
@@ -115,6 +115,7 @@ func Split(body []byte) [][]byte {
 	return parts
 }
 
+// finish turns a decoding error, or text after the first value, into a fault.
 func finish(d *jx.Decoder, err error) *fault.Error {
 	if err == nil && (d.Next() != jx.Invalid || !errors.Is(d.Skip(), io.EOF)) {
 		err = errors.New("more follows the first value")
@@ -128,7 +129,7 @@ func finish(d *jx.Decoder, err error) *fault.Error {
 	return fault.New(fault.Malformed, "invalid_json", "the body is not valid JSON: "+err.Error())
 }
 
-func (f *form) candidate(now time.Time, own bool) Candidate {
+func (f *rawEvent) candidate(now time.Time, own bool) Candidate {
 	e := Event{ID: f.name(fieldID, maxIDBytes), Kind: f.kind(), At: f.time(now)}
 	switch e.Kind {
 	case Referral:
@@ -157,29 +158,27 @@ func (f *form) candidate(now time.Time, own bool) Candidate {
 		f.refuse(fieldID, "the prefix "+OwnPrefix+" is reserved")
 	}
 	e.Digest = f.digest(&e)
-	c := Candidate{Event: e, MetricStated: f.has(fieldMetric), Refusal: f.wrong}
+	c := Candidate{Event: e, MetricStated: f.has(fieldMetric), Refusal: f.refusal}
 	if !f.has(fieldOccurredAt) {
 		c.TimeSource = Received
 	}
 	return c
 }
 
-func (f *form) kind() Kind {
+func (f *rawEvent) kind() Kind {
 	name := f.name(fieldType, 64)
 	found := slices.Index(kindNames[:], name)
 	if found < int(Referral) {
-		if f.wrong == nil {
-			f.wrong = fault.New(fault.Malformed, "unknown_type", "type: "+quoted(name)+" is not one of "+strings.Join(kindNames[Referral:], ", "))
-		}
+		f.malformed("unknown_type", "type: "+quoted(name)+" is not one of "+strings.Join(kindNames[Referral:], ", "))
 		return 0
 	}
-	if stray := f.present &^ kindFields[found]; stray != 0 && f.wrong == nil {
-		f.wrong = fault.New(fault.Malformed, "unknown_field", fieldNames[bits.TrailingZeros16(uint16(stray))]+": is not a field of a "+name+" event")
+	if stray := f.present &^ kindFields[found]; stray != 0 {
+		f.malformed("unknown_field", fieldNames[bits.TrailingZeros16(uint16(stray))]+": is not a field of a "+name+" event")
 	}
 	return Kind(found)
 }
 
-func (f *form) time(now time.Time) Instant {
+func (f *rawEvent) time(now time.Time) Instant {
 	if !f.has(fieldOccurredAt) {
 		return InstantOf(now)
 	}
@@ -195,7 +194,7 @@ func (f *form) time(now time.Time) Instant {
 	return InstantOf(at)
 }
 
-func (f *form) score(e *Event) {
+func (f *rawEvent) score(e *Event) {
 	e.User, e.Metric = f.member(fieldUser), Planting
 	e.Target = f.optionalName(fieldReplaces, maxIDBytes)
 	if f.has(fieldMetric) {
@@ -209,12 +208,12 @@ func (f *form) score(e *Event) {
 	e.Amount, err = ParseAmount(f.values[fieldAmount])
 	f.check(fieldAmount, err)
 	// A replacement that leaves its metric out is checked once its target is known.
-	if f.wrong == nil && (e.Target == "" || f.has(fieldMetric)) {
-		f.wrong = e.CheckPlanting()
+	if f.refusal == nil && (e.Target == "" || f.has(fieldMetric)) {
+		f.refusal = e.CheckPlanting()
 	}
 }
 
-func (f *form) friendship(e *Event) {
+func (f *rawEvent) friendship(e *Event) {
 	e.User, e.Other = f.member(fieldUser), f.member(fieldFriend)
 	e.On = f.values[fieldLinked] != "false"
 	if f.has(fieldLinked) && f.types[fieldLinked] != jx.Bool {
@@ -225,9 +224,9 @@ func (f *form) friendship(e *Event) {
 	}
 }
 
-// digest covers which fields were sent and what they mean, so that spelling
-// does not matter and a defaulted time does not either. Digests are stored.
-func (f *form) digest(e *Event) uint64 {
+// digest hashes which fields were sent and their parsed values, so that neither
+// spelling nor a defaulted time changes it. It is stored, so it must not change.
+func (f *rawEvent) digest(e *Event) uint64 {
 	w := pack.Writer{Bytes: make([]byte, 0, 128)}
 	w.Uint(uint64(f.present))
 	sent := *e

@@ -30,7 +30,7 @@ const (
 	Hidden
 	// Erased hides User and drops their profile for good.
 	Erased
-	// Liked has User like Other on Board in the period whose key is Data.
+	// Liked says that User likes Other on Board, in the period whose key is Data.
 	Liked
 	// Pulled states User's team figures, Amount and Largest, as another
 	// service reported them for the period around At.
@@ -88,8 +88,8 @@ type Event struct {
 	Kind Kind
 	// On is false for an entry that unlinks, unhides or unlikes.
 	On bool
-	// Void marks an event that was cancelled before it arrived. That matters
-	// only if it is Retractable.
+	// Void marks an event that was retracted or replaced before it arrived. It
+	// then counts for nothing, if it is Retractable.
 	Void bool
 	// Undated marks an event whose At is its time of receipt.
 	Undated bool
@@ -110,7 +110,7 @@ type Event struct {
 	// Target is the id of the event that this one retracts or replaces.
 	Target string
 	// Undoes is a copy of the live event that this one cancels: Target, or the
-	// score that has replaced it. It lets a replay look nothing up.
+	// score that has replaced it. With it, a replay needs no look-ups.
 	Undoes *Event
 
 	Board string

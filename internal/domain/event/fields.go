@@ -50,33 +50,40 @@ var kindFields = [...]fieldSet{
 	Retraction: commonFields | 1<<fieldTarget,
 }
 
-// form is an event's JSON object, read but not yet understood. It keeps the
-// first thing found wrong. A null counts as absent.
-type form struct {
+// rawEvent holds the fields of an event's JSON object as text, and the first
+// reason to refuse it. A null counts as absent.
+type rawEvent struct {
 	values  [fieldCount]string
 	types   [fieldCount]jx.Type
 	present fieldSet
-	wrong   *fault.Error
+	refusal *fault.Error
 }
 
-func (f *form) refuse(name field, cause string) {
-	if f.wrong == nil {
-		f.wrong = fault.Invalid(fieldNames[name], cause)
+func (f *rawEvent) refuse(name field, cause string) {
+	if f.refusal == nil {
+		f.refusal = fault.Invalid(fieldNames[name], cause)
 	}
 }
 
-func (f *form) check(name field, err error) {
+// malformed is refuse for a fault that has a code of its own.
+func (f *rawEvent) malformed(code, message string) {
+	if f.refusal == nil {
+		f.refusal = fault.New(fault.Malformed, code, message)
+	}
+}
+
+func (f *rawEvent) check(name field, err error) {
 	if err != nil {
 		f.refuse(name, err.Error())
 	}
 }
 
-func (f *form) has(name field) bool { return f.present&(1<<name) != 0 }
+func (f *rawEvent) has(name field) bool { return f.present&(1<<name) != 0 }
 
 // read consumes one JSON value. Only broken syntax is an error.
-func (f *form) read(d *jx.Decoder) error {
+func (f *rawEvent) read(d *jx.Decoder) error {
 	if d.Next() != jx.Object {
-		f.wrong = fault.New(fault.Malformed, "invalid_event", "an event must be a JSON object")
+		f.malformed("invalid_event", "an event must be a JSON object")
 		return d.Skip()
 	}
 	return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
@@ -85,14 +92,12 @@ func (f *form) read(d *jx.Decoder) error {
 				return f.readValue(d, name)
 			}
 		}
-		if f.wrong == nil {
-			f.wrong = fault.New(fault.Malformed, "unknown_field", quoted(string(key))+": is not a field of any event")
-		}
+		f.malformed("unknown_field", quoted(string(key))+": is not a field of any event")
 		return d.Skip()
 	})
 }
 
-func (f *form) readValue(d *jx.Decoder, name field) error {
+func (f *rawEvent) readValue(d *jx.Decoder, name field) error {
 	if f.has(name) {
 		f.refuse(name, "is given twice")
 	}
@@ -119,7 +124,7 @@ func (f *form) readValue(d *jx.Decoder, name field) error {
 }
 
 // text returns an optional string.
-func (f *form) text(name field, limit int) string {
+func (f *rawEvent) text(name field, limit int) string {
 	if f.has(name) && f.types[name] != jx.String {
 		f.refuse(name, "must be a string")
 	}
@@ -128,7 +133,7 @@ func (f *form) text(name field, limit int) string {
 }
 
 // name returns a required identifier, which may be written as an integer.
-func (f *form) name(name field, limit int) string {
+func (f *rawEvent) name(name field, limit int) string {
 	if !f.has(name) {
 		f.refuse(name, "is required")
 	}
@@ -137,14 +142,14 @@ func (f *form) name(name field, limit int) string {
 }
 
 // optionalName takes an empty string as absent.
-func (f *form) optionalName(name field, limit int) string {
+func (f *rawEvent) optionalName(name field, limit int) string {
 	if f.values[name] == "" {
 		return ""
 	}
 	return f.name(name, limit)
 }
 
-func (f *form) member(name field) MemberID { return MemberID(f.name(name, 64)) }
+func (f *rawEvent) member(name field) MemberID { return MemberID(f.name(name, 64)) }
 
 func checkIdentifier(kind jx.Type, text string, limit int) error {
 	if kind != jx.String && (kind != jx.Number || !isDigits(strings.TrimPrefix(text, "-"))) {
@@ -155,12 +160,13 @@ func checkIdentifier(kind jx.Type, text string, limit int) error {
 
 // UnmarshalJSON reads a string, or an integer as its digits.
 func (m *MemberID) UnmarshalJSON(raw []byte) error {
-	var f form
+	var f rawEvent
 	if err := f.readValue(jx.DecodeBytes(raw), fieldUser); err != nil {
 		return err
 	}
-	if *m = MemberID(f.values[fieldUser]); f.wrong != nil {
-		return f.wrong
+	*m = MemberID(f.values[fieldUser])
+	if f.refusal != nil {
+		return f.refusal
 	}
 	return checkIdentifier(f.types[fieldUser], string(*m), 64)
 }

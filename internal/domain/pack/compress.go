@@ -1,10 +1,6 @@
 package pack
 
-import (
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
-)
+import "github.com/klauspost/compress/zstd"
 
 // partSize is about how much of a long record is held uncompressed at a time.
 const partSize = 1 << 20
@@ -19,38 +15,32 @@ var (
 // show when it is read.
 func (w *Writer) Compressed() []byte { return compressor.EncodeAll(w.Bytes, nil) }
 
-// InParts returns a long record as frames, each compressed while write fills the
-// next. A frame ends only where write calls Pause.
+// InParts returns a long record as compressed frames, so that it is never whole
+// in memory. A frame ends only where write calls Pause.
 func InParts(write func(*Writer)) (parts [][]byte) {
-	var compressing sync.WaitGroup
-	var w, full Writer
-	w.spill = func() {
-		compressing.Wait()
-		w.Bytes, full.Bytes = full.Bytes[:0], w.Bytes
-		compressing.Go(func() { parts = append(parts, full.Compressed()) })
-	}
+	var w Writer
+	w.endFrame = func() { parts, w.Bytes = append(parts, w.Compressed()), w.Bytes[:0] }
 	write(&w)
-	w.spill()
-	compressing.Wait()
+	w.endFrame()
 	return parts
 }
 
 // Pause marks a place between values where a long record may be cut.
 func (w *Writer) Pause() {
-	if len(w.Bytes) >= partSize && w.spill != nil {
-		w.spill()
+	if len(w.Bytes) >= partSize && w.endFrame != nil {
+		w.endFrame()
 	}
 }
 
 // NewCompressedReader reads what Compressed or InParts returned, a frame at a time.
-func NewCompressedReader(parts ...[]byte) *Reader { return &Reader{later: parts} }
+func NewCompressedReader(parts ...[]byte) *Reader { return &Reader{frames: parts} }
 
 // advance moves on to the next frame, and reports whether there was a whole one.
 func (r *Reader) advance() bool {
-	if r.rest != "" || len(r.later) == 0 {
+	if r.rest != "" || len(r.frames) == 0 {
 		return false
 	}
-	plain, err := decompressor.DecodeAll(r.later[0], nil)
-	r.rest, r.later = string(plain), r.later[1:]
+	plain, err := decompressor.DecodeAll(r.frames[0], nil)
+	r.rest, r.frames = string(plain), r.frames[1:]
 	return err == nil
 }

@@ -12,8 +12,8 @@ var ErrDamaged = errors.New("stored data is damaged")
 
 // Writer accumulates values in Bytes.
 type Writer struct {
-	Bytes []byte
-	spill func()
+	Bytes    []byte
+	endFrame func()
 }
 
 // Uint appends v.
@@ -44,7 +44,7 @@ func (w *Writer) Text(s string) {
 // one check of Err at the end is enough.
 type Reader struct {
 	rest   string
-	later  [][]byte
+	frames [][]byte
 	failed bool
 }
 
@@ -78,7 +78,7 @@ func (r *Reader) Int() int64 {
 // Count reads a length. In the last frame, it cannot exceed the bytes that are left.
 func (r *Reader) Count() int {
 	n := r.Uint()
-	if n > uint64(len(r.rest)) && len(r.later) == 0 {
+	if n > uint64(len(r.rest)) && len(r.frames) == 0 {
 		r.Fail()
 		return 0
 	}
@@ -101,10 +101,10 @@ func (r *Reader) Text() string {
 }
 
 // More reports whether any input is left.
-func (r *Reader) More() bool { return r.rest != "" || len(r.later) > 0 }
+func (r *Reader) More() bool { return r.rest != "" || len(r.frames) > 0 }
 
 // Fail marks the input as damaged.
-func (r *Reader) Fail() { r.rest, r.later, r.failed = "", nil, true }
+func (r *Reader) Fail() { r.rest, r.frames, r.failed = "", nil, true }
 
 // Err is ErrDamaged once a read has failed.
 func (r *Reader) Err() error {
