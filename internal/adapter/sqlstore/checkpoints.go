@@ -33,11 +33,11 @@ func (db *DB) SaveCheckpoint(ctx context.Context, checkpoint store.Checkpoint) e
 		if err := lock(); err != nil {
 			return err
 		}
-		floor, err := cursors{s}.Get(ctx, checkpointFloor)
+		floor, err := store.PositionAt(ctx, cursors{s}, checkpointFloor)
 		if err != nil {
 			return err
 		}
-		if lowest, _ := strconv.ParseInt(floor, 10, 64); int64(mark.Position) < lowest {
+		if mark.Position < floor {
 			return errCheckpointBarred
 		}
 		return s.exec(ctx, `DELETE FROM checkpoint_parts WHERE checkpoint <> $1`, id)
@@ -54,7 +54,7 @@ func (c checkpoints) Load(ctx context.Context) (store.Checkpoint, error) {
 		count int
 		body  []byte
 	}
-	parts, err := all(ctx, c.patiently(), func(p *part) []any { return []any{&p.mark.Position, &p.mark.Stamp, &p.count, &p.body} },
+	parts, err := all(ctx, c.forLargeRead(), func(p *part) []any { return []any{&p.mark.Position, &p.mark.Stamp, &p.count, &p.body} },
 		`SELECT log_position, stamp, parts, body FROM checkpoint_parts ORDER BY checkpoint, part`)
 	if err != nil || len(parts) == 0 {
 		return store.Checkpoint{}, err

@@ -1,8 +1,6 @@
 package sqlstore
 
-import (
-	"context"
-)
+import "context"
 
 type cursors struct{ session }
 

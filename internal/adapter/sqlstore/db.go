@@ -26,10 +26,10 @@ type dialect interface {
 	// insert writes many rows at once.
 	insert(ctx context.Context, s session, rows bulk) error
 	// tryAppend inserts a commit's rows if the log's last chunk has that stamp
-	// and no id is taken, and reports whether it did.
-	tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) (bool, error)
-	// listed is the test that a column, of an SQL type, is among the values of
-	// the JSON array in parameter $1.
+	// and no id is taken. Otherwise it fails with ErrContended or a duplicate key.
+	tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) error
+	// listed is the SQL that follows a column to test that it is in the JSON
+	// array in parameter $1.
 	listed(sqlType string) string
 	// clock is the database's time in milliseconds since 1970.
 	clock() string
@@ -77,7 +77,7 @@ func (db *DB) Pool() *sql.DB { return db.reads }
 // Close releases the connections.
 func (db *DB) Close() error { return errors.Join(db.reads.Close(), db.writes.Close()) }
 
-func (db *DB) session() session { return session{db.reads, db.writes, db.dialect, usualPatience} }
+func (db *DB) session() session { return session{db.reads, db.writes, db.dialect, statementTimeout} }
 
 // Tables implements store.Database.
 func (db *DB) Tables() store.Tables { return db.session().tables() }
@@ -92,14 +92,14 @@ func (db *DB) Locked(ctx context.Context, work func(store.Tables) error) error {
 	})
 }
 
-// transact leaves it to work when to take the lock.
+// transact runs work in a transaction. work calls lock when it needs the write lock.
 func (db *DB) transact(ctx context.Context, work func(s session, lock func() error) error) error {
-	// The transaction lives as long as its context, so its own steps are
-	// bounded by ending that.
+	// Begin, commit and rollback take no timeout of their own, so a timer
+	// cancels the transaction's context instead.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	bounded := func(step func() error) error {
-		defer time.AfterFunc(usualPatience, cancel).Stop()
+		defer time.AfterFunc(statementTimeout, cancel).Stop()
 		return unreachable(step())
 	}
 	var tx *sql.Tx
@@ -108,7 +108,7 @@ func (db *DB) transact(ctx context.Context, work func(s session, lock func() err
 	}
 	defer func() { _ = bounded(tx.Rollback) }() // fails after a commit
 	lock := func() error { return bounded(func() error { return db.dialect.lock(ctx, tx, db.writes) }) }
-	if err := work(session{tx, tx, db.dialect, usualPatience}, lock); err != nil {
+	if err := work(session{tx, tx, db.dialect, statementTimeout}, lock); err != nil {
 		return err
 	}
 	return bounded(tx.Commit)
@@ -117,11 +117,10 @@ func (db *DB) transact(ctx context.Context, work func(s session, lock func() err
 // TryAppend implements store.Database.
 func (db *DB) TryAppend(ctx context.Context, after store.Mark, events []event.Event) (store.Mark, error) {
 	chunks, index, end := logRows(after, events)
-	appended, err := db.dialect.tryAppend(ctx, db, after.Stamp, chunks, index)
-	if err == nil && !appended {
-		return after, store.ErrContended
+	if err := db.dialect.tryAppend(ctx, db, after.Stamp, chunks, index); err != nil {
+		return after, contendedIfDuplicate(err)
 	}
-	return end, unreachable(err)
+	return end, nil
 }
 
 // Scrub implements store.Database.

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	sqlitedriver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 
 	"leaderboard/internal/app/store"
 )
@@ -26,6 +28,16 @@ func unreachable(err error) error {
 		return fmt.Errorf("%w: %w", store.ErrUnreachable, err)
 	}
 	return fmt.Errorf("%w: %w", store.ErrStatementFailed, err)
+}
+
+// contendedIfDuplicate turns the violation of a primary key into store.ErrContended.
+func contendedIfDuplicate(err error) error {
+	const uniqueViolation = "23505"
+	cause, isSQLite := errors.AsType[*sqlitedriver.Error](err)
+	if sqlState(err) == uniqueViolation || isSQLite && cause.Code() == codes.SQLITE_CONSTRAINT_PRIMARYKEY {
+		return store.ErrContended
+	}
+	return err
 }
 
 // connectionErrors say that a connection or transaction ended before the answer.

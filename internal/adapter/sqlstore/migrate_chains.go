@@ -17,7 +17,7 @@ import (
 // a score, so the chains are found by reading the log.
 func (db *DB) chainsMigration() *goose.Migration {
 	return goose.NewGoMigration(4, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-		return eventLog{session{tx, tx, db.dialect, bulkPatience}}.indexChains(ctx)
+		return eventLog{session{tx, tx, db.dialect, largeReadTimeout}}.indexChains(ctx)
 	}}, nil)
 }
 

@@ -40,7 +40,8 @@ func (s outbox) After(ctx context.Context, position int64, limit int) ([]store.P
 	}, `SELECT position, id, type, message_key, occurred_at, keep, data FROM outbox WHERE position > $1 ORDER BY position LIMIT $2`, position, limit)
 }
 
-// Prune adds 0 to keep the planner on the index by time, where little matches.
+// Prune writes position + 0 so that the planner uses the index by time, which
+// matches far fewer rows than the primary key.
 func (s outbox) Prune(ctx context.Context, before time.Time, upTo int64) error {
 	return s.exec(ctx, `DELETE FROM outbox WHERE keep = 0 AND occurred_at < $1 AND position + 0 <= $2
 		AND position + 0 < (SELECT max(position) FROM outbox)`, timeText(before), upTo)

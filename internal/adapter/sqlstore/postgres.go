@@ -13,6 +13,8 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+
+	"leaderboard/internal/app/store"
 )
 
 // writeLock is the advisory lock's key.
@@ -56,10 +58,11 @@ func (postgres) migrator() (goose.Dialect, []goose.ProviderOption, error) {
 	return goose.DialectPostgres, []goose.ProviderOption{goose.WithSessionLocker(locker)}, err
 }
 
-// lock has the server end a holder that goes quiet between statements. One that
-// stalls in the middle of sending a statement is beyond that timeout, so a
-// waiter ends it. Lookups by id must not be planned for a table that was small
-// when they were first prepared.
+// lock takes the advisory lock, and guards against a holder that has stalled. The
+// server ends one that is idle between statements. Its timeout misses one that
+// stops halfway through sending a statement, so a waiter terminates that one.
+// Sequential scans are off because a look-up by id keeps the plan that it got
+// while the table was small.
 func (postgres) lock(ctx context.Context, tx *sql.Tx, pool *sql.DB) error {
 	evict := time.AfterFunc(12*time.Second, func() {
 		_, _ = pool.ExecContext(ctx, `SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
@@ -102,15 +105,15 @@ func (postgres) insert(ctx context.Context, s session, rows bulk) error {
 
 // tryAppend is one statement, and so one round trip. Its snapshot is taken before
 // its lock; a commit in between is caught by the log's primary key.
-func (postgres) tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) (bool, error) {
+func (postgres) tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) error {
 	addChunks, args := unnested(chunks, []any{stamp})
 	addIndex, args := unnested(index, args)
-	appended, err := db.session().changed(ctx, `WITH turn AS (SELECT pg_try_advisory_xact_lock(`+writeLock+`) AND (`+lastStamp+`) = $1 AS ours),
-		indexed AS (`+addIndex+`WHERE (SELECT ours FROM turn)) `+addChunks+`WHERE (SELECT ours FROM turn)`, args...)
-	if sqlState(err) == "23505" {
-		return false, nil
+	appended, err := db.session().changed(ctx, `WITH guard AS (SELECT pg_try_advisory_xact_lock(`+writeLock+`) AND (`+lastStamp+`) = $1 AS passed),
+		indexed AS (`+addIndex+`WHERE (SELECT passed FROM guard)) `+addChunks+`WHERE (SELECT passed FROM guard)`, args...)
+	if err == nil && !appended {
+		return store.ErrContended
 	}
-	return appended, err
+	return err
 }
 
 func (postgres) listed(sqlType string) string {

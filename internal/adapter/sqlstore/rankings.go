@@ -108,7 +108,7 @@ func (s rankings) SaveTop(ctx context.Context, r ranking.Record, top []ranking.R
 }
 
 func (s rankings) Revision(ctx context.Context, slug board.Slug, key string, number int) (ranking.Revision, bool, error) {
-	return first(all(ctx, s.patiently(), func(r *ranking.Revision) []any { return []any{&r.Number, &r.Position, &r.Digest, &r.Data} },
+	return first(all(ctx, s.forLargeRead(), func(r *ranking.Revision) []any { return []any{&r.Number, &r.Position, &r.Digest, &r.Data} },
 		`SELECT revision, log_position, digest, standings FROM leaderboard_revisions`+ofPeriod+` AND revision = $3`, slug.Type(), key, number))
 }
 

@@ -14,16 +14,16 @@ func rejectionFields(r *store.Rejection) []any {
 	return []any{&r.ID, &r.Source, &r.Origin, &r.EventID, &r.Member, &r.Code, &r.Message, &r.Payload, timeInto(&r.ReceivedAt)}
 }
 
-func (s rejected) Save(ctx context.Context, held []store.Rejection) error {
-	rows := bulk{table: "rejected_events", count: len(held), onConflict: `ON CONFLICT (source, origin) DO NOTHING`}
-	rows.texts("source", func(i int) string { return held[i].Source })
-	rows.texts("origin", func(i int) string { return held[i].Origin })
-	rows.texts("event_id", func(i int) string { return held[i].EventID })
-	rows.texts("user_id", func(i int) string { return string(held[i].Member) })
-	rows.texts("code", func(i int) string { return held[i].Code })
-	rows.texts("message", func(i int) string { return held[i].Message })
-	rows.blobs("payload", func(i int) []byte { return []byte(held[i].Payload) })
-	rows.texts("received_at", func(i int) string { return timeText(held[i].ReceivedAt) }).cast = "timestamptz"
+func (s rejected) Save(ctx context.Context, rejections []store.Rejection) error {
+	rows := bulk{table: "rejected_events", count: len(rejections), onConflict: `ON CONFLICT (source, origin) DO NOTHING`}
+	rows.texts("source", func(i int) string { return rejections[i].Source })
+	rows.texts("origin", func(i int) string { return rejections[i].Origin })
+	rows.texts("event_id", func(i int) string { return rejections[i].EventID })
+	rows.texts("user_id", func(i int) string { return string(rejections[i].Member) })
+	rows.texts("code", func(i int) string { return rejections[i].Code })
+	rows.texts("message", func(i int) string { return rejections[i].Message })
+	rows.blobs("payload", func(i int) []byte { return []byte(rejections[i].Payload) })
+	rows.texts("received_at", func(i int) string { return timeText(rejections[i].ReceivedAt) }).cast = "timestamptz"
 	return s.insert(ctx, rows)
 }
 
@@ -33,12 +33,12 @@ func (s rejected) Explain(ctx context.Context, id int64, code, message string) e
 
 func (s rejected) Rewrite(ctx context.Context, change func(payload string) string) error {
 	for after := int64(0); ; {
-		held, err := all(ctx, s.session, func(r *store.Rejection) []any { return []any{&r.ID, &r.Payload} },
+		rejections, err := all(ctx, s.session, func(r *store.Rejection) []any { return []any{&r.ID, &r.Payload} },
 			`SELECT id, payload FROM rejected_events WHERE id > $1 ORDER BY id LIMIT 200`, after)
-		if err != nil || len(held) == 0 {
+		if err != nil || len(rejections) == 0 {
 			return err
 		}
-		for _, r := range held {
+		for _, r := range rejections {
 			changed := change(r.Payload)
 			if changed == r.Payload {
 				continue
@@ -47,7 +47,7 @@ func (s rejected) Rewrite(ctx context.Context, change func(payload string) strin
 				return err
 			}
 		}
-		after = held[len(held)-1].ID
+		after = rejections[len(rejections)-1].ID
 	}
 }
 

@@ -21,32 +21,32 @@ type querier interface {
 type session struct {
 	reads, writes querier
 	dialect       dialect
-	// patience bounds each statement, so that a database that has stopped
+	// timeout bounds each statement, so that a database that has stopped
 	// answering gives an error and not a hang.
-	patience time.Duration
+	timeout time.Duration
 }
 
 const (
-	// usualPatience outlasts the wait for a stalled holder of the lock.
-	usualPatience = 15 * time.Second
-	bulkPatience  = 10 * time.Minute
+	// statementTimeout is longer than the wait for a stalled holder of the lock.
+	statementTimeout = 15 * time.Second
+	largeReadTimeout = 10 * time.Minute
 )
 
-// forBytes allows for the time that a statement's data takes to travel.
+// forBytes extends the timeout for a statement that sends much data.
 func (s session) forBytes(size int) session {
-	s.patience += time.Duration(size>>20) * 200 * time.Millisecond
+	s.timeout += time.Duration(size>>20) * 200 * time.Millisecond
 	return s
 }
 
-// patiently is for a read whose size is not known beforehand.
-func (s session) patiently() session {
-	s.patience = bulkPatience
+// forLargeRead extends the timeout for a read of unknown size.
+func (s session) forLargeRead() session {
+	s.timeout = largeReadTimeout
 	return s
 }
 
 func (s session) tables() store.Tables {
 	return store.Tables{
-		Log: eventLog{s}, Checkpoints: checkpoints{s}, Config: configs{s}, Accounts: accounts{s}, Rankings: rankings{s},
+		Log: eventLog{s}, Profiles: profiles{s}, Checkpoints: checkpoints{s}, Config: configs{s}, Accounts: accounts{s}, Rankings: rankings{s},
 		Outbox: outbox{s}, Audit: audit{s}, Rejected: rejected{s}, Cursors: cursors{s}, Leases: leases{s}, Chains: chains{s},
 	}
 }
@@ -58,7 +58,7 @@ func (s session) exec(ctx context.Context, query string, args ...any) error {
 
 // changed reports whether a statement changed any row.
 func (s session) changed(ctx context.Context, query string, args ...any) (bool, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.patience)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	result, err := s.writes.ExecContext(ctx, query, args...)
 	if err != nil {
@@ -77,7 +77,7 @@ func (s session) insert(ctx context.Context, rows bulk) error {
 
 // all returns a query's rows; fields says where in a T each column goes.
 func all[T any](ctx context.Context, s session, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.patience)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	rows, err := s.reads.QueryContext(ctx, query, args...)
 	if err != nil {

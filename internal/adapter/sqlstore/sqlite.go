@@ -11,8 +11,7 @@ import (
 	"strings"
 
 	"github.com/pressly/goose/v3"
-	driver "modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
+	_ "modernc.org/sqlite" // the driver
 
 	"leaderboard/internal/app/store"
 )
@@ -39,8 +38,8 @@ func OpenSQLite(folder string) (*DB, error) {
 		}
 		return pool, nil
 	}
-	// One writer spares SQLite's own waiting. A commit is on disk when it
-	// returns, and what is deleted is overwritten.
+	// Writers queue for one connection, which is faster than SQLite's busy wait.
+	// A commit is on disk when it returns, and deleted data is overwritten.
 	writes, err := open(1, "synchronous(FULL)", "secure_delete(ON)", "cache_size(-32768)", "wal_autocheckpoint(8192)")
 	if err != nil {
 		return nil, err
@@ -62,12 +61,12 @@ func (sqlite) migrator() (goose.Dialect, []goose.ProviderOption, error) {
 func (sqlite) lock(context.Context, *sql.Tx, *sql.DB) error { return nil }
 
 func (sqlite) insert(ctx context.Context, s session, rows bulk) error {
-	var names, placed []string
+	var names, placeholders []string
 	for i := range rows.columns {
-		names, placed = append(names, rows.columns[i].name), append(placed, rows.columns[i].orNull("?"))
+		names, placeholders = append(names, rows.columns[i].name), append(placeholders, rows.columns[i].orNull("?"))
 	}
 	statement, err := s.writes.PrepareContext(ctx,
-		"INSERT INTO "+rows.table+" ("+strings.Join(names, ", ")+") VALUES ("+strings.Join(placed, ", ")+") "+rows.onConflict)
+		"INSERT INTO "+rows.table+" ("+strings.Join(names, ", ")+") VALUES ("+strings.Join(placeholders, ", ")+") "+rows.onConflict)
 	if err != nil {
 		return err
 	}
@@ -93,8 +92,8 @@ func (sqlite) insert(ctx context.Context, s session, rows bulk) error {
 	return nil
 }
 
-func (sqlite) tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) (bool, error) {
-	err := db.transact(ctx, func(s session, _ func() error) error {
+func (sqlite) tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index bulk) error {
+	return db.transact(ctx, func(s session, _ func() error) error {
 		last, err := scalar[int64](ctx, s, lastStamp)
 		if err == nil && last != stamp {
 			err = store.ErrContended
@@ -107,11 +106,6 @@ func (sqlite) tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index 
 		}
 		return s.insert(ctx, chunks)
 	})
-	refusal, _ := errors.AsType[*driver.Error](err)
-	if errors.Is(err, store.ErrContended) || refusal != nil && refusal.Code() == codes.SQLITE_CONSTRAINT_PRIMARYKEY {
-		return false, nil
-	}
-	return err == nil, err
 }
 
 func (sqlite) listed(string) string { return "IN (SELECT value FROM json_each($1))" }

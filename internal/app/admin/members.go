@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"leaderboard/internal/app/store"
-	"leaderboard/internal/domain/erasure"
 	"leaderboard/internal/domain/event"
 )
 
@@ -26,12 +25,7 @@ func (s *Service) Hide(ctx context.Context, actor, id event.MemberID, hidden boo
 func (s *Service) Erase(ctx context.Context, actor, id event.MemberID) error {
 	err := s.moderate(ctx, &Act{actor, "member.erase", string(id)}, func(ctx context.Context, c *change) error {
 		c.log(event.Event{Kind: event.Erased, User: id})
-		cards, err := c.tx.Log.Erase(ctx, id)
-		if err != nil {
-			return err
-		}
-		policy := erasure.Policy{Erased: func(named event.MemberID) bool { return named == id }, Cards: cards}
-		if err := c.tx.Rejected.Rewrite(ctx, policy.Blank); err != nil {
+		if err := eraseProfiles(ctx, c.tx, id); err != nil {
 			return err
 		}
 		return c.tx.Checkpoints.Discard(ctx, c.view.Position+1)

@@ -13,7 +13,7 @@ type ChainLog struct {
 	Block
 	Index                         int64
 	TxHash, Address, Topics, Data []byte
-	// Events is the source's own record of what the log has put in the event log.
+	// Events lists the events made from this log, in the indexer's own encoding.
 	Events []byte
 }
 

@@ -25,10 +25,12 @@ const (
 	Format1Cursor = "format-1-until"
 	// RelayedCursor holds the outbox position that Kafka has taken.
 	RelayedCursor = "outbox-relayed"
+
+	withdrawnCursor = "withdrawn-before"
 )
 
 // Relayed returns the outbox position that Kafka has taken, and whether any
-// instance has ever set out to relay it.
+// instance has ever started to relay.
 func Relayed(ctx context.Context, cursors Cursors) (position int64, started bool, err error) {
 	text, err := cursors.Get(ctx, RelayedCursor)
 	position, _ = strconv.ParseInt(text, 10, 64) // 0 before the first relay
@@ -37,7 +39,23 @@ func Relayed(ctx context.Context, cursors Cursors) (position int64, started bool
 
 // Format1Until returns the value of Format1Cursor, or 0.
 func Format1Until(ctx context.Context, cursors Cursors) (event.Position, error) {
-	text, err := cursors.Get(ctx, Format1Cursor)
-	position, _ := strconv.ParseInt(text, 10, 64) // 0 when it is not set
+	return PositionAt(ctx, cursors, Format1Cursor)
+}
+
+// Withdraw stops readers from serving the boards as they were before a position,
+// at which a member or a board was hidden or removed. It needs the lock.
+func Withdraw(ctx context.Context, cursors Cursors, before event.Position) error {
+	return cursors.Set(ctx, withdrawnCursor, strconv.FormatInt(int64(before), 10))
+}
+
+// Withdrawn returns the position last given to Withdraw, or 0.
+func Withdrawn(ctx context.Context, cursors Cursors) (event.Position, error) {
+	return PositionAt(ctx, cursors, withdrawnCursor)
+}
+
+// PositionAt reads a cursor that holds a log position. One never set gives 0.
+func PositionAt(ctx context.Context, cursors Cursors, name string) (event.Position, error) {
+	text, err := cursors.Get(ctx, name)
+	position, _ := strconv.ParseInt(text, 10, 64)
 	return event.Position(position), err
 }

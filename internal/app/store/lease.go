@@ -11,7 +11,7 @@ import (
 
 // Leases lets one instance at a time do a job. Leases run on the database's clock.
 type Leases interface {
-	// Take makes holder the holder for ttl, if it is already or the lease has run out.
+	// Take gives holder the lease for ttl, unless another holder's is still running.
 	Take(ctx context.Context, job string, holder int64, ttl time.Duration) (bool, error)
 	// Keep extends the lease by ttl from now, if no one else has taken it since.
 	Keep(ctx context.Context, job string, holder int64, ttl time.Duration) (bool, error)
@@ -52,10 +52,10 @@ func WithLease(ctx context.Context, db Database, job string, work func(context.C
 	held, cancel := context.WithCancelCause(ctx)
 	var renewing supervise.Group
 	renewing.Run(func() {
-		defer cancel(ErrLeaseLost) // if renewing panics
+		defer cancel(ErrLeaseLost) // also after a panic
 		for supervise.Sleep(held, leaseTTL/4) {
 			if err := fence(held, db.Tables()); errors.Is(err, ErrLeaseLost) {
-				cancel(err)
+				return
 			}
 		}
 	})

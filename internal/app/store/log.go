@@ -7,8 +7,8 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// Mark is a place in one particular history of the log. The stamp is random,
-// so a log that was restored and then grew again does not match it.
+// Mark is a position in the log, and the random stamp of the chunk that ends
+// there. A log that was restored and then grew again has other stamps.
 type Mark struct {
 	Position event.Position
 	Stamp    int64
@@ -20,8 +20,8 @@ type Chunk struct {
 	Data string
 }
 
-// Range selects the chunks that overlap a stretch of the log and move a score
-// from one time up to another.
+// Range selects the chunks that overlap the positions First to Last, and that
+// change a score at a time in [From, To).
 type Range struct {
 	First, Last event.Position
 	From, To    event.Instant
@@ -49,9 +49,18 @@ type Log interface {
 	Correct(ctx context.Context, corrections community.Corrections) error
 	// Append adds events to a log that ends at after. It needs the lock.
 	Append(ctx context.Context, after Mark, events []event.Event) (Mark, error)
-	// Erase blanks a member's profiles in the log and in stored rankings, and
-	// returns what they held. It needs the lock.
-	Erase(ctx context.Context, id event.MemberID) ([]event.Card, error)
+}
+
+// Profiles reaches the stored copies of a member's profile. Its methods need the lock.
+type Profiles interface {
+	// RewriteLog lets change edit, in place, each chunk that holds one of the
+	// member's profile events.
+	RewriteLog(ctx context.Context, id event.MemberID, change func([]event.Event)) error
+	// Unindex drops the digests of the member's profile events, and the index by
+	// which RewriteLog finds them. Their ids stay taken.
+	Unindex(ctx context.Context, id event.MemberID) error
+	// ClearRankings empties the profile in each of the member's stored ranking rows.
+	ClearRankings(ctx context.Context, id event.MemberID) error
 }
 
 // Checkpoint is an encoded community.State and where in the log it was taken.
@@ -64,6 +73,7 @@ type Checkpoint struct {
 type Checkpoints interface {
 	// Load returns the zero Checkpoint when there is none.
 	Load(ctx context.Context) (Checkpoint, error)
-	// Discard drops it, and bars any taken up to that position. It needs the lock.
+	// Discard drops it. From then on, one taken before upTo is not saved. It
+	// needs the lock.
 	Discard(ctx context.Context, upTo event.Position) error
 }

@@ -35,7 +35,7 @@ type RejectionFilter struct {
 type Rejected interface {
 	// Save adds the rejections whose source and origin are new.
 	Save(ctx context.Context, rejections []Rejection) error
-	// Explain gives a rejection a new reason.
+	// Explain replaces a rejection's code and message.
 	Explain(ctx context.Context, id int64, code, message string) error
 	// Rewrite replaces every payload with what change makes of it.
 	Rewrite(ctx context.Context, change func(payload string) string) error

@@ -19,7 +19,8 @@ var (
 	// ErrDiverged says that the log lacks an entry it once had, as after a
 	// restore or a failover.
 	ErrDiverged = errors.New("the log no longer holds what this instance has read")
-	// ErrContended says that TryAppend's assumptions did not hold.
+	// ErrContended says that an append stored nothing, because the log has grown
+	// or an id is taken. The caller should catch up, look the ids up and retry.
 	ErrContended = errors.New("the log has moved on, or knows one of the ids")
 	// ErrUnreachable wraps a failure to talk to the database.
 	ErrUnreachable = errors.New("the database is unavailable")
@@ -38,13 +39,14 @@ type Database interface {
 	// SaveCheckpoint replaces the checkpoint, unless a member has been erased or
 	// a rebuild asked for since it was taken.
 	SaveCheckpoint(ctx context.Context, checkpoint Checkpoint) error
-	// Scrub drops what the database still keeps of rows that were deleted.
+	// Scrub removes the remains of deleted rows from the database's files.
 	Scrub(ctx context.Context) error
 }
 
 // Tables is every repository, inside one transaction or outside any.
 type Tables struct {
 	Log         Log
+	Profiles    Profiles
 	Checkpoints Checkpoints
 	Config      board.ConfigRepository
 	Accounts    virtual.Repository
@@ -57,5 +59,5 @@ type Tables struct {
 	Chains      Chains
 }
 
-// Page is a stretch of a list.
+// Page is a part of a list.
 type Page struct{ Offset, Limit int }

@@ -1,8 +1,8 @@
-// Package erasure decides what to blank in a rejected message once a member has
-// been erased.
+// Package erasure decides what to blank, in the log and in rejected messages,
+// once a member has been erased.
 //
-// Such a message follows no schema: its fields may have any names, and it need
-// not be JSON. So in an event that names an erased member, every text is blanked
+// A rejected message follows no schema: its fields may have any names, and it
+// need not be JSON. So in an event that names an erased member, every text is blanked
 // unless its field is known to hold no profile. Ids, amounts and times stay, and
 // so do the message's other events, byte for byte.
 package erasure
@@ -15,6 +15,17 @@ import (
 
 	"leaderboard/internal/domain/event"
 )
+
+// RemoveProfiles takes the card out of each of a member's events, and returns the
+// cards. The events stay, since their positions and ids must not change.
+func RemoveProfiles(events []event.Event, id event.MemberID) (cards []event.Card) {
+	for i := range events {
+		if e := &events[i]; e.User == id && e.Card != nil {
+			cards, e.Card = append(cards, *e.Card), nil
+		}
+	}
+	return cards
+}
 
 // Policy says whose profiles are to be blanked.
 type Policy struct {
@@ -30,7 +41,7 @@ var (
 	memberField  = regexp.MustCompile(`(user|member|player|account|customer|referrer|friend|parent|inviter|sponsor|owner)s?(ids?)?$|uid$|openid$|^sub$`)
 	neutralField = regexp.MustCompile(`(ids?|type|metric|amount|replaces|linked|(occurred|created|updated)at|time|timestamp)$`)
 	profileField = regexp.MustCompile(`name|nick|avatar|province|city|phone|mobile`)
-	// ownField is a part of the profile of the member whom an event is about.
+	// ownField is a part of the profile of the member mentions an event is about.
 	ownField = regexp.MustCompile(`^(user|member)?(name|nickname|avatar|provincecode|citycode)$`)
 )
 
@@ -38,8 +49,9 @@ var (
 // to equal a nickname must stay, or a retry would store another event.
 var idFields = []string{"id", "type", "userId", "amount", "occurredAt", "metric", "referrerId", "replaces", "friendId", "linked", "targetId"}
 
-// whom is what an event says about its members.
-type whom struct{ aboutErased, aboutOther, namesErased bool }
+// mentions says whether an event's subject is an erased member or another one, and
+// whether any of its fields names an erased member.
+type mentions struct{ aboutErased, aboutOther, namesErased bool }
 
 // Blank returns message without the erased members' profiles.
 func (p Policy) Blank(message string) string {
@@ -51,7 +63,7 @@ func (p Policy) Blank(message string) string {
 	var out strings.Builder
 	copied := 0
 	for _, v := range values {
-		replacement, changed := p.replace(v, inherited(events, v.record))
+		replacement, changed := p.replace(v, mentionsOf(events, v.record))
 		if changed {
 			out.WriteString(message[copied:v.start])
 			out.WriteString(replacement)
@@ -66,8 +78,8 @@ func (p Policy) mayConcernErased(v value) bool {
 	return p.holdsErasedID(v) || p.holdsKnownText(v.text) || v.holdsJSON()
 }
 
-func (p Policy) members(values []value) map[*record]whom {
-	events := map[*record]whom{}
+func (p Policy) members(values []value) map[*record]mentions {
+	events := map[*record]mentions{}
 	for _, v := range values {
 		if v.path != "" && !memberField.MatchString(v.path) {
 			continue
@@ -82,10 +94,10 @@ func (p Policy) members(values []value) map[*record]whom {
 	return events
 }
 
-// inherited lets a record that names no member of its own be about those of the
-// record around it.
-func inherited(events map[*record]whom, r *record) whom {
-	for r.parent != nil && events[r] == (whom{}) {
+// mentionsOf returns a record's mentions or, if it names no member, those of the
+// nearest record around it that does.
+func mentionsOf(events map[*record]mentions, r *record) mentions {
+	for r.parent != nil && events[r] == (mentions{}) {
 		r = r.parent
 	}
 	return events[r]
@@ -99,7 +111,7 @@ func (p Policy) holdsErasedID(v value) bool {
 	return !v.quoted && slices.ContainsFunc(words(v.text), func(word string) bool { return p.Erased(event.MemberID(word)) })
 }
 
-func (p Policy) replace(v value, w whom) (replacement string, changed bool) {
+func (p Policy) replace(v value, w mentions) (replacement string, changed bool) {
 	if v.text == "" || slices.Contains(idFields, v.field) {
 		return "", false
 	}
@@ -113,7 +125,7 @@ func (p Policy) replace(v value, w whom) (replacement string, changed bool) {
 	return "", false
 }
 
-func (p Policy) isPersonal(v value, w whom) bool {
+func (p Policy) isPersonal(v value, w mentions) bool {
 	if w.aboutOther && !w.aboutErased && ownField.MatchString(v.path) {
 		return false
 	}

@@ -18,7 +18,8 @@ func check(t *testing.T, policy erasure.Policy, messages ...string) {
 		var want strings.Builder
 		for part := range strings.SplitSeq(marked, ">") {
 			kept, _, blanked := strings.Cut(part, "<")
-			if want.WriteString(kept); blanked {
+			want.WriteString(kept)
+			if blanked {
 				want.WriteString(`""`)
 			}
 		}
