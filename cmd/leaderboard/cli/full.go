@@ -49,10 +49,12 @@ func (in *instance) assembleFull() (err error) {
 	}
 
 	history := query.NewHistory(c.projector, tables.Rankings, c.revisions, in.metrics.Tier("memory"))
+	refresher := refresh.New(c.projector, in.db, in.Now, in.log, c.refresh)
 	full := &httpapi.Full{
-		Query: query.New(c.projector, tables, history, in.Now), Ingest: c.ingest, Tables: tables,
-		Admin:   admin.New(c.projector, in.db, in.Now, c.refresh.Mirror),
-		Refresh: refresh.New(c.projector, in.db, in.Now, in.log, c.refresh),
+		Query: query.New(c.projector, tables, history, in.Now), Ingest: c.ingest, Refresh: refresher,
+		Admin:       &admin.Service{Projector: c.projector, Accounts: tables.Accounts, Database: in.db, Now: in.Now, SyncCaches: c.refresh.Mirror},
+		Maintenance: &admin.Maintenance{Refresher: refresher, Ingest: c.ingest, Locked: in.db.Locked, Now: in.Now},
+		Records:     &admin.Records{Audit: tables.Audit, Rejected: tables.Rejected, Outbox: tables.Outbox},
 	}
 	in.api.Full, in.api.Boards, in.api.Freshness = full, full.Query, c.projector
 	in.describe = c.describeBoards

@@ -1,11 +1,13 @@
 package httpapi
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 
 	"leaderboard/internal/app/admin"
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/virtual"
 )
 
@@ -22,10 +24,10 @@ type accountList struct {
 
 func (s *server) accounts(c *call) error {
 	page := c.page(virtual.MaxAccounts, virtual.MaxAccounts)
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	accounts, count, err := s.Full.Admin.Accounts(c.ctx(), page)
+	accounts, count, err := s.Full.Admin.ListAccounts(c.ctx(), page)
 	return reply(c, http.StatusOK, accountList{accounts, count}, err)
 }
 
@@ -34,57 +36,60 @@ func (s *server) account(c *call) error {
 	return reply(c, http.StatusOK, account, err)
 }
 
-// accountEdit reads the body now, and its fields when the edit is applied. A new
-// account with no maxScore has the smallest that fits.
-func (c *call) accountEdit() admin.AccountEdit {
-	body := c.object()
-	return func(a *virtual.VirtualAccount) (bool, error) {
-		body.ignore("id", "createdAt", "updatedAt")
-		optional(body, "accountType", &a.Type)
-		optional(body, "displayName", &a.DisplayName)
-		clearable(body, "avatar", &a.Avatar)
-		clearable(body, "provinceCode", &a.ProvinceCode)
-		clearable(body, "cityCode", &a.CityCode)
-		optional(body, "minScore", &a.MinScore)
-		scored := optional(body, "currentScore", &a.CurrentScore)
-		if !optional(body, "maxScore", &a.MaxScore) && a.ID == 0 {
-			a.MaxScore = max(a.MinScore, a.CurrentScore)
-		}
-		optional(body, "usdtBalance", &a.USDTBalance)
-		optional(body, "hashpowerBalance", &a.HashpowerBalance)
-		optional(body, "isActive", &a.IsActive)
-		if optional(body, "boards", &a.Boards) {
-			for i, name := range a.Boards {
-				a.Boards[i] = board.SlugOf(string(name))
-			}
-		}
-		return scored, body.end()
-	}
+// accountRequest converts to virtual.Patch.
+type accountRequest struct {
+	Type             *virtual.Type    `json:"accountType"`
+	DisplayName      *string          `json:"displayName"`
+	Avatar           *string          `json:"avatar" body:"clearable"`
+	ProvinceCode     *string          `json:"provinceCode" body:"clearable"`
+	CityCode         *string          `json:"cityCode" body:"clearable"`
+	MinScore         *event.Amount    `json:"minScore"`
+	CurrentScore     *event.Amount    `json:"currentScore"`
+	MaxScore         *event.Amount    `json:"maxScore"`
+	USDTBalance      *virtual.Balance `json:"usdtBalance"`
+	HashpowerBalance *virtual.Balance `json:"hashpowerBalance"`
+	IsActive         *bool            `json:"isActive"`
+	Boards           []board.Slug     `json:"boards"`
+}
+
+func (c *call) accountPatch() (virtual.Patch, error) {
+	var request accountRequest
+	err := c.decode(&request, "id", "createdAt", "updatedAt")
+	return virtual.Patch(request), err
 }
 
 func (s *server) createAccount(c *call) error {
-	account, err := s.Full.Admin.CreateAccount(c.ctx(), c.caller.ID, c.accountEdit())
+	patch, err := c.accountPatch()
+	if err != nil {
+		return err
+	}
+	account, err := s.Full.Admin.CreateAccount(c.ctx(), c.caller.ID, patch)
 	return reply(c, http.StatusCreated, account, err)
 }
 
 func (s *server) updateAccount(c *call) error {
-	account, err := s.Full.Admin.UpdateAccount(c.ctx(), c.caller.ID, c.accountID(), c.accountEdit())
+	patch, err := c.accountPatch()
+	if err != nil {
+		_, notFound := s.Full.Admin.Account(c.ctx(), c.accountID())
+		return cmp.Or(notFound, err)
+	}
+	account, err := s.Full.Admin.UpdateAccount(c.ctx(), c.caller.ID, c.accountID(), patch)
 	return reply(c, http.StatusOK, account, err)
 }
 
 func (s *server) deleteAccount(c *call) error {
-	return c.done(s.Full.Admin.DeleteAccount(c.ctx(), c.caller.ID, c.accountID()))
+	return c.noContent(s.Full.Admin.DeleteAccount(c.ctx(), c.caller.ID, c.accountID()))
 }
 
 func (s *server) generateAccounts(c *call) error {
-	var g admin.Generation
-	body := c.object()
-	required(body, "count", &g.Count)
-	required(body, "minScore", &g.MinScore)
-	required(body, "maxScore", &g.MaxScore)
-	if err := body.end(); err != nil {
+	var request struct {
+		Count    int          `json:"count" body:"required"`
+		MinScore event.Amount `json:"minScore" body:"required"`
+		MaxScore event.Amount `json:"maxScore" body:"required"`
+	}
+	if err := c.decode(&request); err != nil {
 		return err
 	}
-	accounts, err := s.Full.Admin.GenerateAccounts(c.ctx(), c.caller.ID, g)
+	accounts, err := s.Full.Admin.GenerateAccounts(c.ctx(), c.caller.ID, admin.Generation(request))
 	return reply(c, http.StatusCreated, accountList{accounts, len(accounts)}, err)
 }

@@ -1,61 +1,69 @@
 package httpapi
 
 import (
-	"context"
 	"net/http"
+	"time"
 
-	"leaderboard/internal/app/admin"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
 )
 
-// note returns the step that audits the caller's act.
-func (s *server) note(c *call, action, target string) func(context.Context, store.Tables) error {
-	return s.Full.Admin.Note(admin.Act{Actor: c.caller.ID, Action: action, Target: target}, nil)
-}
-
 func (s *server) refresh(c *call) error {
-	c.patiently()
-	if err := s.Full.Admin.Record(c.ctx(), admin.Act{Actor: c.caller.ID, Action: "refresh"}); err != nil {
-		return err
+	type outcomeReply struct {
+		RefreshedAt time.Time `json:"refreshedAt"`
+		Stored      int       `json:"periodsStored"`
+		Finalized   int       `json:"periodsFinalized"`
 	}
-	outcome, err := s.Full.Refresh.Refresh(c.ctx())
-	return reply(c, http.StatusOK, outcome, err)
+	c.clearWriteDeadline()
+	outcome, err := s.Full.Maintenance.Refresh(c.ctx(), c.caller.ID)
+	return reply(c, http.StatusOK, outcomeReply(outcome), err)
 }
 
 func (s *server) rebuild(c *call) error {
-	c.patiently()
-	rebuilt, err := s.Full.Refresh.Rebuild(c.ctx(), s.note(c, "rebuild", ""))
-	return reply(c, http.StatusOK, rebuilt, err)
+	type rebuiltReply struct {
+		Position event.Position `json:"position"`
+		Repaired int            `json:"periodsRepaired"`
+	}
+	c.clearWriteDeadline()
+	rebuilt, err := s.Full.Maintenance.Rebuild(c.ctx(), c.caller.ID)
+	return reply(c, http.StatusOK, rebuiltReply(rebuilt), err)
 }
 
 func (s *server) verify(c *call) error {
-	c.patiently()
+	type verdictReply struct {
+		OK         bool           `json:"ok"`
+		Position   event.Position `json:"position"`
+		Boards     int            `json:"boards"`
+		Periods    int            `json:"periods"`
+		Difference string         `json:"difference,omitempty"`
+	}
+	c.clearWriteDeadline()
 	verdict, err := s.Full.Refresh.Verify(c.ctx())
-	return reply(c, http.StatusOK, verdict, err)
+	return reply(c, http.StatusOK, verdictReply(verdict), err)
 }
 
 func (s *server) hide(c *call) error {
 	id := c.pathMember()
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	return c.done(s.Full.Admin.Hide(c.ctx(), c.caller.ID, id, c.r.Method == http.MethodPut))
+	return c.noContent(s.Full.Admin.Hide(c.ctx(), c.caller.ID, id, c.r.Method == http.MethodPut))
 }
 
 func (s *server) erase(c *call) error {
 	id := c.pathMember()
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	return c.done(s.Full.Admin.Erase(c.ctx(), c.caller.ID, id))
+	return c.noContent(s.Full.Admin.Erase(c.ctx(), c.caller.ID, id))
 }
 
 func (s *server) audit(c *call) error {
 	page := c.page(100, 1000)
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	actions, count, err := s.Full.Tables.Audit.List(c.ctx(), page)
+	actions, count, err := s.Full.Records.Actions(c.ctx(), page)
 	return reply(c, http.StatusOK, struct {
 		Entries []store.Action `json:"entries"`
 		Count   int            `json:"totalCount"`
@@ -63,6 +71,15 @@ func (s *server) audit(c *call) error {
 }
 
 func (s *server) overview(c *call) error {
+	type overviewReply struct {
+		Now         time.Time      `json:"now"`
+		Position    event.Position `json:"position"`
+		Members     int            `json:"members"`
+		LagSeconds  float64        `json:"lagSeconds"`
+		RefreshedAt *time.Time     `json:"lastRefreshedAt"`
+		Backlog     int64          `json:"outboxBacklog"`
+		Rejected    int            `json:"rejectedEvents"`
+	}
 	overview, err := s.Full.Query.Overview(c.ctx())
-	return reply(c, http.StatusOK, overview, err)
+	return reply(c, http.StatusOK, overviewReply(overview), err)
 }

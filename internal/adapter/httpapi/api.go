@@ -16,7 +16,6 @@ import (
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/refresh"
-	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
@@ -52,11 +51,12 @@ type Monitor interface {
 
 // Full is the use cases that a reader instance lacks.
 type Full struct {
-	Query   *query.Service
-	Ingest  *ingest.Service
-	Admin   *admin.Service
-	Refresh *refresh.Service
-	Tables  store.Tables
+	Query       *query.Service
+	Ingest      *ingest.Service
+	Admin       *admin.Service
+	Refresh     *refresh.Service
+	Maintenance *admin.Maintenance
+	Records     *admin.Records
 }
 
 // Options is everything that the API is made of.
@@ -84,11 +84,11 @@ type Options struct {
 type server struct {
 	Options
 	router *chi.Mux
-	// everyParam holds each query parameter that some route takes.
-	everyParam map[string]bool
-	limits     *limits
-	lists      *listCache
-	streams    *streamSlots
+	// knownParams holds each query parameter that some route takes.
+	knownParams map[string]bool
+	limits      *limits
+	lists       *listCache
+	streams     *streamSlots
 	// heldBytes limits large bodies in all, and callerBytes by caller.
 	heldBytes, callerBytes *quota
 }
@@ -97,7 +97,7 @@ type server struct {
 func New(options Options) http.Handler {
 	s := &server{
 		Options: options, router: chi.NewRouter(), limits: newLimits(options), lists: newListCache(options.Boards),
-		streams: newStreamSlots(options.MaxStreams), everyParam: map[string]bool{},
+		streams: newStreamSlots(options.MaxStreams), knownParams: map[string]bool{},
 		heldBytes: newQuota(maxHeldBytes), callerBytes: newQuota(maxCallerBytes),
 	}
 	if len(options.CORSOrigins) > 0 {

@@ -19,8 +19,8 @@ const (
 	smallBody      = 256 << 10
 	maxHeldBytes   = 2 * maxEventsBody
 	maxCallerBytes = maxEventsBody
-	// firstStep holds a usual full batch of events.
-	firstStep = 2 << 20
+	// firstBufferSize, the first buffer for a large body, fits a usual full batch of events.
+	firstBufferSize = 2 << 20
 )
 
 // read returns the request's body, and refuses one past limit without reading it.
@@ -68,7 +68,7 @@ func (c *call) readLarge(source io.Reader, announced int64) ([]byte, error) {
 // it has sent.
 func (c *call) readInSteps(source io.Reader, body []byte, limit int64) ([]byte, error) {
 	for {
-		room := min(max(firstStep, 2*int64(len(body))), limit)
+		room := min(max(firstBufferSize, 2*int64(len(body))), limit)
 		if !c.callerBytes.growTo(c.ctx(), room) || !c.heldBytes.growTo(c.ctx(), room) {
 			return nil, ingest.ErrBusy
 		}

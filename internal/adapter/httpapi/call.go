@@ -38,13 +38,14 @@ type call struct {
 	heldBytes, callerBytes reservation
 
 	params url.Values
-	// wrong is the first thing found wrong with the request's parameters.
-	wrong error
+	// paramErr is the error for the first bad parameter.
+	paramErr error
 }
 
 func (c *call) ctx() context.Context { return c.r.Context() }
 
-// wrap does, in one place and with no context copied, what every route needs.
+// wrap adds what every route needs: authorization, limits, error replies, metrics
+// and logging. It is one function because each middleware would copy the context.
 func (s *server) wrap(method, pattern string, role access.Role, handle handler) http.HandlerFunc {
 	observe := s.Monitor.Route(method, pattern)
 	audited, streamed := role == access.Admin && method != http.MethodGet, strings.HasSuffix(pattern, "/stream")
@@ -117,7 +118,8 @@ func (s *server) authorize(c *call, role access.Role) (err error) {
 	if !strings.EqualFold(scheme, "Bearer") {
 		return fault.New(fault.Unauthenticated, "missing_token", "Authorization: a bearer token is required")
 	}
-	if c.caller, err = s.Verifier.Verify(strings.TrimSpace(token)); err == nil && c.caller.Role < role {
+	c.caller, err = s.Verifier.Verify(strings.TrimSpace(token))
+	if err == nil && c.caller.Role < role {
 		return fault.New(fault.Forbidden, "role_required", "Authorization: the route needs the role "+role.String())
 	}
 	return err

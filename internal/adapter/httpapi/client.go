@@ -46,14 +46,14 @@ func peer(r *http.Request) netip.Addr {
 
 func isForwarded(r *http.Request) bool { return r.Header["X-Forwarded-For"] != nil }
 
-// local reports a request from a program on this host that forwards no one.
+// local reports whether a request comes from this host, and not through a proxy.
 func local(r *http.Request) bool { return !isForwarded(r) && peer(r).IsLoopback() }
 
 func (p proxies) trusts(from netip.Addr) bool {
 	return slices.ContainsFunc(p.trusted, func(prefix netip.Prefix) bool { return prefix.Contains(from) })
 }
 
-// clientOf takes a private peer for a proxy, even when it is not trusted.
+// clientOf assumes that a private peer is a proxy, even when it is not trusted.
 func (p proxies) clientOf(r *http.Request) client {
 	from := peer(r)
 	trusted := p.trusts(from)
@@ -65,7 +65,7 @@ func (p proxies) clientOf(r *http.Request) client {
 	return client{address: httprate.CanonicalizeIP(from.String()), shared: trusted || from.IsLoopback() || from.IsPrivate()}
 }
 
-// claimedClientOf is clientOf with the forwarded field.
+// claimedClientOf is clientOf, and also fills in forwarded.
 func (p proxies) claimedClientOf(r *http.Request) client {
 	found := p.clientOf(r)
 	if found.shared {

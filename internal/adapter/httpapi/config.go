@@ -15,22 +15,22 @@ func (s *server) config(c *call) error {
 }
 
 func (s *server) switchBoard(c *call) error {
-	var name string
-	var enabled bool
-	body := c.object()
-	required(body, "type", &name)
-	required(body, "enabled", &enabled)
-	if err := body.end(); err != nil {
+	var request struct {
+		Type    string `json:"type" body:"required"`
+		Enabled bool   `json:"enabled" body:"required"`
+	}
+	if err := c.decode(&request); err != nil {
 		return err
 	}
-	if err := s.Full.Admin.Switch(c.ctx(), c.caller.ID, board.SlugOf(name), enabled); err != nil {
+	if err := s.Full.Admin.Switch(c.ctx(), c.caller.ID, board.SlugOf(request.Type), request.Enabled); err != nil {
 		return err
 	}
 	return s.config(c)
 }
 
-func (s *server) configure(c *call, body *object, edit func(*board.LeaderboardConfig)) error {
-	if err := body.end(); err != nil {
+// configure decodes the body into request, and then applies edit.
+func (s *server) configure(c *call, request any, edit func(*board.LeaderboardConfig)) error {
+	if err := c.decode(request); err != nil {
 		return err
 	}
 	config, err := s.Full.Admin.Configure(c.ctx(), c.caller.ID, edit)
@@ -38,28 +38,28 @@ func (s *server) configure(c *call, body *object, edit func(*board.LeaderboardCo
 }
 
 func (s *server) setVirtualRanking(c *call) error {
-	var enabled bool
-	var count int
-	body := c.object()
-	required(body, "enabled", &enabled)
-	counted := optional(body, "accountCount", &count)
-	return s.configure(c, body, func(config *board.LeaderboardConfig) {
-		if config.VirtualRankingEnabled = enabled; counted {
-			config.VirtualAccountCount = count
+	var request struct {
+		Enabled bool `json:"enabled" body:"required"`
+		Count   *int `json:"accountCount"`
+	}
+	return s.configure(c, &request, func(config *board.LeaderboardConfig) {
+		config.VirtualRankingEnabled = request.Enabled
+		if request.Count != nil {
+			config.VirtualAccountCount = *request.Count
 		}
 	})
 }
 
 func (s *server) setDisplayLimit(c *call) error {
-	var limit int
-	body := c.object()
-	required(body, "limit", &limit)
-	return s.configure(c, body, func(config *board.LeaderboardConfig) { config.DisplayLimit = limit })
+	var request struct {
+		Limit int `json:"limit" body:"required"`
+	}
+	return s.configure(c, &request, func(config *board.LeaderboardConfig) { config.DisplayLimit = request.Limit })
 }
 
 func (s *server) setRefreshInterval(c *call) error {
-	var minutes int
-	body := c.object()
-	required(body, "minutes", &minutes)
-	return s.configure(c, body, func(config *board.LeaderboardConfig) { config.RefreshIntervalMinutes = minutes })
+	var request struct {
+		Minutes int `json:"minutes" body:"required"`
+	}
+	return s.configure(c, &request, func(config *board.LeaderboardConfig) { config.RefreshIntervalMinutes = request.Minutes })
 }

@@ -8,18 +8,19 @@ import (
 	"github.com/go-faster/jx"
 
 	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
 
-// encoder writes the replies that are read most. Each method takes the JSON
-// that comes before its value.
+// encoder writes entries, lists, standings and the reply to POST /events, where
+// encoding/json is too slow. Each method takes the JSON that comes before its value.
 type encoder struct{ jx.Writer }
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
-// encoded replies with what write produces.
-func (c *call) encoded(position event.Position, write func(*encoder)) error {
+// sendEncoded replies with what write produces.
+func (c *call) sendEncoded(position event.Position, write func(*encoder)) error {
 	e, _ := encoders.Get().(*encoder)
 	defer encoders.Put(e)
 	e.Buf, c.position = e.Buf[:0], position
@@ -47,7 +48,8 @@ func (e *encoder) rank(before string, n int) { e.countIf(n != 0, before, n) }
 
 // text writes null for the empty string.
 func (e *encoder) text(before, s string) {
-	if e.raw(before); s == "" {
+	e.raw(before)
+	if s == "" {
 		e.raw("null")
 	} else {
 		e.Str(s)
@@ -76,12 +78,8 @@ func each[T any](e *encoder, before string, items []T, write func(*T)) {
 func (e *encoder) heading(before string, h *query.Heading) {
 	e.raw(before)
 	e.text(`"type":`, h.Board.Type())
-	e.Buf = h.Period.Append(append(e.Buf, `,"period":`...))
+	e.Buf = wire.NewPeriod(h.Period).Append(append(e.Buf, `,"period":`...))
 	e.count(`,"totalCount":`, h.Total)
-}
-
-func (e *encoder) refreshedAt(h *query.Heading) {
-	e.Buf = query.AppendTime(append(e.Buf, `,"lastRefreshedAt":`...), h.RefreshedAt)
 }
 
 func (e *encoder) identity(before string, id *query.Identity) {
@@ -118,7 +116,7 @@ func (e *encoder) entry(entry *query.Entry, isTeam bool) {
 
 func (e *encoder) list(l *query.List) {
 	e.heading("{", &l.Heading)
-	e.refreshedAt(&l.Heading)
+	e.Buf = wire.Time(l.RefreshedAt).Append(append(e.Buf, `,"lastRefreshedAt":`...))
 	each(e, `,"rankings":`, l.Entries, func(entry *query.Entry) {
 		e.entry(entry, l.IsTeam)
 		e.raw("}")
@@ -130,7 +128,8 @@ func (e *encoder) standing(s *query.Standing) {
 	e.entry(&s.Entry, s.IsTeam)
 	e.heading(",", &s.Heading)
 	e.rank(`,"topPercent":`, s.TopPercent())
-	if e.raw(`,"toNextRank":`); s.ToNext == 0 {
+	e.raw(`,"toNextRank":`)
+	if s.ToNext == 0 {
 		e.raw("null")
 	} else {
 		e.Buf = s.ToNext.Append(e.Buf)

@@ -34,7 +34,7 @@ func newProblem(status int, code, message string) problem {
 	return problem{StatusCode: status, Error: http.StatusText(status), Message: message, Code: code}
 }
 
-// problemFor shows a fault as it is, and of any other error only its kind.
+// problemFor gives a fault's own message, and hides the text of any other error.
 func problemFor(err error) problem {
 	switch known := fault.From(err); {
 	case known != nil:

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"leaderboard/internal/app/ingest"
+	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 )
@@ -52,14 +53,23 @@ func (s *server) ingestInfo(c *call) error {
 		return err
 	}
 	earlier, err := s.Full.Query.EarlierZones(c.ctx())
+	return reply(c, http.StatusOK, struct {
+		TimeZone     string   `json:"timeZone"`
+		EarlierZones []string `json:"earlierTimeZones"`
+		MaxEvents    int      `json:"maxEvents"`
+		MaxBodyBytes int      `json:"maxBodyBytes"`
+	}{daily.TimeZone, append([]string{}, earlier...), event.MaxBatch, maxEventsBody}, err)
+}
+
+func (s *server) lookUpEvents(c *call) error {
+	body, err := c.read(maxEventsBody)
 	if err != nil {
 		return err
 	}
-	return c.encoded(0, func(e *encoder) {
-		e.text(`{"timeZone":`, daily.TimeZone)
-		each(e, `,"earlierTimeZones":`, earlier, func(zone *string) { e.text("", *zone) })
-		e.count(`,"maxEvents":`, event.MaxBatch)
-		e.count(`,"maxBodyBytes":`, maxEventsBody)
-		e.raw("}")
-	})
+	states, position, err := s.Full.Query.LookUp(c.ctx(), body)
+	c.position = position
+	return reply(c, http.StatusOK, struct {
+		Position event.Position     `json:"position"`
+		States   []query.EventState `json:"states"`
+	}{position, states}, err)
 }

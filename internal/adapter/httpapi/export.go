@@ -19,8 +19,9 @@ import (
 
 func (s *server) export(c *call) error {
 	target, format, revision := c.target(), cmp.Or(c.text("format"), "ndjson"), c.number("revision", 0, 1, math.MaxInt32)
-	if c.refuse(board.OneOf("format", format, "ndjson", "csv")); c.wrong != nil {
-		return c.wrong
+	c.refuse(board.OneOf("format", format, "ndjson", "csv"))
+	if c.paramErr != nil {
+		return c.paramErr
 	}
 	export, err := s.Full.Query.Export(c.ctx(), target, revision)
 	if err != nil {
@@ -40,15 +41,15 @@ func (s *server) export(c *call) error {
 	if format == "csv" {
 		write, contentType = writeCSV, "text/csv; charset=utf-8"
 	}
-	c.begin(http.StatusOK, []string{contentType})
-	_ = write(steady{c.w}, &export) // an error means that the client has gone
+	c.writeHeader(http.StatusOK, []string{contentType})
+	_ = write(deadlineWriter{c.w}, &export) // an error means that the client has gone
 	return nil
 }
 
-// steady gives a client as long as it needs, provided that it keeps reading.
-type steady struct{ http.ResponseWriter }
+// deadlineWriter renews the write deadline, so a client has as long as it keeps reading.
+type deadlineWriter struct{ http.ResponseWriter }
 
-func (w steady) Write(p []byte) (int, error) {
+func (w deadlineWriter) Write(p []byte) (int, error) {
 	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(time.Minute))
 	return w.ResponseWriter.Write(p)
 }
@@ -59,7 +60,8 @@ func writeNDJSON(w io.Writer, export *query.Export) error {
 	var e encoder
 	for entry := range export.Entries {
 		e.entry(&entry, export.IsTeam)
-		if e.raw("}\n"); len(e.Buf) > exportBuffer {
+		e.raw("}\n")
+		if len(e.Buf) > exportBuffer {
 			if _, err := w.Write(e.Buf); err != nil {
 				return err
 			}

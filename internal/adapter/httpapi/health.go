@@ -1,9 +1,6 @@
 package httpapi
 
-import (
-	"encoding/json"
-	"net/http"
-)
+import "net/http"
 
 // Condition is the state of something that the service depends on.
 type Condition string
@@ -36,11 +33,10 @@ func (s *server) ready(w http.ResponseWriter, r *http.Request) {
 	if !readiness.Ready {
 		status, code = "unavailable", http.StatusServiceUnavailable
 	}
-	body, _ := json.Marshal(struct { // strings cannot fail
+	_ = reply(&call{w: w, r: r, freshness: s.Freshness}, code, struct { // strings always encode
 		Status  string               `json:"status"`
 		Details map[string]Condition `json:"details"`
-	}{status, readiness.Details})
-	_ = (&call{w: w, r: r, freshness: s.Freshness}).send(code, body)
+	}{status, readiness.Details}, nil)
 }
 
 func (s *server) metrics(c *call) error {

@@ -57,7 +57,8 @@ func (l *listCache) get(ctx context.Context, q query.ListQuery) (cachedList, err
 	e, _ := encoders.Get().(*encoder)
 	defer encoders.Put(e)
 	e.Buf = e.Buf[:0]
-	if e.list(&list); !found || !bytes.Equal(e.Buf, cached.body) {
+	e.list(&list)
+	if !found || !bytes.Equal(e.Buf, cached.body) {
 		cached.encodedList = newEncodedList(bytes.Clone(e.Buf))
 	}
 	cached.edition, cached.position = edition, list.LogPosition
@@ -83,15 +84,15 @@ var (
 	gzipEncoded = []string{"gzip"}
 )
 
-// requestedList returns the list that a call asks for. One of a named period
-// that nobody has read lately is costly: it may have to be loaded.
+// requestedList returns the list that a call asks for. A named period that is not
+// cached counts as a costly read, since it may be loaded from the database.
 func (s *server) requestedList(c *call) (query.ListQuery, cachedList, error) {
 	q := c.listQuery()
-	if c.wrong == nil && q.Period != "" && !s.lists.lists.Contains(q) {
+	if c.paramErr == nil && q.Period != "" && !s.lists.lists.Contains(q) {
 		c.refuse(s.limits.admitCostly(c))
 	}
-	if c.wrong != nil {
-		return q, cachedList{}, c.wrong
+	if c.paramErr != nil {
+		return q, cachedList{}, c.paramErr
 	}
 	list, err := s.lists.get(c.ctx(), q)
 	return q, list, err
@@ -106,7 +107,7 @@ func (s *server) list(c *call) error {
 	header["Etag"], header["Cache-Control"], header["Vary"] = list.etag, revalidate, append(header["Vary"], "Accept-Encoding")
 	c.position = list.position
 	if known := c.r.Header.Get("If-None-Match"); known == "*" || strings.Contains(known, strings.TrimPrefix(list.etag[0], "W/")) {
-		c.begin(http.StatusNotModified, nil)
+		c.writeHeader(http.StatusNotModified, nil)
 		return nil
 	}
 	if acceptsGzip(c.r) {

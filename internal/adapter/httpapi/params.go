@@ -17,11 +17,11 @@ import (
 )
 
 // These methods read a request's parameters. The first bad one is kept in
-// c.wrong, which a handler checks once after reading them all.
+// c.paramErr, which a handler checks once after reading them all.
 
 func (c *call) refuse(err error) {
-	if c.wrong == nil {
-		c.wrong = err
+	if c.paramErr == nil {
+		c.paramErr = err
 	}
 }
 
@@ -57,12 +57,11 @@ func (c *call) number(name string, fallback, low, high int) int {
 	return value
 }
 
-func (c *call) date(name string) (date time.Time) {
-	if text := c.text(name); text != "" {
-		var err error
-		if date, err = time.Parse(time.DateOnly, text); err != nil || date.Year() < event.FirstYear || date.Year() > 2200 {
-			c.refuse(fault.Invalid(name, "must be a date such as 2024-01-15"))
-		}
+func (c *call) date(name string) time.Time {
+	text := c.text(name)
+	date, err := time.Parse(time.DateOnly, text)
+	if text != "" && (err != nil || date.Year() < event.FirstYear || date.Year() > 2200) {
+		c.refuse(fault.Invalid(name, "must be a date such as 2024-01-15"))
 	}
 	return date
 }
@@ -113,7 +112,8 @@ func (c *call) rankQuery(user event.MemberID) query.RankQuery {
 	}
 	if scope := c.text("scope"); scope != "" {
 		c.refuse(board.OneOf("scope", scope, "province", "city"))
-		if q.Regional = true; scope == "city" {
+		q.Regional = true
+		if scope == "city" {
 			q.Scope = member.City
 		}
 	}

@@ -1,8 +1,12 @@
 package httpapi
 
 import (
+	"net/http"
+
 	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -19,42 +23,39 @@ func (s *server) allPeriods(c *call) error {
 
 func (s *server) periodsOf(c *call, slug board.Slug, viewer query.Viewer) error {
 	page := c.page(30, 100)
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
 	records, more, err := s.Full.Query.Periods(c.ctx(), slug, viewer, page)
-	if err != nil {
-		return err
-	}
-	return c.encoded(0, func(e *encoder) {
-		e.text(`{"type":`, slug.Type())
-		e.flag(`,"hasMore":`, more)
-		each(e, `,"periods":`, records, e.record)
-		e.raw("}")
-	})
+	return reply(c, http.StatusOK, struct {
+		Type    string         `json:"type"`
+		HasMore bool           `json:"hasMore"`
+		Periods []storedPeriod `json:"periods"`
+	}{slug.Type(), more, convertAll(records, newStoredPeriod)}, err)
 }
 
-// record is a period with what is stored about it.
-func (e *encoder) record(r *ranking.Record) {
-	e.Buf = query.PeriodOf(*r).Append(e.Buf)
-	e.Buf = e.Buf[:len(e.Buf)-1]
-	e.count(`,"totalCount":`, r.Count)
-	e.count(`,"logPosition":`, int(r.Position))
-	e.text(`,"digest":`, r.Digest)
-	e.refreshedAt(&query.Heading{RefreshedAt: r.CalculatedAt})
-	e.raw("}")
+type storedPeriod struct {
+	wire.Period
+	Count       int            `json:"totalCount"`
+	LogPosition event.Position `json:"logPosition"`
+	Digest      *string        `json:"digest"`
+	RefreshedAt wire.Time      `json:"lastRefreshedAt"`
+}
+
+func newStoredPeriod(r ranking.Record) storedPeriod {
+	return storedPeriod{wire.NewPeriod(query.PeriodOf(r)), r.Count, r.Position, wire.OrNull(r.Digest), wire.Time(r.CalculatedAt)}
 }
 
 func (s *server) userHistory(c *call) error {
 	slug, id, limit := c.target().Board, c.pathMember(), c.number("limit", 12, 1, 100)
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
 	history, err := s.Full.Query.RankHistory(c.ctx(), slug, id, limit)
 	if err != nil {
 		return err
 	}
-	return c.encoded(0, func(e *encoder) {
+	return c.sendEncoded(0, func(e *encoder) {
 		each(e, `{"standings":`, history, e.standing)
 		e.raw("}")
 	})

@@ -2,53 +2,55 @@ package httpapi
 
 import (
 	"fmt"
+	"net/http"
 
 	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
 )
 
 const maxUserIDs = 1000
 
 func (s *server) index(c *call) error {
-	summaries, err := s.Boards.Boards(c.ctx())
-	if err != nil {
-		return err
+	type summary struct {
+		heading
+		RefreshedAt wire.Time     `json:"lastRefreshedAt"`
+		Slug        board.Slug    `json:"slug"`
+		Metric      string        `json:"metric"`
+		Formula     board.Formula `json:"formula"`
+		Window      board.Window  `json:"window"`
+		Order       board.Order   `json:"order"`
+		TimeZone    string        `json:"timeZone"`
 	}
-	return c.encoded(0, func(e *encoder) {
-		each(e, `{"boards":`, summaries, func(b *query.Summary) {
-			e.heading("{", &b.Heading)
-			e.refreshedAt(&b.Heading)
-			e.text(`,"slug":`, string(b.Board))
-			e.text(`,"metric":`, b.Rules.Metric)
-			e.text(`,"formula":`, string(b.Rules.Formula))
-			e.text(`,"window":`, string(b.Rules.Window))
-			e.text(`,"order":`, string(b.Rules.Order))
-			e.text(`,"timeZone":`, b.Rules.TimeZone)
-			e.raw("}")
-		})
-		e.raw("}")
+	boards, err := s.Boards.Boards(c.ctx())
+	summaries := convertAll(boards, func(b query.Summary) summary {
+		r := b.Rules
+		return summary{newHeading(b.Heading), wire.Time(b.RefreshedAt), b.Board, r.Metric, r.Formula, r.Window, r.Order, r.TimeZone}
 	})
+	return reply(c, http.StatusOK, map[string][]summary{"boards": summaries}, err)
 }
 
 func (s *server) myRank(c *call) error {
 	q := c.rankQuery(c.caller.ID)
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
 	standings, err := s.Boards.MyRank(c.ctx(), q)
-	return c.standings(q.User, standings, err)
+	return c.sendStandings(q.User, standings, err)
 }
 
 func (s *server) memberStandings(c *call) error {
 	q := c.rankQuery(c.pathMember())
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
 	standings, err := s.Full.Query.Everywhere(c.ctx(), q)
-	return c.standings(q.User, standings, err)
+	return c.sendStandings(q.User, standings, err)
 }
 
-func (c *call) standings(user event.MemberID, standings []query.Standing, err error) error {
+func (c *call) sendStandings(user event.MemberID, standings []query.Standing, err error) error {
 	if err != nil {
 		return err
 	}
@@ -56,7 +58,7 @@ func (c *call) standings(user event.MemberID, standings []query.Standing, err er
 	if len(standings) > 0 {
 		position = standings[0].LogPosition
 	}
-	return c.encoded(position, func(e *encoder) {
+	return c.sendEncoded(position, func(e *encoder) {
 		e.text(`{"userId":`, string(user))
 		each(e, `,"boards":`, standings, e.standing)
 		e.raw("}")
@@ -65,45 +67,54 @@ func (c *call) standings(user event.MemberID, standings []query.Standing, err er
 
 func (s *server) aroundMe(c *call) error {
 	q := query.AroundQuery{RankQuery: c.rankQuery(c.caller.ID), Radius: c.number("radius", 10, 1, 50)}
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	return c.listed(s.Boards.Around(c.ctx(), q))
+	return c.sendList(s.Boards.Around(c.ctx(), q))
 }
 
-func (c *call) listed(list query.List, err error) error {
+func (c *call) sendList(list query.List, err error) error {
 	if err != nil {
 		return err
 	}
-	return c.encoded(list.LogPosition, func(e *encoder) { e.list(&list) })
+	return c.sendEncoded(list.LogPosition, func(e *encoder) { e.list(&list) })
 }
 
 func (s *server) user(c *call) error {
 	q := c.rankQuery(c.pathMember())
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
 	heading, standings, err := s.Full.Query.Users(c.ctx(), q, []event.MemberID{q.User})
 	if err != nil {
 		return err
 	}
-	return c.encoded(heading.LogPosition, func(e *encoder) { e.standing(&standings[0]) })
+	return c.sendEncoded(heading.LogPosition, func(e *encoder) { e.standing(&standings[0]) })
+}
+
+type usersRequest struct {
+	IDs []event.MemberID `json:"userIds" body:"required"`
+}
+
+func (r *usersRequest) check() error {
+	if len(r.IDs) > maxUserIDs {
+		return fault.Invalid("userIds", fmt.Sprintf("at most %d can be asked for at once", maxUserIDs))
+	}
+	return nil
 }
 
 func (s *server) users(c *call) error {
-	q, body := c.rankQuery(""), c.object()
-	var ids []event.MemberID
-	if required(body, "userIds", &ids); len(ids) > maxUserIDs {
-		body.refuse("userIds", fmt.Sprintf("at most %d can be asked for at once", maxUserIDs))
+	var request usersRequest
+	q := c.rankQuery("")
+	c.refuse(c.decode(&request))
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	if c.refuse(body.end()); c.wrong != nil {
-		return c.wrong
-	}
-	heading, standings, err := s.Full.Query.Users(c.ctx(), q, ids)
+	heading, standings, err := s.Full.Query.Users(c.ctx(), q, request.IDs)
 	if err != nil {
 		return err
 	}
-	return c.encoded(heading.LogPosition, func(e *encoder) {
+	return c.sendEncoded(heading.LogPosition, func(e *encoder) {
 		e.heading("{", &heading)
 		each(e, `,"standings":`, standings, e.standing)
 		e.raw("}")
@@ -111,18 +122,15 @@ func (s *server) users(c *call) error {
 }
 
 func (s *server) distribution(c *call) error {
-	heading, buckets, err := s.Full.Query.Distribution(c.ctx(), c.target())
-	if err != nil {
-		return err
+	type bucket struct {
+		From  event.Amount `json:"from"`
+		To    event.Amount `json:"to"`
+		Count int          `json:"count"`
 	}
-	return c.encoded(heading.LogPosition, func(e *encoder) {
-		e.heading("{", &heading)
-		each(e, `,"buckets":`, buckets, func(b *query.Bucket) {
-			e.amount(`{"from":`, b.From)
-			e.amount(`,"to":`, b.To)
-			e.count(`,"count":`, b.Count)
-			e.raw("}")
-		})
-		e.raw("}")
-	})
+	h, buckets, err := s.Full.Query.Distribution(c.ctx(), c.target())
+	c.position = h.LogPosition
+	return reply(c, http.StatusOK, struct {
+		heading
+		Buckets []bucket `json:"buckets"`
+	}{newHeading(h), convertAll(buckets, func(b query.Bucket) bucket { return bucket(b) })}, err)
 }

@@ -1,102 +1,123 @@
 package httpapi
 
 import (
+	"encoding/json"
 	"math"
 	"net/http"
 	"time"
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
+// eventReply has only the fields of its event's type.
+type eventReply struct {
+	ID         string         `json:"id"`
+	Type       string         `json:"type"`
+	OccurredAt time.Time      `json:"occurredAt"`
+	Live       bool           `json:"live"`
+	TargetID   string         `json:"targetId,omitempty"`
+	UserID     event.MemberID `json:"userId,omitempty"`
+	ReferrerID event.MemberID `json:"referrerId,omitempty"`
+	Amount     *event.Amount  `json:"amount,omitempty"`
+	Metric     string         `json:"metric,omitempty"`
+	FriendID   event.MemberID `json:"friendId,omitempty"`
+	Linked     *bool          `json:"linked,omitempty"`
+	Erased     *bool          `json:"erased,omitempty"`
+	*profile
+	Replaces string `json:"replaces,omitempty"`
+}
+
+type profile struct {
+	Nickname *string `json:"nickname"`
+	Avatar   *string `json:"avatar"`
+	Province *string `json:"provinceCode"`
+	City     *string `json:"cityCode"`
+}
+
+func newProfile(card *event.Card) *profile {
+	if card == nil {
+		return nil
+	}
+	return &profile{wire.OrNull(card.Nickname), wire.OrNull(card.Avatar), wire.OrNull(card.Province), wire.OrNull(card.City)}
+}
+
 func (s *server) event(c *call) error {
-	found, live, err := s.Full.Query.Event(c.ctx(), c.path("id"))
+	e, live, err := s.Full.Query.Event(c.ctx(), c.path("id"))
 	if err != nil {
 		return err
 	}
-	return c.encoded(0, func(e *encoder) {
-		e.text(`{"id":`, found.ID)
-		e.text(`,"type":`, found.Kind.String())
-		e.text(`,"occurredAt":`, found.At.Time().Format(time.RFC3339Nano))
-		e.flag(`,"live":`, live)
-		e.eventFields(found)
-		e.raw("}")
-	})
-}
-
-func (e *encoder) eventFields(of *event.Event) {
-	if of.Kind == event.Retraction {
-		e.text(`,"targetId":`, of.Target)
-		return
-	}
-	e.text(`,"userId":`, string(of.User))
-	switch of.Kind {
+	r := eventReply{ID: e.ID, Type: e.Kind.String(), OccurredAt: e.At.Time(), Live: live, UserID: e.User, Replaces: e.Target}
+	switch e.Kind {
+	case event.Retraction:
+		r.TargetID, r.UserID, r.Replaces = e.Target, "", ""
 	case event.Referral:
-		e.text(`,"referrerId":`, string(of.Other))
+		r.ReferrerID = e.Other
 	case event.Score:
-		e.amount(`,"amount":`, of.Amount)
-		e.text(`,"metric":`, of.Metric)
+		r.Amount, r.Metric = &e.Amount, e.Metric
 	case event.Friendship:
-		e.text(`,"friendId":`, string(of.Other))
-		e.flag(`,"linked":`, of.On)
+		r.FriendID, r.Linked = e.Other, &e.On
 	default:
-		if e.flag(`,"erased":`, of.Card == nil); of.Card != nil {
-			e.card(",", of.Card)
-		}
+		r.Erased, r.profile = new(e.Card == nil), newProfile(e.Card)
 	}
-	if of.Target != "" {
-		e.text(`,"replaces":`, of.Target)
-	}
+	return reply(c, http.StatusOK, r, nil)
 }
 
-func (e *encoder) card(before string, card *event.Card) {
-	e.text(before+`"nickname":`, card.Nickname)
-	e.text(`,"avatar":`, card.Avatar)
-	e.text(`,"provinceCode":`, card.Province)
-	e.text(`,"cityCode":`, card.City)
+type dayTotal struct {
+	Metric string      `json:"metric"`
+	Day    string      `json:"day"`
+	Count  int         `json:"count"`
+	Sum    json.Number `json:"sum"`
 }
 
 func (s *server) totals(c *call) error {
 	q := query.TotalsQuery{Metric: c.text("metric"), From: c.date("from"), To: c.date("to"), Page: c.page(1000, 10_000)}
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	c.patiently()
-	totals, err := s.Full.Query.Totals(c.ctx(), q)
-	return reply(c, http.StatusOK, totals, err)
+	c.clearWriteDeadline()
+	t, err := s.Full.Query.Totals(c.ctx(), q)
+	days := convertAll(t.Totals, func(d query.DayTotal) dayTotal { return dayTotal(d) })
+	return reply(c, http.StatusOK, struct {
+		Position       event.Position    `json:"position"`
+		TimeZone       string            `json:"timeZone"`
+		Totals         []dayTotal        `json:"totals"`
+		Unmatched      []store.Unmatched `json:"unmatchedRetractions"`
+		UnmatchedCount int               `json:"unmatchedRetractionCount"`
+	}{t.Position, t.TimeZone, days, t.Unmatched, t.UnmatchedCount}, err)
 }
 
 func (s *server) member(c *call) error {
 	id := c.pathMember()
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
+	type datedProfile struct {
+		*profile
+		OccurredAt time.Time `json:"occurredAt"`
+	}
+	var dated *datedProfile
 	m, err := s.Full.Query.Member(id)
-	if err != nil {
-		return err
+	if m.Card != nil {
+		dated = &datedProfile{newProfile(m.Card), m.ProfiledAt}
 	}
-	return c.encoded(0, func(e *encoder) {
-		e.text(`{"userId":`, string(m.ID))
-		e.text(`,"referrerId":`, string(m.Referrer))
-		e.text(`,"referralEventId":`, m.ReferralEventID)
-		e.flag(`,"hidden":`, m.Hidden)
-		e.flag(`,"erased":`, m.Erased)
-		if m.Card == nil {
-			e.raw(`,"profile":null}`)
-			return
-		}
-		e.card(`,"profile":{`, m.Card)
-		e.text(`,"occurredAt":`, m.ProfiledAt.Format(time.RFC3339Nano))
-		e.raw("}}")
-	})
+	return reply(c, http.StatusOK, struct {
+		UserID          event.MemberID  `json:"userId"`
+		ReferrerID      *event.MemberID `json:"referrerId"`
+		ReferralEventID *string         `json:"referralEventId"`
+		Hidden          bool            `json:"hidden"`
+		Erased          bool            `json:"erased"`
+		Profile         *datedProfile   `json:"profile"`
+	}{m.ID, wire.OrNull(m.Referrer), wire.OrNull(m.ReferralEventID), m.Hidden, m.Erased, dated}, err)
 }
 
 func (s *server) published(c *call) error {
 	after, limit := c.number("after", 0, 0, math.MaxInt), c.number("limit", 1000, 1, 1000)
-	if c.wrong != nil {
-		return c.wrong
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	events, err := s.Full.Tables.Outbox.After(c.ctx(), int64(after), limit)
+	events, err := s.Full.Records.Published(c.ctx(), int64(after), limit)
 	return reply(c, http.StatusOK, map[string][]store.Published{"events": events}, err)
 }

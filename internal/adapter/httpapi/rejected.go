@@ -1,28 +1,25 @@
 package httpapi
 
 import (
-	"cmp"
-	"context"
-	"encoding/json"
 	"net/http"
 
-	"leaderboard/internal/app/admin"
-	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
 
 func (s *server) rejected(c *call) error {
-	filter, page := store.RejectionFilter{Code: c.text("code")}, c.page(100, 1000)
-	if c.refuse(checkCode(filter.Code)); c.wrong != nil {
-		return c.wrong
+	code, page := c.text("code"), c.page(100, 1000)
+	c.refuse(checkCode(code))
+	if c.paramErr != nil {
+		return c.paramErr
 	}
-	held, count, err := s.Full.Tables.Rejected.List(c.ctx(), filter, page)
+	rejections, count, err := s.Full.Records.Rejections(c.ctx(), code, page)
 	return reply(c, http.StatusOK, struct {
 		Events []store.Rejection `json:"events"`
 		Count  int               `json:"totalCount"`
-	}{held, count}, err)
+	}{rejections, count}, err)
 }
 
 func checkCode(code string) error {
@@ -32,23 +29,24 @@ func checkCode(code string) error {
 	return nil
 }
 
-func (s *server) retry(c *call) error {
-	var filter store.RejectionFilter
-	body := c.object()
-	if byID, byCode := optional(body, "ids", &filter.IDs), optional(body, "code", &filter.Code); byID == (byCode && filter.Code != "") {
-		body.refuse("ids, code", "give one or the other")
+type retryRequest struct {
+	IDs  []int64 `json:"ids"`
+	Code string  `json:"code"`
+}
+
+func (r *retryRequest) check() error {
+	if (r.IDs != nil) == (r.Code != "") {
+		return fault.Invalid("ids, code", "give one or the other")
 	}
-	if err := cmp.Or(body.end(), checkCode(filter.Code)); err != nil {
+	return checkCode(r.Code)
+}
+
+func (s *server) retry(c *call) error {
+	var request retryRequest
+	if err := c.decode(&request); err != nil {
 		return err
 	}
-	c.patiently()
-	act := admin.Act{Actor: c.caller.ID, Action: "rejected-events.retry", Target: filter.Code}
-	retried, err := s.Full.Ingest.Retry(c.ctx(), filter, func(ctx context.Context, tx store.Tables, part ingest.Retried) error {
-		details, err := json.Marshal(part)
-		if err != nil {
-			return err
-		}
-		return s.Full.Admin.Note(act, details)(ctx, tx)
-	})
-	return reply(c, http.StatusOK, retried, err)
+	c.clearWriteDeadline()
+	retried, err := s.Full.Maintenance.Retry(c.ctx(), c.caller.ID, store.RejectionFilter{IDs: request.IDs, Code: request.Code})
+	return reply(c, http.StatusOK, wire.Retried(retried), err)
 }

@@ -14,8 +14,8 @@ var (
 	neverCache = []string{"private, no-store"}
 )
 
-// begin sends the headers.
-func (c *call) begin(status int, contentType []string) {
+// writeHeader sends the headers.
+func (c *call) writeHeader(status int, contentType []string) {
 	header := c.w.Header()
 	if contentType != nil {
 		header["Content-Type"], header["X-Content-Type-Options"] = contentType, noSniff
@@ -34,7 +34,7 @@ func (c *call) begin(status int, contentType []string) {
 // send replies with JSON.
 func (c *call) send(status int, body []byte) error {
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
-	c.begin(status, jsonType)
+	c.writeHeader(status, jsonType)
 	c.writeBody(body)
 	return nil
 }
@@ -51,15 +51,15 @@ func reply[T any](c *call, status int, value T, err error) error {
 	return c.send(status, body)
 }
 
-// done replies to a change that has nothing to show.
-func (c *call) done(err error) error {
+// noContent replies 204, or returns err.
+func (c *call) noContent(err error) error {
 	if err == nil {
-		c.begin(http.StatusNoContent, nil)
+		c.writeHeader(http.StatusNoContent, nil)
 	}
 	return err
 }
 
-// patiently lifts the server's write timeout, for work that takes as long as it takes.
-func (c *call) patiently() {
+// clearWriteDeadline is for work that may outlast the server's write timeout.
+func (c *call) clearWriteDeadline() {
 	_ = http.NewResponseController(c.w).SetWriteDeadline(time.Time{})
 }

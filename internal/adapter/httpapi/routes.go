@@ -95,12 +95,12 @@ func (s *server) routes() []route {
 func (s *server) addRoutes() {
 	for _, r := range s.routes() {
 		for _, name := range r.params {
-			s.everyParam[name] = true
+			s.knownParams[name] = true
 		}
 		if s.Full == nil && !r.onReader {
 			r.role, r.handle = access.Public, func(*call) error { return query.ErrNotOnReader }
 		} else {
-			r.handle = s.accepting(r)
+			r.handle = s.checked(r)
 		}
 		s.router.Method(r.method, r.pattern, s.wrap(r.method, r.pattern, r.role, r.handle))
 		if r.method == http.MethodGet && r.role == access.Public {

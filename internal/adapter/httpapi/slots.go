@@ -20,8 +20,8 @@ type streamSlots struct {
 // slot is the right to keep one stream open.
 type slot struct {
 	client client
-	// lost is closed when the slot goes to another client.
-	lost chan struct{}
+	// evicted is closed when the slot goes to another client.
+	evicted chan struct{}
 }
 
 func newStreamSlots(limit int) *streamSlots {
@@ -33,24 +33,24 @@ func (s *streamSlots) take(by client) *slot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.open >= s.limit {
-		surplus := s.surplus(by)
-		if surplus == nil {
+		other := s.toEvict(by)
+		if other == nil {
 			return nil
 		}
-		s.remove(surplus)
-		close(surplus.lost)
+		s.remove(other)
+		close(other.evicted)
 	}
-	taken := &slot{client: by, lost: make(chan struct{})}
+	taken := &slot{client: by, evicted: make(chan struct{})}
 	s.open++
 	s.byAddress[by.address]++
 	s.byClient[by] = append(s.byClient[by], taken)
 	return taken
 }
 
-// surplus returns the newest slot of the client with the most, among those who
-// would still have no fewer than the newcomer. Whole addresses are compared
-// first, so a forged X-Forwarded-For wins nothing from another address.
-func (s *streamSlots) surplus(newcomer client) *slot {
+// toEvict returns the newest slot of the client with the most, provided that it
+// keeps at least as many as the newcomer will have. Different addresses are
+// compared as wholes, so a forged X-Forwarded-For takes nothing from another.
+func (s *streamSlots) toEvict(newcomer client) *slot {
 	var most []*slot
 	ofAddress, ofClient := s.byAddress[newcomer.address], len(s.byClient[newcomer])
 	for holder, slots := range s.byClient {
@@ -67,7 +67,7 @@ func (s *streamSlots) surplus(newcomer client) *slot {
 	return most[len(most)-1]
 }
 
-// release frees a slot, unless it has been lost.
+// release frees a slot, unless it has been evicted.
 func (s *streamSlots) release(held *slot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	// streamEvery is how often a stream looks for a change, and so the most
+	// streamInterval is how often a stream looks for a change, and so the most
 	// often that it sends one.
-	streamEvery = 250 * time.Millisecond
-	keepAlive   = 15 * time.Second
-	// slowClient is how long a client may leave a message unread.
-	slowClient = 5 * time.Second
+	streamInterval = 250 * time.Millisecond
+	keepAlive      = 15 * time.Second
+	// streamWriteTimeout is how long a client may leave a message unread.
+	streamWriteTimeout = 5 * time.Second
 )
 
 // stream sends the list whenever it changes. Each stream has its own goroutine
@@ -34,20 +34,20 @@ func (s *server) stream(c *call) error {
 	}
 	defer s.streams.release(held)
 	c.beginStream()
-	s.push(c, held, list, func() (cachedList, error) { return s.lists.get(c.ctx(), q) })
+	s.sendChanges(c, held, list, func() (cachedList, error) { return s.lists.get(c.ctx(), q) })
 	return nil
 }
 
 func (c *call) beginStream() {
 	c.w.Header().Set("Cache-Control", "no-cache")
 	c.w.Header().Set("X-Accel-Buffering", "no")
-	c.begin(http.StatusOK, []string{"text/event-stream"})
+	c.writeHeader(http.StatusOK, []string{"text/event-stream"})
 }
 
-// push returns when the client or the server goes, the slot is lost, or the list
+// sendChanges returns when the client or the server goes, the slot is evicted, or the list
 // cannot be read, as when its board has been disabled.
-func (s *server) push(c *call, held *slot, list cachedList, latest func() (cachedList, error)) {
-	control, ticks := http.NewResponseController(c.w), time.NewTicker(streamEvery)
+func (s *server) sendChanges(c *call, held *slot, list cachedList, latest func() (cachedList, error)) {
+	control, ticks := http.NewResponseController(c.w), time.NewTicker(streamInterval)
 	defer ticks.Stop()
 	defer func() { _ = control.SetWriteDeadline(time.Now().Add(time.Second)) }()
 	var sent string
@@ -55,7 +55,7 @@ func (s *server) push(c *call, held *slot, list cachedList, latest func() (cache
 	for err := error(nil); err == nil; list, err = latest() {
 		if changed := list.etag[0] != sent; changed || time.Since(sentAt) > keepAlive {
 			sent, sentAt = list.etag[0], time.Now()
-			_ = control.SetWriteDeadline(sentAt.Add(slowClient))
+			_ = control.SetWriteDeadline(sentAt.Add(streamWriteTimeout))
 			// Flush reports a write that failed.
 			if changed {
 				_, _ = fmt.Fprintf(c.w, "id: %d\ndata: %s\n\n", list.position, list.body)
@@ -70,7 +70,7 @@ func (s *server) push(c *call, held *slot, list cachedList, latest func() (cache
 		case <-ticks.C:
 		case <-c.ctx().Done():
 			return
-		case <-held.lost:
+		case <-held.evicted:
 			return
 		case <-s.Closing:
 			return

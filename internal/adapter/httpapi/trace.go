@@ -12,7 +12,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 )
 
-// describeSpan gives the request's span, when traces are on, no more than the log has.
+// describeSpan names the request's span. Like the log, it leaves out the path.
 func (c *call) describeSpan(method, pattern string) {
 	span := trace.SpanFromContext(c.ctx())
 	if !span.IsRecording() {

@@ -25,6 +25,13 @@ func accountFields(a *virtual.VirtualAccount) []any {
 	}
 }
 
+func accountArgs(a virtual.VirtualAccount) []any {
+	return []any{
+		a.Type, a.DisplayName, a.Avatar, a.ProvinceCode, a.CityCode, a.MinScore.String(), a.MaxScore.String(), a.CurrentScore.String(),
+		string(a.USDTBalance), string(a.HashpowerBalance), a.IsActive, list(a.Boards), timeText(a.CreatedAt), timeText(a.UpdatedAt),
+	}
+}
+
 func (s accounts) List(ctx context.Context, offset, limit int) ([]virtual.VirtualAccount, int, error) {
 	return paged(ctx, s.session, accountFields, `virtual_account_id, `+accountColumns, `virtual_accounts`, `virtual_account_id`, store.Page{Offset: offset, Limit: limit})
 }
@@ -33,23 +40,35 @@ func (s accounts) Active(ctx context.Context, of virtual.Type, limit int) ([]vir
 	return all(ctx, s.session, accountFields, selectAccounts+`is_active AND account_type = $1 ORDER BY virtual_account_id LIMIT $2`, of, limit)
 }
 
-func (s accounts) Find(ctx context.Context, id virtual.ID) (virtual.VirtualAccount, bool, error) {
-	return first(all(ctx, s.session, accountFields, selectAccounts+`virtual_account_id = $1`, id))
+func (s accounts) Find(ctx context.Context, id virtual.ID) (virtual.VirtualAccount, error) {
+	a, found, err := first(all(ctx, s.session, accountFields, selectAccounts+`virtual_account_id = $1`, id))
+	if err == nil && !found {
+		err = virtual.ErrNotFound
+	}
+	return a, err
 }
 
-func (s accounts) Save(ctx context.Context, a *virtual.VirtualAccount) error {
-	args := []any{
-		a.Type, a.DisplayName, a.Avatar, a.ProvinceCode, a.CityCode, a.MinScore.String(), a.MaxScore.String(), a.CurrentScore.String(),
-		string(a.USDTBalance), string(a.HashpowerBalance), a.IsActive, list(a.Boards), timeText(a.CreatedAt), timeText(a.UpdatedAt),
-	}
-	if a.ID != 0 {
-		return s.exec(ctx, `UPDATE virtual_accounts SET (`+accountColumns+`) = `+accountValues+` WHERE virtual_account_id = $15`, append(args, a.ID)...)
-	}
-	id, err := scalar[int64](ctx, s.session, `INSERT INTO virtual_accounts (`+accountColumns+`) VALUES `+accountValues+` RETURNING virtual_account_id`, args...)
+func (s accounts) Add(ctx context.Context, a virtual.VirtualAccount) (virtual.VirtualAccount, error) {
+	id, err := scalar[int64](ctx, s.session, `INSERT INTO virtual_accounts (`+accountColumns+`) VALUES `+accountValues+` RETURNING virtual_account_id`, accountArgs(a)...)
 	a.ID = virtual.ID(id)
-	return err
+	return a, err
+}
+
+func (s accounts) Update(ctx context.Context, id virtual.ID, change func(*virtual.VirtualAccount) error) (virtual.VirtualAccount, error) {
+	a, err := s.Find(ctx, id)
+	if err != nil {
+		return a, err
+	}
+	if err := change(&a); err != nil {
+		return a, err
+	}
+	return a, s.exec(ctx, `UPDATE virtual_accounts SET (`+accountColumns+`) = `+accountValues+` WHERE virtual_account_id = $15`, append(accountArgs(a), id)...)
 }
 
 func (s accounts) Delete(ctx context.Context, id virtual.ID) error {
-	return s.exec(ctx, `DELETE FROM virtual_accounts WHERE virtual_account_id = $1`, id)
+	deleted, err := s.changed(ctx, `DELETE FROM virtual_accounts WHERE virtual_account_id = $1`, id)
+	if err == nil && !deleted {
+		err = virtual.ErrNotFound
+	}
+	return err
 }

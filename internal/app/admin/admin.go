@@ -11,72 +11,68 @@ import (
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/virtual"
 )
 
-// Service makes changes on behalf of an actor, the subject of their token.
+// Scrubber drops what a database still keeps of deleted rows.
+type Scrubber interface {
+	Scrub(ctx context.Context) error
+}
+
+// Service changes boards, the config, virtual accounts and members on behalf of
+// an actor, the subject of their token.
 type Service struct {
-	projector *projection.Projector
-	db        store.Database
-	now       func() time.Time
-	forget    func(context.Context)
+	Projector *projection.Projector
+	// Accounts is for reads. Changes use their transaction's repositories.
+	Accounts virtual.Repository
+	Database Scrubber
+	Now      func() time.Time
+	// SyncCaches, if set, updates the caches outside the database after a member
+	// is hidden, shown or erased.
+	SyncCaches func(context.Context)
 }
 
-// New returns a Service. forget, if set, brings caches outside the database up
-// to date after an erasure.
-func New(projector *projection.Projector, db store.Database, now func() time.Time, forget func(context.Context)) *Service {
-	return &Service{projector: projector, db: db, now: now, forget: forget}
+// auditEntry is an admin's action as the audit trail records it.
+type auditEntry struct {
+	actor          event.MemberID
+	action, target string
+	// details is stored as JSON, and may be nil.
+	details any
 }
 
-// change is one transaction in the making.
+func (e auditEntry) save(ctx context.Context, audit store.Audit, now time.Time) error {
+	if e.details == nil {
+		e.details = struct{}{}
+	}
+	details, err := json.Marshal(e.details)
+	if err != nil {
+		return err
+	}
+	return audit.Add(ctx, store.Action{At: now, Actor: string(e.actor), Action: e.action, Target: e.target, Details: details})
+}
+
+// change is one transaction, with the log entries and the audit entry that it will save.
 type change struct {
 	tx      store.Tables
 	view    *projection.View
 	now     time.Time
 	entries []event.Event
-	// details goes into the audit row.
-	details json.RawMessage
+	audit   auditEntry
 }
 
-func (c *change) log(e event.Event) {
+func (c *change) appendToLog(e event.Event) {
 	e.At = event.InstantOf(c.now)
 	c.entries = append(c.entries, e)
 }
 
-// describe sets what the audit row says beyond its action and target.
-func describe[T any](c *change, details T) (err error) {
-	c.details, err = json.Marshal(details)
-	return err
-}
-
-// Act names an admin's action for the audit trail.
-type Act struct {
-	Actor          event.MemberID
-	Action, Target string
-}
-
-// Note returns the step that records an act in a transaction.
-func (s *Service) Note(act Act, details json.RawMessage) func(context.Context, store.Tables) error {
-	if details == nil {
-		details = json.RawMessage("{}")
-	}
-	return func(ctx context.Context, tx store.Tables) error {
-		return tx.Audit.Add(ctx, store.Action{At: s.now(), Actor: string(act.Actor), Action: act.Action, Target: act.Target, Details: details})
-	}
-}
-
-// Record notes an act that has no transaction of its own to join.
-func (s *Service) Record(ctx context.Context, act Act) error {
-	return s.db.Locked(ctx, func(tx store.Tables) error { return s.Note(act, nil)(ctx, tx) })
-}
-
-// make runs a change. act is read afterwards, so work may complete it.
-func (s *Service) make(ctx context.Context, act *Act, work func(context.Context, *change) error) error {
-	_, err := s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
-		c := &change{tx: tx, view: v, now: s.now().UTC()}
+// commit runs work in a transaction. An error from work saves nothing.
+func (s *Service) commit(ctx context.Context, actor event.MemberID, action, target string, work func(context.Context, *change) error) error {
+	_, err := s.Projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
+		c := &change{tx: tx, view: v, now: s.Now().UTC(), audit: auditEntry{actor: actor, action: action, target: target}}
 		if err := work(ctx, c); err != nil {
 			return nil, err
 		}
-		return append(c.entries, projection.Notice(c.now)), s.Note(*act, c.details)(ctx, tx)
+		return append(c.entries, projection.Notice(c.now)), c.audit.save(ctx, tx.Audit, s.Now())
 	})
 	return err
 }

@@ -20,17 +20,17 @@ import (
 // built-in team boards.
 func (s *Service) Setup(timeZone string, source board.Source) projection.Decision {
 	return func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
-		c := &change{tx: tx, view: v, now: s.now().UTC()}
+		c := &change{tx: tx, view: v, now: s.Now().UTC()}
 		for _, slug := range board.BuiltIn {
 			d, existing := board.Default(slug, timeZone), v.Board(slug)
 			if existing != nil {
 				d = existing.Definition
 			}
-			adopts := source != "" && d.Source != source && d.Formula == board.Team
-			if adopts {
+			changesSource := source != "" && d.Source != source && d.Formula == board.Team
+			if changesSource {
 				d.Source, d.CountOwn = source, false
 			}
-			if existing == nil || adopts {
+			if existing == nil || changesSource {
 				if err := c.define(ctx, slug, d); err != nil {
 					return nil, err
 				}
@@ -41,7 +41,11 @@ func (s *Service) Setup(timeZone string, source board.Source) projection.Decisio
 		}
 		var key [member.RefKeySize]byte
 		_, _ = rand.Read(key[:]) // never fails
-		if err := tx.Config.Save(ctx, board.DefaultConfig(), c.now); err != nil {
+		err := tx.Config.Update(ctx, c.now, func(config *board.LeaderboardConfig) error {
+			*config = board.DefaultConfig()
+			return nil
+		})
+		if err != nil {
 			return nil, err
 		}
 		return append(c.entries, projection.Notice(c.now)), tx.Cursors.Set(ctx, store.RefKeyCursor, hex.EncodeToString(key[:]))
@@ -64,36 +68,23 @@ func (c *change) define(ctx context.Context, slug board.Slug, d board.Definition
 	if err != nil {
 		return err
 	}
-	c.log(entry)
+	c.appendToLog(entry)
 	_, _, err = c.configure(ctx, func(config *board.LeaderboardConfig) { config.Switch(slug, d.Enabled) })
 	return err
 }
 
-// Draft writes a board's definition, given the present one, which is nil for a
-// new board, and the zone that it has unless it names another.
-type Draft func(present *board.Definition, timeZone string) (board.Definition, error)
-
 // Define creates or changes a board, and returns once it is readable here.
-func (s *Service) Define(ctx context.Context, actor event.MemberID, slug board.Slug, draft Draft) (*board.Board, error) {
+func (s *Service) Define(ctx context.Context, actor event.MemberID, slug board.Slug, patch board.Patch) (*board.Board, error) {
 	if err := slug.Check(); err != nil {
 		return nil, err
 	}
-	err := s.make(ctx, &Act{actor, "board.define", string(slug)}, func(ctx context.Context, c *change) error {
-		var present *board.Definition
-		zone := c.view.Board(board.Daily).TimeZone
-		if b := c.view.Board(slug); b != nil {
-			present, zone = new(b.Definition), b.TimeZone
-		} else if len(c.view.Boards()) >= board.MaxBoards {
-			return fault.New(fault.Conflict, "too_many_boards", fmt.Sprintf("slug: the limit of %d boards is reached", board.MaxBoards))
-		}
-		d, err := draft(present, zone)
-		if err == nil {
-			err = c.define(ctx, slug, d)
-		}
+	err := s.commit(ctx, actor, "board.define", string(slug), func(ctx context.Context, c *change) error {
+		d, err := c.patched(slug, patch)
 		if err != nil {
 			return err
 		}
-		return describe(c, d)
+		c.audit.details = d
+		return c.define(ctx, slug, d)
 	})
 	if err != nil {
 		return nil, err
@@ -101,15 +92,26 @@ func (s *Service) Define(ctx context.Context, actor event.MemberID, slug board.S
 	return s.awaitReadable(ctx, slug)
 }
 
+// patched returns a board's next definition. A new board takes the daily board's time zone.
+func (c *change) patched(slug board.Slug, patch board.Patch) (board.Definition, error) {
+	if present := c.view.Board(slug); present != nil {
+		return patch.Update(present.Definition)
+	}
+	if len(c.view.Boards()) >= board.MaxBoards {
+		return board.Definition{}, fault.New(fault.Conflict, "too_many_boards", fmt.Sprintf("slug: the limit of %d boards is reached", board.MaxBoards))
+	}
+	return patch.Create(c.view.Board(board.Daily).TimeZone)
+}
+
 func (s *Service) awaitReadable(ctx context.Context, slug board.Slug) (b *board.Board, err error) {
-	v, err := s.projector.View()
+	v, err := s.Projector.View()
 	if err == nil {
 		b, err = v.CurrentBoard(slug)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if now := event.InstantOf(s.now()); b.PeriodAt(now).Current(now) {
+	if now := event.InstantOf(s.Now()); b.PeriodAt(now).Current(now) {
 		err = v.EnsureLive(ctx, projection.Want{Board: b, Period: b.PeriodAt(now)})
 	}
 	return b, err
@@ -117,17 +119,15 @@ func (s *Service) awaitReadable(ctx context.Context, slug board.Slug) (b *board.
 
 // Switch turns a board on or off.
 func (s *Service) Switch(ctx context.Context, actor event.MemberID, slug board.Slug, enabled bool) error {
-	return s.make(ctx, &Act{actor, "board.switch", string(slug)}, func(ctx context.Context, c *change) error {
+	return s.commit(ctx, actor, "board.switch", string(slug), func(ctx context.Context, c *change) error {
 		b := c.view.Board(slug)
 		if b == nil {
 			return fault.Invalid("type", fmt.Sprintf("there is no board named %.64q", slug))
 		}
 		d := b.Definition
 		d.Enabled = enabled
-		if err := c.define(ctx, slug, d); err != nil {
-			return err
-		}
-		return describe(c, map[string]bool{"enabled": enabled})
+		c.audit.details = map[string]bool{"enabled": enabled}
+		return c.define(ctx, slug, d)
 	})
 }
 
@@ -138,7 +138,7 @@ func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug bo
 	if slug.IsBuiltIn() {
 		return fault.New(fault.Conflict, "board_built_in", "slug: a built-in board cannot be deleted; disable it instead")
 	}
-	return s.make(ctx, &Act{actor, "board.delete", string(slug)}, func(ctx context.Context, c *change) error {
+	return s.commit(ctx, actor, "board.delete", string(slug), func(ctx context.Context, c *change) error {
 		if _, err := c.view.Named(slug); err != nil {
 			return err
 		}
@@ -151,10 +151,8 @@ func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug bo
 				"slug: the board has finalized periods (%d, the latest %s); disable it to keep them, or add ?discardFinal=true to delete them for good",
 				len(finalized), finalized[0].Period.Key))
 		}
-		c.log(event.Event{Kind: event.BoardDeleted, Board: string(slug)})
-		if err := c.tx.Rankings.Delete(ctx, slug, ""); err != nil {
-			return err
-		}
-		return describe(c, map[string]int{"finalizedPeriods": len(finalized)})
+		c.appendToLog(event.Event{Kind: event.BoardDeleted, Board: string(slug)})
+		c.audit.details = map[string]int{"finalizedPeriods": len(finalized)}
+		return c.tx.Rankings.Delete(ctx, slug, "")
 	})
 }

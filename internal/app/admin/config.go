@@ -4,58 +4,46 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 
 	"leaderboard/internal/app/publish"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/virtual"
 )
 
-// Configure applies edit to the config as it stands, and returns the result.
+// Configure applies edit to the stored config, and returns the result.
 func (s *Service) Configure(ctx context.Context, actor event.MemberID, edit func(*board.LeaderboardConfig)) (config board.LeaderboardConfig, err error) {
-	err = s.make(ctx, &Act{actor, "config.update", board.ConfigKey}, func(ctx context.Context, c *change) error {
-		var changes map[string]json.RawMessage
-		if config, changes, err = c.configure(ctx, edit); err != nil {
-			return err
-		}
-		return describe(c, changes)
+	err = s.commit(ctx, actor, "config.update", board.ConfigKey, func(ctx context.Context, c *change) error {
+		config, c.audit.details, err = c.configure(ctx, edit)
+		return err
 	})
 	return config, err
 }
 
-func (c *change) configure(ctx context.Context, edit func(*board.LeaderboardConfig)) (board.LeaderboardConfig, map[string]json.RawMessage, error) {
-	before, err := c.tx.Config.Load(ctx)
-	if err != nil {
-		return before, nil, err
-	}
-	config := before
-	edit(&config)
-	if err := config.Check(); err != nil || config == before {
-		return config, map[string]json.RawMessage{}, err
-	}
-	changes, err := changedFields(before, config)
-	if err == nil {
-		err = c.tx.Config.Save(ctx, config, c.now)
-	}
-	if err == nil {
+// configure edits the config, and publishes the changes if there are any.
+func (c *change) configure(ctx context.Context, edit func(*board.LeaderboardConfig)) (after board.LeaderboardConfig, changes map[string]json.RawMessage, err error) {
+	err = c.tx.Config.Update(ctx, c.now, func(config *board.LeaderboardConfig) error {
+		before := *config
+		edit(config)
+		after, changes = *config, changedFields(before, *config)
+		return config.Check()
+	})
+	if err == nil && len(changes) > 0 {
 		err = c.tx.Outbox.Add(ctx, []store.Published{publish.ConfigUpdated(changes, c.view.Position, c.now)})
 	}
-	return config, changes, err
+	return after, changes, err
 }
 
 // changedFields returns the new JSON of each field that differs.
-func changedFields[T any](before, after T) (map[string]json.RawMessage, error) {
-	fields := func(value T) (found map[string]json.RawMessage, err error) {
-		encoded, err := json.Marshal(value)
-		if err == nil {
-			err = json.Unmarshal(encoded, &found)
-		}
-		return found, err
+func changedFields[T board.LeaderboardConfig | virtual.VirtualAccount](before, after T) map[string]json.RawMessage {
+	fields := func(value T) (found map[string]json.RawMessage) {
+		encoded, _ := json.Marshal(value) // both types always encode, as objects
+		_ = json.Unmarshal(encoded, &found)
+		return found
 	}
-	old, oldErr := fields(before)
-	changed, err := fields(after)
+	old, changed := fields(before), fields(after)
 	maps.DeleteFunc(changed, func(name string, value json.RawMessage) bool { return bytes.Equal(old[name], value) })
-	return changed, errors.Join(oldErr, err)
+	return changed
 }

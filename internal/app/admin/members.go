@@ -14,8 +14,8 @@ func (s *Service) Hide(ctx context.Context, actor, id event.MemberID, hidden boo
 	if hidden {
 		action = "member.hide"
 	}
-	return s.moderate(ctx, &Act{actor, action, string(id)}, func(_ context.Context, c *change) error {
-		c.log(event.Event{Kind: event.Hidden, User: id, On: hidden})
+	return s.moderate(ctx, actor, action, id, func(_ context.Context, c *change) error {
+		c.appendToLog(event.Event{Kind: event.Hidden, User: id, On: hidden})
 		return nil
 	})
 }
@@ -23,8 +23,8 @@ func (s *Service) Hide(ctx context.Context, actor, id event.MemberID, hidden boo
 // Erase hides a member and removes their profile from everywhere it is kept.
 // After an error, calling it again finishes the job.
 func (s *Service) Erase(ctx context.Context, actor, id event.MemberID) error {
-	err := s.moderate(ctx, &Act{actor, "member.erase", string(id)}, func(ctx context.Context, c *change) error {
-		c.log(event.Event{Kind: event.Erased, User: id})
+	err := s.moderate(ctx, actor, "member.erase", id, func(ctx context.Context, c *change) error {
+		c.appendToLog(event.Event{Kind: event.Erased, User: id})
 		if err := eraseProfiles(ctx, c.tx, id); err != nil {
 			return err
 		}
@@ -33,20 +33,20 @@ func (s *Service) Erase(ctx context.Context, actor, id event.MemberID) error {
 	if err != nil {
 		return err
 	}
-	return s.db.Scrub(ctx)
+	return s.Database.Scrub(ctx)
 }
 
-// moderate makes a change to who is shown. Readers are barred from older copies
-// in the same transaction, and are given a new one before it returns.
-func (s *Service) moderate(ctx context.Context, act *Act, work func(context.Context, *change) error) error {
-	err := s.make(ctx, act, func(ctx context.Context, c *change) error {
+// moderate commits a change to who is shown. The same transaction stops reader
+// instances from serving older data, and they get the new data before it returns.
+func (s *Service) moderate(ctx context.Context, actor event.MemberID, action string, id event.MemberID, work func(context.Context, *change) error) error {
+	err := s.commit(ctx, actor, action, string(id), func(ctx context.Context, c *change) error {
 		if err := work(ctx, c); err != nil {
 			return err
 		}
 		return store.Withdraw(ctx, c.tx.Cursors, c.view.Position+1)
 	})
-	if err == nil && s.forget != nil {
-		s.forget(ctx)
+	if err == nil && s.SyncCaches != nil {
+		s.SyncCaches(ctx)
 	}
 	return err
 }

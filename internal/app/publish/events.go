@@ -9,12 +9,13 @@ import (
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
 
-// refreshedTop is how many lines a refreshed event carries.
+// refreshedTop is how many entries a refreshed event carries.
 const refreshedTop = 100
 
 // About is the period that an event concerns.
@@ -24,14 +25,16 @@ type About struct {
 }
 
 type subject struct {
-	Type   string       `json:"type"`
-	Period query.Period `json:"period"`
+	Type   string      `json:"type"`
+	Period wire.Period `json:"period"`
 }
 
-func (a About) subject() subject { return subject{a.Board.Slug.Type(), query.PeriodOf(a.Record)} }
+func (a About) subject() subject {
+	return subject{a.Board.Slug.Type(), wire.NewPeriod(query.PeriodOf(a.Record))}
+}
 
-// event names the board by its creation too, so that a board made again under
-// an old slug never repeats an id.
+// event puts the board's creation position in the id, so that a board deleted and
+// created again never repeats one.
 func (a About) event(name, detail string, data json.RawMessage) store.Published {
 	return store.Published{
 		ID:   fmt.Sprintf("%s:%s:%d:%s:%s", name, a.Board.Slug, a.Board.Created, a.Record.Period.Key, detail),
@@ -48,20 +51,13 @@ func encode[T payload](data T) json.RawMessage {
 	return encoded
 }
 
-func orNull(rank int) *int {
-	if rank == 0 {
-		return nil
-	}
-	return &rank
-}
-
 type refreshed struct {
 	subject
-	TotalCount int    `json:"totalCount"`
-	Rankings   []line `json:"rankings"`
+	TotalCount int        `json:"totalCount"`
+	Rankings   []topEntry `json:"rankings"`
 }
 
-type line struct {
+type topEntry struct {
 	DisplayPosition int            `json:"displayPosition"`
 	Rank            int            `json:"rank"`
 	PreviousRank    *int           `json:"previousRank"`
@@ -73,18 +69,18 @@ type line struct {
 
 // Refreshed announces a period's new top.
 func (a About) Refreshed(top []ranking.Row) store.Published {
-	lines := make([]line, min(len(top), refreshedTop))
-	for i := range lines {
+	entries := make([]topEntry, min(len(top), refreshedTop))
+	for i := range entries {
 		row := &top[i]
-		lines[i] = line{DisplayPosition: row.Position, Rank: row.Rank, PreviousRank: orNull(row.PreviousRank), UserID: row.UserID, Score: row.Score}
+		entries[i] = topEntry{DisplayPosition: row.Position, Rank: row.Rank, PreviousRank: wire.OrNull(row.PreviousRank), UserID: row.UserID, Score: row.Score}
 		if a.Board.Formula == board.Team {
-			lines[i].Total, lines[i].Largest = &row.Total, &row.Largest
+			entries[i].Total, entries[i].Largest = &row.Total, &row.Largest
 		}
 	}
-	return a.event("refreshed", fmt.Sprint(a.Record.Position), encode(refreshed{a.subject(), a.Record.Count, lines}))
+	return a.event("refreshed", fmt.Sprint(a.Record.Position), encode(refreshed{a.subject(), a.Record.Count, entries}))
 }
 
-// Move is a member's rank at the refresh before and now; 0 is none known.
+// Move is a member's rank at the previous refresh and at this one; 0 is unranked or unknown.
 type Move struct {
 	UserID   event.MemberID
 	From, To int
@@ -99,7 +95,7 @@ type rankChanged struct {
 
 // RankChanged announces a move into, within or out of the top.
 func (a About) RankChanged(m Move) store.Published {
-	data := encode(rankChanged{a.subject(), m.UserID, orNull(m.From), orNull(m.To)})
+	data := encode(rankChanged{a.subject(), m.UserID, wire.OrNull(m.From), wire.OrNull(m.To)})
 	return a.event("ranking.changed", fmt.Sprint(a.Record.Position, ":", m.UserID), data)
 }
 
@@ -127,8 +123,8 @@ type configUpdated struct {
 	Changes   map[string]json.RawMessage `json:"changes"`
 }
 
-// ConfigUpdated announces the new values of the fields that changed, after the
-// log's entry at a position.
+// ConfigUpdated announces the new values of the fields that changed. The log's
+// position makes the event's id unique.
 func ConfigUpdated(changes map[string]json.RawMessage, position event.Position, now time.Time) store.Published {
 	return store.Published{
 		ID: fmt.Sprint("config.updated:", position), Type: "leaderboard.config.updated", Key: board.ConfigKey,

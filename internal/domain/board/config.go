@@ -23,10 +23,13 @@ type LeaderboardConfig struct {
 	RefreshIntervalMinutes int  `json:"refreshIntervalMinutes"`
 }
 
-// ConfigRepository stores the config. Load gives DefaultConfig until one is saved.
+// ConfigRepository stores the one LeaderboardConfig.
 type ConfigRepository interface {
+	// Load returns DefaultConfig until a config has been saved.
 	Load(ctx context.Context) (LeaderboardConfig, error)
-	Save(ctx context.Context, config LeaderboardConfig, now time.Time) error
+	// Update applies change to the config and saves it, in the caller's locked
+	// transaction. An error from change is returned, and saves nothing.
+	Update(ctx context.Context, now time.Time, change func(*LeaderboardConfig) error) error
 }
 
 // DefaultConfig is the config of a new install.
@@ -34,14 +37,19 @@ func DefaultConfig() LeaderboardConfig {
 	return LeaderboardConfig{DailyEnabled: true, WeeklyEnabled: true, MonthlyEnabled: true, DisplayLimit: 100, RefreshIntervalMinutes: 5}
 }
 
-// Switch mirrors whether a built-in board is enabled, and ignores any other.
+// Switch records whether a built-in board is enabled. It ignores other boards.
 func (c *LeaderboardConfig) Switch(s Slug, enabled bool) {
-	if flag := map[Slug]*bool{Daily: &c.DailyEnabled, Weekly: &c.WeeklyEnabled, Monthly: &c.MonthlyEnabled}[s]; flag != nil {
-		*flag = enabled
+	switch s {
+	case Daily:
+		c.DailyEnabled = enabled
+	case Weekly:
+		c.WeeklyEnabled = enabled
+	case Monthly:
+		c.MonthlyEnabled = enabled
 	}
 }
 
-// Check refuses values out of range, under the names that admins send them by.
+// Check refuses values out of range, naming each as its request does.
 func (c *LeaderboardConfig) Check() error {
 	return cmp.Or(
 		Between("accountCount", c.VirtualAccountCount, 0, 100),

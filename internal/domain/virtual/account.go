@@ -4,7 +4,6 @@ package virtual
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,25 +68,72 @@ type VirtualAccount struct {
 	UpdatedAt        time.Time    `json:"updatedAt"`
 }
 
-// Repository stores accounts.
-type Repository interface {
-	// List returns a stretch of the accounts, by ID, and how many there are.
-	List(ctx context.Context, offset, limit int) ([]VirtualAccount, int, error)
-	// Active returns the first active accounts of a type, by ID.
-	Active(ctx context.Context, of Type, limit int) ([]VirtualAccount, error)
-	// Find returns one account; found is false when there is none.
-	Find(ctx context.Context, id ID) (account VirtualAccount, found bool, err error)
-	// Save stores an account, and gives one with no ID an ID never used before.
-	Save(ctx context.Context, account *VirtualAccount) error
-	Delete(ctx context.Context, id ID) error
+// Patch is the fields of an account that an admin stated. The others are nil.
+type Patch struct {
+	Type                           *Type
+	DisplayName                    *string
+	Avatar, ProvinceCode, CityCode *string
+	MinScore                       *event.Amount
+	CurrentScore, MaxScore         *event.Amount
+	USDTBalance, HashpowerBalance  *Balance
+	IsActive                       *bool
+	Boards                         []board.Slug
 }
 
-// New returns an account with the defaults.
-func New(now time.Time) VirtualAccount {
-	return VirtualAccount{
+// New makes an account from a patch and the defaults. A missing MaxScore is the
+// smallest that fits, and a missing CurrentScore is drawn from the range:
+// random returns a number from 0 up to, but not including, its argument.
+func New(p Patch, now time.Time, random func(int64) int64) (VirtualAccount, error) {
+	a := VirtualAccount{
 		Type: Ranking, USDTBalance: "0", HashpowerBalance: "0", IsActive: true,
 		Boards: slices.Clone(board.BuiltIn), CreatedAt: now, UpdatedAt: now,
 	}
+	a.apply(p)
+	if p.MaxScore == nil {
+		a.MaxScore = max(a.MinScore, a.CurrentScore)
+	}
+	if p.CurrentScore == nil {
+		a.drawScore(random)
+	}
+	return a, a.check()
+}
+
+// Edit applies a patch. A score that is not stated moves only as far as a new
+// range requires. After an error the account must not be saved.
+func (a *VirtualAccount) Edit(p Patch) error {
+	a.apply(p)
+	if p.CurrentScore == nil {
+		a.CurrentScore = min(max(a.CurrentScore, a.MinScore), a.MaxScore)
+	}
+	return a.check()
+}
+
+func (a *VirtualAccount) apply(p Patch) {
+	a.Type = *cmp.Or(p.Type, &a.Type)
+	a.DisplayName = *cmp.Or(p.DisplayName, &a.DisplayName)
+	a.Avatar = *cmp.Or(p.Avatar, &a.Avatar)
+	a.ProvinceCode = *cmp.Or(p.ProvinceCode, &a.ProvinceCode)
+	a.CityCode = *cmp.Or(p.CityCode, &a.CityCode)
+	a.MinScore = *cmp.Or(p.MinScore, &a.MinScore)
+	a.CurrentScore = *cmp.Or(p.CurrentScore, &a.CurrentScore)
+	a.MaxScore = *cmp.Or(p.MaxScore, &a.MaxScore)
+	a.USDTBalance = *cmp.Or(p.USDTBalance, &a.USDTBalance)
+	a.HashpowerBalance = *cmp.Or(p.HashpowerBalance, &a.HashpowerBalance)
+	a.IsActive = *cmp.Or(p.IsActive, &a.IsActive)
+	if p.Boards != nil {
+		a.Boards = make([]board.Slug, len(p.Boards))
+		for i, name := range p.Boards {
+			a.Boards[i] = board.SlugOf(string(name))
+		}
+	}
+}
+
+// CheckLimit refuses a number of accounts above MaxAccounts.
+func CheckLimit(count int) error {
+	if count > MaxAccounts {
+		return fault.New(fault.Conflict, "too_many_accounts", fmt.Sprintf("count: the limit of %d virtual accounts would be passed", MaxAccounts))
+	}
+	return nil
 }
 
 // GeneratedName is a name that no one would take for a member's.
@@ -98,17 +144,15 @@ func (a *VirtualAccount) Card() event.Card {
 	return event.Card{Nickname: a.DisplayName, Avatar: a.Avatar, Province: a.ProvinceCode, City: a.CityCode}
 }
 
-// DrawScore picks a score in the account's range, whole where the range has one.
-// below draws a number from 0 up to its argument.
-func (a *VirtualAccount) DrawScore(below func(int64) int64) {
+// drawScore picks a whole score in the account's range, or MinScore if there is none.
+func (a *VirtualAccount) drawScore(random func(int64) int64) {
 	a.CurrentScore = a.MinScore
 	if low, high := (a.MinScore+event.One-1)/event.One, a.MaxScore/event.One; low <= high {
-		a.CurrentScore = (low + event.Amount(below(int64(high-low)+1))) * event.One
+		a.CurrentScore = (low + event.Amount(random(int64(high-low)+1))) * event.One
 	}
 }
 
-// Check refuses an account that breaks a rule.
-func (a *VirtualAccount) Check() error {
+func (a *VirtualAccount) check() error {
 	named := func(field string, err error) error {
 		if err != nil {
 			return fault.Invalid(field, err.Error())
@@ -137,21 +181,4 @@ func (a *VirtualAccount) Check() error {
 		named("provinceCode", event.CheckText(a.ProvinceCode, event.MaxCodeBytes)),
 		named("cityCode", event.CheckText(a.CityCode, event.MaxCodeBytes)),
 	)
-}
-
-// Shown returns, for each built-in board, the accounts merged into it, by ID.
-func Shown(ctx context.Context, accounts Repository, config board.LeaderboardConfig) (map[board.Slug][]VirtualAccount, error) {
-	shown := map[board.Slug][]VirtualAccount{}
-	if !config.VirtualRankingEnabled {
-		return shown, nil
-	}
-	first, err := accounts.Active(ctx, Ranking, config.VirtualAccountCount)
-	for _, a := range first {
-		for _, slug := range board.BuiltIn {
-			if slices.Contains(a.Boards, slug) {
-				shown[slug] = append(shown[slug], a)
-			}
-		}
-	}
-	return shown, err
 }

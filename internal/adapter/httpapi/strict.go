@@ -11,14 +11,13 @@ import (
 	"leaderboard/internal/domain/fault"
 )
 
-// strict reports whether the route refuses all that it does not take. Public
+// strict reports whether the route refuses unknown parameters and fields. Public
 // and user routes do not, since apps add parameters of their own.
 func (r *route) strict() bool { return r.role > access.User }
 
-// accepting returns the route's handler, behind a check that refuses a request
-// with a part that the handler would pass over. Its sender would take the reply
-// for the answer to another question.
-func (s *server) accepting(r route) handler {
+// checked returns the route's handler, behind a check for parameters and fields
+// that it would ignore: a mistyped filter must not get an unfiltered reply.
+func (s *server) checked(r route) handler {
 	return func(c *call) error {
 		if err := s.parseQuery(c, &r); err != nil {
 			return err
@@ -42,7 +41,7 @@ func (s *server) parseQuery(c *call, r *route) (err error) {
 	}
 	for name, values := range c.params {
 		switch taken := slices.Contains(r.params, name); {
-		case !taken && (r.strict() || s.everyParam[name]):
+		case !taken && (r.strict() || s.knownParams[name]):
 			return fault.New(fault.Malformed, "unknown_parameter",
 				fmt.Sprintf("%.64q: is not a parameter of this route, which takes %s", name, cmp.Or(strings.Join(r.params, ", "), "none")))
 		case taken && len(values) > 1 && (r.strict() || slices.Min(values) != slices.Max(values)):
@@ -52,12 +51,16 @@ func (s *server) parseQuery(c *call, r *route) (err error) {
 	return nil
 }
 
-// refuseFields allows only a body that says nothing, as some clients send with
+// refuseFields allows only an empty body, as some clients send with
 // every POST: none, null or an empty object.
 func (c *call) refuseFields() error {
 	body, err := c.read(maxObjectBody)
 	if text := strings.TrimSpace(string(body)); err != nil || text == "" || text == "null" {
 		return err
 	}
-	return parseObject(body).end()
+	fields, err := parseObject(body)
+	if err != nil {
+		return err
+	}
+	return fields.decode(&struct{}{})
 }
