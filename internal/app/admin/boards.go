@@ -15,9 +15,9 @@ import (
 	"leaderboard/internal/domain/member"
 )
 
-// Setup returns the step that readies a database: it creates the built-in boards
-// and the ref key if they are missing. A source, if given, is recorded in the
-// built-in team boards.
+// Setup returns the step that readies a database: it creates the built-in boards,
+// and with them the config, and the ref key if they are missing. A source, if
+// given, is recorded in the built-in team boards.
 func (s *Service) Setup(timeZone string, source board.Source) projection.Decision {
 	return func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
 		c := &change{tx: tx, view: v, now: s.Now().UTC()}
@@ -41,13 +41,6 @@ func (s *Service) Setup(timeZone string, source board.Source) projection.Decisio
 		}
 		var key [member.RefKeySize]byte
 		_, _ = rand.Read(key[:]) // never fails
-		err := tx.Config.Update(ctx, c.now, func(config *board.LeaderboardConfig) error {
-			*config = board.DefaultConfig()
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
 		return append(c.entries, projection.Notice(c.now)), tx.Cursors.Set(ctx, store.RefKeyCursor, hex.EncodeToString(key[:]))
 	}
 }
