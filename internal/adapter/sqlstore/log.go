@@ -99,9 +99,9 @@ func logRows(after store.Mark, events []event.Event) (chunks, index bulk, end st
 	return chunks, index, end
 }
 
-// Append fails on an id that is taken, which checks a caller's guess that all are
-// new. A batch with corrections is never a guess, and its ids may have rows from
-// Correct or from an event that named them early.
+// Append leaves it to the index's primary key to find a taken id. In a batch with
+// corrections, an id may rightly have a row already: from Correct, or from a
+// retraction that arrived before it. The caller has looked those ids up.
 func (l eventLog) Append(ctx context.Context, after store.Mark, events []event.Event) (store.Mark, error) {
 	chunks, index, end := logRows(after, events)
 	for i := range events {
@@ -113,5 +113,5 @@ func (l eventLog) Append(ctx context.Context, after store.Mark, events []event.E
 	if err := l.insert(ctx, chunks); err != nil {
 		return after, err
 	}
-	return end, l.insert(ctx, index)
+	return end, contendedIfDuplicate(l.insert(ctx, index))
 }

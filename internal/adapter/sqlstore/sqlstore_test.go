@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"go.uber.org/goleak"
 
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/app/store"
@@ -15,7 +17,12 @@ import (
 	"leaderboard/internal/testkit/localserver/servertest"
 )
 
-func TestMain(m *testing.M) { os.Exit(servertest.Main(m)) }
+// withServers stops the test servers before goleak looks for goroutines.
+type withServers struct{ *testing.M }
+
+func (m withServers) Run() int { return servertest.Main(m.M) }
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(withServers{m}) }
 
 func onBoth(t *testing.T, test func(*testing.T, *sqlstore.DB)) {
 	for name, open := range map[string]func(*testing.T) (*sqlstore.DB, error){
@@ -31,6 +38,9 @@ func onBoth(t *testing.T, test func(*testing.T, *sqlstore.DB)) {
 		})
 	}
 }
+
+// isPostgres reports whether t is the Postgres run of onBoth.
+func isPostgres(t *testing.T) bool { return strings.HasSuffix(t.Name(), "/postgres") }
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -128,7 +138,7 @@ func TestACheckpointFromBeforeAnErasureIsNotSaved(t *testing.T) {
 	})
 }
 
-func TestAHolderWhoseLeaseRanOutCannotWrite(t *testing.T) {
+func TestALeaseIsFreeOnceItHasRunOutAndNotBefore(t *testing.T) {
 	onBoth(t, func(t *testing.T, db *sqlstore.DB) {
 		leases := db.Tables().Leases
 		take := func(holder int64, ttl time.Duration) bool {

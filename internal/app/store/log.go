@@ -47,7 +47,9 @@ type Log interface {
 	Unmatched(ctx context.Context, page Page) ([]Unmatched, int, error)
 	// Correct changes the index for a batch, before that is appended. It needs the lock.
 	Correct(ctx context.Context, corrections community.Corrections) error
-	// Append adds events to a log that ends at after. It needs the lock.
+	// Append adds events to a log that ends at after. It needs the lock. It fails
+	// with ErrContended if an id is taken, and the transaction must then be
+	// abandoned. That check is skipped for a batch with a Void event or a Target.
 	Append(ctx context.Context, after Mark, events []event.Event) (Mark, error)
 }
 
