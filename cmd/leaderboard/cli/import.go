@@ -119,9 +119,9 @@ func (c *importCmd) zones(intake apiclient.Intake) (zone *time.Location, others 
 // and does without if it must.
 func (c *importCmd) destination(ctx context.Context, h Host, report *importReport) (tabular.Service, apiclient.Intake, error) {
 	intake := apiclient.Intake{MaxEvents: event.MaxBatch, MaxBodyBytes: maxImportBodyBytes}
-	rehearsal := &tabular.Rehearsal{Now: h.Now()}
+	dryRun := &tabular.DryRun{Now: h.Now()}
 	if c.DryRun && c.TimeZone != "" {
-		return rehearsal, intake, nil
+		return dryRun, intake, nil
 	}
 	client, err := c.client("ingest")
 	var told apiclient.Intake
@@ -134,16 +134,16 @@ func (c *importCmd) destination(ctx context.Context, h Host, report *importRepor
 		return serviceSender{client}, told, err
 	case err != nil:
 		report.say(fmt.Sprintf("taking times as UTC, since the daily board's zone is unknown (%v)\n", err))
-		return rehearsal, intake, nil
+		return dryRun, intake, nil
 	}
-	rehearsal.Real = serviceSender{client}
-	return rehearsal, told, nil
+	dryRun.Real = serviceSender{client}
+	return dryRun, told, nil
 }
 
 func (c *importCmd) summarize(out io.Writer, total tabular.Summary, to tabular.Service) {
 	text := fmt.Sprintf("rows: %d, imported: %d, already there: %d", total.Rows, total.Accepted, total.Duplicates)
-	if rehearsal, dry := to.(*tabular.Rehearsal); dry {
-		text = strings.Join(append(rehearsal.Sample, fmt.Sprintf("dry run, nothing sent; rows: %d, valid: %d", total.Rows, total.Accepted)), "\n")
+	if dryRun, dry := to.(*tabular.DryRun); dry {
+		text = strings.Join(append(dryRun.Sample, fmt.Sprintf("dry run, nothing sent; rows: %d, valid: %d", total.Rows, total.Accepted)), "\n")
 	} else if c.Retract {
 		text = fmt.Sprintf("rows: %d, retracted: %d, already retracted: %d", total.Rows, total.Accepted, total.Duplicates)
 	}

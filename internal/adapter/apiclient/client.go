@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"leaderboard/internal/domain/event"
-
 	"github.com/cenkalti/backoff/v5"
+
+	"leaderboard/internal/domain/event"
 )
 
 const (
-	// patience is how long a call goes on retrying.
-	patience = 2 * time.Minute
+	// maxRetryTime is how long a call goes on retrying.
+	maxRetryTime = 2 * time.Minute
 	// attemptTimeout gives up on a connection that has gone silent.
 	attemptTimeout = time.Minute
 	maxErrorBytes  = 64 << 10
@@ -27,7 +27,7 @@ const (
 
 // Client talks to one service with one token.
 type Client struct {
-	// OnRetry, when set, hears of each failed attempt before the wait.
+	// OnRetry, when set, is told of each failed attempt before the wait.
 	OnRetry func(cause error, wait time.Duration)
 
 	baseURL, token string
@@ -40,7 +40,7 @@ func New(baseURL, token string) (*Client, error) {
 	return &Client{baseURL: strings.TrimRight(baseURL, "/"), token: token, http: &http.Client{}}, err
 }
 
-// Error is a reply in which the service declined a request.
+// Error is a reply in which the service statusError a request.
 type Error struct {
 	Status  int    `json:"-"`
 	Code    string `json:"code"`
@@ -58,8 +58,8 @@ func (e *Error) Error() string {
 type request struct {
 	method, path string
 	body         []byte
-	// resend allows another attempt after one whose outcome is unknown.
-	resend bool
+	// idempotent allows another attempt after one whose outcome is unknown.
+	idempotent bool
 	// timeout bounds each attempt; zero waits for as long as it takes.
 	timeout time.Duration
 	// partial is a status besides 200 whose body is a result.
@@ -72,7 +72,7 @@ func call[T any](ctx context.Context, c *Client, req request) (T, error) {
 	err := c.exchange(ctx, req, func(res *http.Response) error {
 		body, err := io.ReadAll(res.Body)
 		if err != nil {
-			return req.lost(fmt.Errorf("read the reply to %s: %w", req.path, err))
+			return req.outcomeUnknown(fmt.Errorf("read the reply to %s: %w", req.path, err))
 		}
 		if err := json.Unmarshal(body, &reply); err != nil {
 			return backoff.Permanent(fmt.Errorf("%s%s does not answer like a leaderboard service: %w", c.baseURL, req.path, err))
@@ -88,7 +88,7 @@ func (c *Client) exchange(ctx context.Context, req request, read func(*http.Resp
 	waits := backoff.NewExponentialBackOff()
 	waits.InitialInterval, waits.MaxInterval = 50*time.Millisecond, 5*time.Second
 	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, c.attempt(ctx, req, read) },
-		backoff.WithBackOff(waits), backoff.WithMaxElapsedTime(patience), backoff.WithNotify(c.OnRetry))
+		backoff.WithBackOff(waits), backoff.WithMaxElapsedTime(maxRetryTime), backoff.WithNotify(c.OnRetry))
 	return err
 }
 
@@ -108,26 +108,27 @@ func (c *Client) attempt(ctx context.Context, req request, read func(*http.Respo
 	}
 	res, err := c.http.Do(out)
 	if err != nil {
-		return req.lost(fmt.Errorf("cannot reach the server: %w", err))
+		return req.outcomeUnknown(fmt.Errorf("cannot reach the server: %w", err))
 	}
 	defer func() { _ = res.Body.Close() }()
 	if res.StatusCode == http.StatusOK || res.StatusCode == req.partial {
 		return read(res)
 	}
-	return req.declined(res)
+	return req.statusError(res)
 }
 
-// lost marks a failure after which the server may or may not have acted.
-func (r request) lost(err error) error {
-	if r.resend {
+// outcomeUnknown is for a failure after which the server may have acted. It allows
+// a retry only if the request is safe to send again.
+func (r request) outcomeUnknown(err error) error {
+	if r.idempotent {
 		return err
 	}
 	return backoff.Permanent(err)
 }
 
-func (r request) declined(res *http.Response) error {
+func (r request) statusError(res *http.Response) error {
 	cause := &Error{Status: res.StatusCode}
-	// A proxy's error page is not JSON; the status alone then tells the story.
+	// A proxy's error page is not JSON; then only the status is reported.
 	_ = json.NewDecoder(io.LimitReader(res.Body, maxErrorBytes)).Decode(cause)
 	switch res.StatusCode {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
@@ -136,7 +137,7 @@ func (r request) declined(res *http.Response) error {
 		}
 		return cause
 	case http.StatusBadGateway, http.StatusGatewayTimeout:
-		return r.lost(cause)
+		return r.outcomeUnknown(cause)
 	}
 	return backoff.Permanent(cause)
 }

@@ -54,7 +54,7 @@ func download(res *http.Response, format string, out io.Writer) (Exported, error
 	if err != nil {
 		return Exported{}, errors.New("the reply has no X-Total-Count, so it cannot be checked for completeness")
 	}
-	copied := &tail{Writer: out, last: '\n'}
+	copied := &lastByteWriter{Writer: out, last: '\n'}
 	body := bufio.NewReaderSize(io.TeeReader(res.Body, copied), 64<<10)
 	count := countLines
 	if format == "csv" {
@@ -72,13 +72,13 @@ func download(res *http.Response, format string, out io.Writer) (Exported, error
 	return Exported{Entries: entries, Revision: res.Header.Get("X-Revision"), Digest: res.Header.Get("X-Digest")}, nil
 }
 
-// tail remembers the last byte written through it.
-type tail struct {
+// lastByteWriter remembers the last byte written through it.
+type lastByteWriter struct {
 	io.Writer
 	last byte
 }
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *lastByteWriter) Write(p []byte) (int, error) {
 	if len(p) > 0 {
 		t.last = p[len(p)-1]
 	}

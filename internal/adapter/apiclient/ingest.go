@@ -43,7 +43,7 @@ type Rejection struct {
 func (c *Client) Send(ctx context.Context, events []byte) (Receipt, error) {
 	return call[Receipt](ctx, c, request{
 		method: http.MethodPost, path: "/events", body: events,
-		resend: true, timeout: attemptTimeout, partial: http.StatusUnprocessableEntity,
+		idempotent: true, timeout: attemptTimeout, partial: http.StatusUnprocessableEntity,
 	})
 }
 
@@ -55,5 +55,5 @@ type Findings struct {
 
 // LookUp asks what the service holds of a JSON array of events. It stores nothing.
 func (c *Client) LookUp(ctx context.Context, events []byte) (Findings, error) {
-	return call[Findings](ctx, c, request{method: http.MethodPost, path: "/ingest/lookup", body: events, resend: true, timeout: attemptTimeout})
+	return call[Findings](ctx, c, request{method: http.MethodPost, path: "/ingest/lookup", body: events, idempotent: true, timeout: attemptTimeout})
 }

@@ -31,7 +31,7 @@ var (
 	regions   = [][2]string{{"440000", "440100"}, {"440000", "440300"}, {"330000", "330100"}, {"510000", "510100"}, {"460000", "460200"}}
 )
 
-type made struct {
+type wireEvent struct {
 	ID         string    `json:"id"`
 	Type       string    `json:"type"`
 	OccurredAt time.Time `json:"occurredAt,omitzero"`
@@ -48,72 +48,73 @@ func id(n int) string { return fmt.Sprintf("D%05d", n) }
 
 // Seed sends the community and its past. The events are the same each time, so
 // seeding again adds only the days that are new.
-func Seed(door *ingest.Service, now time.Time) error {
+func Seed(service *ingest.Service, now time.Time) error {
 	events := community()
 	today := now.UTC().Truncate(24 * time.Hour)
 	for day := today.AddDate(0, 0, -historyDays); !day.After(today); day = day.AddDate(0, 0, 1) {
-		dice := rand.New(rand.NewPCG(uint64(day.Unix()), 1))
+		random := rand.New(rand.NewPCG(uint64(day.Unix()), 1))
 		for i := range dailyEvents {
-			e := planting(fmt.Sprint("demo-", day.Format("20060102-"), i), dice)
+			e := planting(fmt.Sprint("demo-", day.Format("20060102-"), i), random)
 			// A third fall at midnight, so that a new day is never empty.
-			if e.OccurredAt = day.Add(time.Duration(max(0, dice.IntN(36*60)-12*60)) * time.Minute); !e.OccurredAt.After(now) {
+			e.OccurredAt = day.Add(time.Duration(max(0, random.IntN(36*60)-12*60)) * time.Minute)
+			if !e.OccurredAt.After(now) {
 				events = append(events, e)
 			}
 		}
 	}
 	for batch := range slices.Chunk(events, event.MaxBatch) {
-		if err := send(door, batch); err != nil {
+		if err := send(service, batch); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func community() (events []made) {
-	dice := rand.New(rand.NewPCG(1, 1))
+func community() (events []wireEvent) {
+	random := rand.New(rand.NewPCG(1, 1))
 	for n := 1; n <= members; n++ {
-		language, region := dice.IntN(2), regions[dice.IntN(len(regions))]
-		name := qualities[language][dice.IntN(len(qualities[language]))] + trees[language][dice.IntN(len(trees[language]))]
-		events = append(events, made{
-			ID: "demo-profile-" + id(n), Type: "profile", UserID: id(n), Nickname: fmt.Sprint(name, " ", dice.IntN(99)+1),
+		language, region := random.IntN(2), regions[random.IntN(len(regions))]
+		name := qualities[language][random.IntN(len(qualities[language]))] + trees[language][random.IntN(len(trees[language]))]
+		events = append(events, wireEvent{
+			ID: "demo-profile-" + id(n), Type: "profile", UserID: id(n), Nickname: fmt.Sprint(name, " ", random.IntN(99)+1),
 			Province: region[0], City: region[1],
 		})
 		if n == 1 {
 			continue
 		}
-		events = append(events, made{ID: "demo-referral-" + id(n), Type: "referral", UserID: id(n), ReferrerID: id(1 + dice.IntN(min(n-1, 150+n/3)))})
-		if friend := 1 + dice.IntN(min(n-1, 200)); n < 1500 {
-			events = append(events, made{ID: "demo-friend-" + id(n), Type: "friendship", UserID: id(n), FriendID: id(friend)})
+		events = append(events, wireEvent{ID: "demo-referral-" + id(n), Type: "referral", UserID: id(n), ReferrerID: id(1 + random.IntN(min(n-1, 150+n/3)))})
+		if friend := 1 + random.IntN(min(n-1, 200)); n < 1500 {
+			events = append(events, wireEvent{ID: "demo-friend-" + id(n), Type: "friendship", UserID: id(n), FriendID: id(friend)})
 		}
 	}
 	return events
 }
 
-func planting(eventID string, dice *rand.Rand) made {
-	return made{ID: eventID, Type: "score", UserID: id(1 + dice.IntN(members)), Amount: 1 + int(dice.ExpFloat64()*3)}
+func planting(eventID string, random *rand.Rand) wireEvent {
+	return wireEvent{ID: eventID, Type: "score", UserID: id(1 + random.IntN(members)), Amount: 1 + int(random.ExpFloat64()*3)}
 }
 
 // Plant sends a few plantings every second until ctx ends.
-func Plant(ctx context.Context, door *ingest.Service) error {
-	dice := rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
+func Plant(ctx context.Context, service *ingest.Service) error {
+	random := rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
 	for supervise.Sleep(ctx, 700*time.Millisecond) {
-		batch := make([]made, 3)
+		batch := make([]wireEvent, 3)
 		for i := range batch {
-			batch[i] = planting(fmt.Sprintf("demo-live-%016x", dice.Uint64()), dice)
+			batch[i] = planting(fmt.Sprintf("demo-live-%016x", random.Uint64()), random)
 		}
-		if err := send(door, batch); err != nil && ctx.Err() == nil {
+		if err := send(service, batch); err != nil && ctx.Err() == nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func send(door *ingest.Service, events []made) error {
+func send(service *ingest.Service, events []wireEvent) error {
 	body, err := json.Marshal(events)
 	if err != nil {
 		return err
 	}
-	result, err := door.Submit(body)
+	result, err := service.Submit(body)
 	if err == nil && len(result.Rejected) > 0 {
 		return fmt.Errorf("demo event %s: %w", result.Rejected[0].ID, result.Rejected[0].Error)
 	}

@@ -123,8 +123,8 @@ func headerType(token *jwt.Token) string {
 	return name
 }
 
-// holder grants no role by a token whose audience was not checked: the role may
-// be one in another application.
+// holder drops the role of a token whose audience was not checked, since the
+// role may be meant for another application.
 func (v *Verifier) holder(c *claims) access.Caller {
 	if c.hasAudience && v.settings.Audience == "" && c.caller.Role > access.User {
 		v.warnOfAudience()
@@ -143,18 +143,18 @@ func Mint(s Settings, caller access.Caller, expires time.Time) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	made := jwt.MapClaims{s.SubjectClaim: string(caller.ID), "exp": expires.Unix()}
+	payload := jwt.MapClaims{s.SubjectClaim: string(caller.ID), "exp": expires.Unix()}
 	if caller.Role > access.User {
 		value, listed := roles.Value(caller.Role)
 		if !listed {
 			return "", fmt.Errorf("JWT_ROLES grants %[1]s to no value; add leaderboard:%[1]s=%[1]s", caller.Role)
 		}
-		made[s.RoleClaim] = value
+		payload[s.RoleClaim] = value
 	}
 	for name, value := range map[string]string{"iss": s.Issuer, "aud": s.Audience} {
 		if value != "" {
-			made[name] = value
+			payload[name] = value
 		}
 	}
-	return jwt.NewWithClaims(jwt.SigningMethodHS256, made).SignedString([]byte(s.Secret))
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, payload).SignedString([]byte(s.Secret))
 }

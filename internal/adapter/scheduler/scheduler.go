@@ -1,6 +1,5 @@
-// Package scheduler ticks the service's periodic jobs. A tick only asks: each
-// job works out from the database whether it is due, so a missed tick or a tick
-// on every instance does no harm.
+// Package scheduler ticks the service's periodic jobs. Each job works out from the
+// database whether it is due, so a missed tick, or one on every instance, does no harm.
 package scheduler
 
 import (
@@ -12,7 +11,7 @@ import (
 	"leaderboard/internal/app/supervise"
 )
 
-// Job is work to offer at an interval of whole seconds.
+// Job is work to run at an interval of whole seconds.
 type Job struct {
 	Every time.Duration
 	Tick  func(context.Context)

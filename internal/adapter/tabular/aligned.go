@@ -10,7 +10,7 @@ import (
 // count bytes.
 type span struct{ from, to, start, end int }
 
-// spacing is the least number of spaces that parts two cells.
+// spacing is the least number of spaces that separates two cells.
 type spacing int
 
 const (
@@ -18,8 +18,8 @@ const (
 	wideGaps spacing = 2
 )
 
-// cut appends the spans of a line. A tab always parts two cells, and one space
-// never parts a date from its time.
+// cut appends the spans of a line. A tab always separates two cells, and one space
+// never separates a date from its time.
 func (s spacing) cut(spans []span, line string) []span {
 	at, gap := 0, 0
 	for i, r := range line {
@@ -44,7 +44,7 @@ func (s spacing) cut(spans []span, line string) []span {
 }
 
 func continuesTime(rest string) bool {
-	c := cursor(rest)
+	c := scanner(rest)
 	if hour := c.digits(); hour != "" {
 		return len(hour) <= 2 && c.accept(":") && len(c.digits()) == 2
 	}
@@ -65,8 +65,8 @@ func (t *text) aligned(headerSpacing spacing) func(int, func(*record) error) err
 				if r.line == header {
 					table.columns = spans
 				}
-			} else if tidy([]string{line}) {
-				r.cells, r.flaw = table.split(r.cells, line)
+			} else if trimCells([]string{line}) {
+				r.cells, r.err = table.split(r.cells, line)
 			}
 			return visit(&r)
 		})
@@ -76,9 +76,9 @@ func (t *text) aligned(headerSpacing spacing) func(int, func(*record) error) err
 // alignedTable splits the lines below a header.
 type alignedTable struct {
 	columns, spans []span
-	// crooked is set once a full row has shown that values do not sit under
-	// their headings, so that a position means nothing.
-	crooked bool
+	// misaligned is set once a full row has values that are not under their
+	// headings. From then on, positions are ignored.
+	misaligned bool
 }
 
 // split goes by position, since an empty cell leaves no gap of its own and a
@@ -90,7 +90,7 @@ func (t *alignedTable) split(cells []string, line string) ([]string, error) {
 			return placed, nil
 		}
 		if len(t.spans) == len(t.columns) {
-			t.crooked = true
+			t.misaligned = true
 			return cellsOf(cells, line, t.spans), nil
 		}
 	}
@@ -103,7 +103,7 @@ func (t *alignedTable) split(cells []string, line string) ([]string, error) {
 // place puts each span in the column whose heading it starts or ends with. A
 // line that has no wide gap at all is a row of words, not one long value.
 func (t *alignedTable) place(cells []string, line string, by spacing) ([]string, bool) {
-	if t.crooked || by == wideGaps && len(t.spans) == 1 {
+	if t.misaligned || by == wideGaps && len(t.spans) == 1 {
 		return nil, false
 	}
 	for _, s := range t.spans {

@@ -11,7 +11,7 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// array is a JSON array of events in the making.
+// array is a JSON array of events, without its closing bracket.
 type array struct {
 	json []byte
 	// lines holds the line that each event came from.
@@ -28,6 +28,8 @@ func (a *array) add(line int, object []byte) {
 	a.json, a.lines = append(append(a.json, before), object...), append(a.lines, line)
 }
 
+var errIncompleteReply = errors.New("the reply does not account for every event")
+
 // send returns the rejections as refusals of their lines.
 func (a *array) send(ctx context.Context, to Service) (Receipt, []Refusal, error) {
 	if len(a.lines) == 0 {
@@ -35,7 +37,7 @@ func (a *array) send(ctx context.Context, to Service) (Receipt, []Refusal, error
 	}
 	receipt, err := to.Send(ctx, append(a.json, ']'))
 	if err == nil && receipt.Accepted+receipt.Duplicates+len(receipt.Rejected) != len(a.lines) {
-		err = errors.New("the reply does not account for every event")
+		err = errIncompleteReply
 	}
 	var refusals []Refusal
 	for _, r := range receipt.Rejected {
@@ -60,7 +62,8 @@ func encode(w *jx.Writer, v *values) []byte {
 			continue
 		}
 		w.Buf = append(append(append(w.Buf, before, '"'), fieldNames[f]...), '"', ':')
-		if before = ','; f == amount || f == linked {
+		before = ','
+		if f == amount || f == linked {
 			w.RawStr(v[f])
 		} else {
 			w.Str(v[f])
@@ -78,11 +81,11 @@ func encodeRetraction(w *jx.Writer, target string) []byte {
 type batch struct {
 	events array
 	sent   []sentRow
-	// claims serves --retract. An id from a column may belong to another event
-	// than this row's, which must not be cancelled. So the row's event goes
-	// first: the service takes it as a duplicate only if it is the same.
-	claims  array
-	targets []target
+	// ownerChecks is for --retract. An id read from a column may belong to some other
+	// event, which must not be cancelled. So the row's own event is sent first,
+	// and the service rejects it if its id has other content.
+	ownerChecks array
+	targets     []target
 
 	rows, roots int
 	refusals    []Refusal
@@ -93,35 +96,35 @@ type batch struct {
 type target struct {
 	line int
 	id   string
-	// claim is its index among the claims, or -1.
-	claim int
+	// ownerCheck is its index in the batch's ownerChecks, or -1.
+	ownerCheck int
 }
 
 func (b *batch) reset() {
 	b.events.reset()
-	b.claims.reset()
+	b.ownerChecks.reset()
 	b.sent = b.sent[:0]
 	b.targets, b.refusals, b.rows, b.roots = b.targets[:0], b.refusals[:0], 0, 0
 }
 
 // deliver sends the batch and adds the service's refusals to its own, by line.
 func (b *batch) deliver(ctx context.Context, to Service) (Receipt, error) {
-	claimed, disowned, err := b.claims.send(ctx, to)
+	checked, notOwned, err := b.ownerChecks.send(ctx, to)
 	if err != nil {
 		return Receipt{}, err
 	}
 	rejected := map[int]bool{}
-	for _, r := range claimed.Rejected {
+	for _, r := range checked.Rejected {
 		rejected[r.Index] = true
 	}
 	var object jx.Writer
 	for _, t := range b.targets {
-		if !rejected[t.claim] {
+		if !rejected[t.ownerCheck] {
 			b.events.add(t.line, encodeRetraction(&object, t.id))
 		}
 	}
 	receipt, refused, err := b.events.send(ctx, to)
-	b.refuse(append(disowned, refused...))
+	b.refuse(append(notOwned, refused...))
 	return receipt, err
 }
 

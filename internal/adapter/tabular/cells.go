@@ -20,9 +20,9 @@ func unwrap(cell string) string {
 	return cell
 }
 
-// suspect fails on an id that is legal but most likely made by a spreadsheet or
+// checkID fails on an id that is legal but most likely made by a spreadsheet or
 // a script. Taken as it is, it would become a member and nobody would notice.
-func suspect(cell string) error {
+func checkID(cell string) error {
 	const remedy = "; fix the file, or keep it with --verbatim"
 	if exponentForm(cell) {
 		return errors.New("looks like a long id that a spreadsheet has rounded" + remedy)
@@ -54,7 +54,7 @@ const maxSpellings = 1000
 // spellings holds a file's metrics, by their own spelling and by their folded one.
 type spellings map[string]string
 
-// check halts at "Steps" in a file that has "steps". The service would keep the
+// check ends the import at "Steps" in a file that has "steps". The service would keep the
 // two apart, and a board would silently miss one of them.
 func (s spellings) check(name string) (string, error) {
 	if s[name] == name {
@@ -66,7 +66,7 @@ func (s spellings) check(name string) (string, error) {
 	}
 	folded = strings.TrimSuffix(folded, ".")
 	if first, seen := s[folded]; seen && first != name {
-		return "", halt{fmt.Errorf("would be another metric than the %s above; spell them alike, or keep both with --verbatim", quote(first))}
+		return "", fatalError{fmt.Errorf("would be another metric than the %s above; spell them alike, or keep both with --verbatim", quote(first))}
 	}
 	if len(s) < maxSpellings {
 		s[name], s[folded] = name, name
@@ -74,7 +74,7 @@ func (s spellings) check(name string) (string, error) {
 	return name, nil
 }
 
-func truth(cell string) (string, error) {
+func parseBool(cell string) (string, error) {
 	switch strings.ToLower(cell) {
 	case "true", "t", "yes", "y", "1", "是":
 		return "true", nil

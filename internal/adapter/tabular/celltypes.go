@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -37,7 +38,7 @@ type cellTypes struct {
 	types map[int]cellType
 }
 
-// mark notes the types of those of a row's values whose meaning depends on it.
+// mark looks up the types of a row's cells, where the type could change the meaning.
 func (t *cellTypes) mark(r *row, l *layout) error {
 	for f := range (l.present &^ setOf(occurredAt, nickname, avatar)).all {
 		value := r.values[f]
@@ -81,7 +82,8 @@ func (t *cellTypes) close() {
 	}
 }
 
-// readRow numbers a row or a cell that states no place as the next one.
+// readRow reads the next row's types. A row or cell without a reference follows
+// the one before it.
 func (t *cellTypes) readRow() error {
 	clear(t.types)
 	column := 0
@@ -132,20 +134,6 @@ func attribute(element xml.StartElement, name string) string {
 // and conditions.
 var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
-// dateStyles finds the styles that show a day or a year.
-func dateStyles(file *excelize.File) map[int]bool {
-	dates := map[int]bool{}
-	for i := 0; ; i++ {
-		style, err := file.GetStyle(i)
-		if err != nil {
-			return dates
-		}
-		if showsDate(style) {
-			dates[i] = true
-		}
-	}
-}
-
 func showsDate(style *excelize.Style) bool {
 	if style.CustomNumFmt != nil {
 		code := formatLiterals.ReplaceAllString(*style.CustomNumFmt, "")
@@ -192,7 +180,7 @@ type relationship struct {
 	Target string `xml:"Target,attr"`
 }
 
-// related returns the wanted one of the parts that a part refers to.
+// related returns the name of the first wanted part that part refers to.
 func related(archive *zip.Reader, part string, wanted func(relationship) bool) (string, error) {
 	folder, name := path.Split(part)
 	var list struct {
@@ -201,16 +189,14 @@ func related(archive *zip.Reader, part string, wanted func(relationship) bool) (
 	if err := decodePart(archive, folder+"_rels/"+name+".rels", &list); err != nil {
 		return "", err
 	}
-	for _, r := range list.All {
-		if !wanted(r) {
-			continue
-		}
-		if absolute, ok := strings.CutPrefix(r.Target, "/"); ok {
-			return absolute, nil
-		}
-		return path.Join(folder, r.Target), nil
+	at := slices.IndexFunc(list.All, wanted)
+	if at < 0 {
+		return "", errMissingPart
 	}
-	return "", errMissingPart
+	if absolute, ok := strings.CutPrefix(list.All[at].Target, "/"); ok {
+		return absolute, nil
+	}
+	return path.Join(folder, list.All[at].Target), nil
 }
 
 func decodePart[T any](archive *zip.Reader, name string, into *T) error {

@@ -14,7 +14,7 @@ type clock struct {
 }
 
 // clock reads all that follows a date. Nothing at all is midnight.
-func (c *cursor) clock() (out clock, err error) {
+func (c *scanner) clock() (out clock, err error) {
 	c.skip(" ,._")
 	_ = c.accept("at ") || c.accept("T")
 	if *c == "" {
@@ -38,7 +38,7 @@ func (c *cursor) clock() (out clock, err error) {
 	return out, err
 }
 
-func (c *cursor) meridiem() (am, pm bool) {
+func (c *scanner) meridiem() (am, pm bool) {
 	c.skip(" ")
 	am = c.accept("am") || c.accept("a.m.")
 	pm = !am && (c.accept("pm") || c.accept("p.m."))
@@ -51,7 +51,7 @@ func (c *cursor) meridiem() (am, pm bool) {
 const bareHour time.Duration = -1
 
 // timeOfDay reads 9:30, 9:30:15.25, 0930 or 093015.
-func (c *cursor) timeOfDay() (hour int, rest time.Duration, ok bool) {
+func (c *scanner) timeOfDay() (hour int, rest time.Duration, ok bool) {
 	var minutes, seconds string
 	hours := c.digits()
 	switch n := len(hours); {
@@ -65,7 +65,8 @@ func (c *cursor) timeOfDay() (hour int, rest time.Duration, ok bool) {
 		}
 		return number(hours), bareHour, false
 	default:
-		if minutes = c.digits(); c.accept(":") {
+		minutes = c.digits()
+		if c.accept(":") {
 			seconds = c.digits()
 		}
 	}
@@ -80,7 +81,7 @@ func (c *cursor) timeOfDay() (hour int, rest time.Duration, ok bool) {
 }
 
 // billionths reads the digits after a decimal mark.
-func (c *cursor) billionths() int {
+func (c *scanner) billionths() int {
 	const places = 9
 	digits := c.digits()
 	digits = digits[:min(len(digits), places)]
@@ -92,7 +93,7 @@ func (c *cursor) billionths() int {
 }
 
 // zone reads the end of a value: nothing, Z, UTC, +08:00, GMT+8 or +0800 CST.
-func (c *cursor) zone() (offset time.Duration, zoned bool, err error) {
+func (c *scanner) zone() (offset time.Duration, zoned bool, err error) {
 	zoned = c.accept("UTC") || c.accept("GMT") || c.accept("Z")
 	written := string(*c)
 	if behind := c.accept("-"); behind || c.accept("+") {

@@ -14,7 +14,7 @@ import (
 // field is absent.
 type values [fieldCount]string
 
-// errRoot marks a referral row without a referrer, which states nothing.
+// errRoot marks a referral row without a referrer, which gives no event.
 var errRoot = errors.New("has no referrer")
 
 // converter turns rows into events.
@@ -23,36 +23,36 @@ type converter struct {
 	src     *source
 	isFixed fieldSet
 	fixed   values
-	times   convention[time.Time]
-	amounts convention[string]
+	times   fieldParser[time.Time]
+	amounts fieldParser[string]
 	metrics spellings
-	// lastTime remembers one time as written and as sent; neighbours share it.
+	// lastTime caches a time as written and as sent, since adjacent rows often share it.
 	lastTime [2]string
 }
 
 func newConverter(opts *Options, p *plan, src *source) (*converter, error) {
-	orders := map[string]readings{"": anyOrder, "dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}[opts.DateOrder]
-	marks := map[string]readings{"": anyMark, "point": decimalPoint, "comma": decimalComma}[opts.Decimal]
+	orders := map[string]notations{"": anyOrder, "dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}[opts.DateOrder]
+	marks := map[string]notations{"": anyMark, "point": decimalPoint, "comma": decimalComma}[opts.Decimal]
 	if orders == 0 || marks == 0 {
 		return nil, errors.New("--date-order takes dmy, mdy or ymd, and --decimal takes point or comma")
 	}
 	c := &converter{
 		opts: opts, src: src, isFixed: p.isFixed, metrics: spellings{},
-		times: convention[time.Time]{
+		times: fieldParser[time.Time]{
 			field: occurredAt, parse: calendar{opts.Zone, src.from1904}.parse, allowed: orders,
 			advice: "say which with --date-order dmy (day first), mdy (month first) or ymd",
 		},
-		amounts: convention[string]{
+		amounts: fieldParser[string]{
 			field: amount, parse: parseNumber, allowed: marks,
 			advice: "say which mark is the decimal one with --decimal point or --decimal comma",
 		},
 	}
-	return c, c.fix(p)
+	return c, c.parseFixed(p)
 }
 
-// fix reads the values given for every row. They are typed by hand, so nothing
-// in the file settles them and a point is always the decimal mark.
-func (c *converter) fix(p *plan) (err error) {
+// parseFixed parses the values of --set. They are typed by hand, so the file's notation
+// does not apply to them, and a point is always the decimal mark.
+func (c *converter) parseFixed(p *plan) (err error) {
 	typed := *c
 	typed.src = &source{dialect: jsonValues, each: func(func(*row) error) error { return nil }}
 	if p.isFixed.has(id) && p.fixed[id] != "" {
@@ -71,12 +71,12 @@ func (c *converter) fix(p *plan) (err error) {
 }
 
 // convert fills out from r. Its error refuses the row, unless it is errRoot or
-// a halt.
-func (c *converter) convert(r *row, out *values) (*shape, error) {
-	if r.flaw != nil {
-		return nil, r.flaw
+// a fatalError.
+func (c *converter) convert(r *row, out *values) (*schema, error) {
+	if r.err != nil {
+		return nil, r.err
 	}
-	s, err := c.shapeOf(r)
+	s, err := c.schemaOf(r)
 	if err != nil {
 		return nil, err
 	}
@@ -100,11 +100,11 @@ func (c *converter) convert(r *row, out *values) (*shape, error) {
 	return s, nil
 }
 
-func (c *converter) shapeOf(r *row) (*shape, error) {
-	if c.src.layout.shape != nil {
-		return c.src.layout.shape, nil
+func (c *converter) schemaOf(r *row) (*schema, error) {
+	if c.src.layout.schema != nil {
+		return c.src.layout.schema, nil
 	}
-	s, err := shapeNamed(strings.TrimSpace(r.values[kind]))
+	s, err := schemaNamed(strings.TrimSpace(r.values[kind]))
 	if err != nil {
 		return nil, fmt.Errorf("type: %w; if the column means something else, give --type", err)
 	}
@@ -130,10 +130,10 @@ func (c *converter) value(r *row, f field) (string, error) {
 		return "", nil
 	}
 	if !utf8.ValidString(written) {
-		return "", halt{fmt.Errorf("%s: %w", f, notUTF8(written))}
+		return "", fatalError{fmt.Errorf("%s: %w", f, notUTF8(written))}
 	}
 	if c.opts.Encoding != "" && strings.ContainsRune(written, utf8.RuneError) {
-		return "", halt{fmt.Errorf("%s: %s is not %s text; check --encoding", f, quote(written), c.opts.Encoding)}
+		return "", fatalError{fmt.Errorf("%s: %s is not %s text; check --encoding", f, quote(written), c.opts.Encoding)}
 	}
 	value, err := c.canonical(r, f)
 	if err != nil {
@@ -145,11 +145,15 @@ func (c *converter) value(r *row, f field) (string, error) {
 // cleans reports whether cells are rid of what spreadsheets and exporters add.
 func (c *converter) cleans() bool { return c.src.dialect != jsonValues && !c.opts.Verbatim }
 
-func (c *converter) canonical(r *row, f field) (string, error) {
-	value, cleaned := r.values[f], c.cleans()
-	if cleaned {
-		value = unwrap(value)
+func (c *converter) cell(r *row, f field) string {
+	if c.cleans() {
+		return unwrap(r.values[f])
 	}
+	return r.values[f]
+}
+
+func (c *converter) canonical(r *row, f field) (string, error) {
+	value, cleaned := c.cell(r, f), c.cleans()
 	switch {
 	case value == "":
 		return "", nil
@@ -163,7 +167,7 @@ func (c *converter) canonical(r *row, f field) (string, error) {
 	case f == occurredAt:
 		return c.time(strings.TrimSpace(value))
 	case f == linked:
-		return truth(value)
+		return parseBool(value)
 	case cleaned && isFormulaError(value):
 		return "", errors.New("looks like a missing value; fix the file, or keep it with --verbatim")
 	case !cleaned || f == nickname || f == avatar:
@@ -175,7 +179,7 @@ func (c *converter) canonical(r *row, f field) (string, error) {
 		value = wholeNumber(value)
 	}
 	if identifiers.has(f) {
-		return value, suspect(value)
+		return value, checkID(value)
 	}
 	return value, nil
 }

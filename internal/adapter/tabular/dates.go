@@ -15,19 +15,19 @@ var (
 		"上午", " am ", "下午", " pm ", "−", "-", "–", "-")
 )
 
-// calendar places the times that a file writes.
+// calendar turns the times in a file into instants.
 type calendar struct {
-	// zone holds every time that names none.
+	// zone is for times that state none.
 	zone     *time.Location
 	from1904 bool
 }
 
 // parse returns the one instant that text means, in UTC.
-func (cal calendar) parse(text string, allowed readings) (time.Time, readings, error) {
+func (cal calendar) parse(text string, allowed notations) (time.Time, notations, error) {
 	if at, ok := cal.standard(text); ok {
 		return at.UTC(), anyOrder, nil
 	}
-	c := cursor(toASCII(text, dateSigns))
+	c := scanner(toASCII(text, dateSigns))
 	if at, ok := cal.counted(c); ok {
 		return at.UTC(), anyOrder, nil
 	}
@@ -41,24 +41,22 @@ func (cal calendar) parse(text string, allowed readings) (time.Time, readings, e
 	}
 	// A leading four-digit year or a month's name leaves no doubt, whatever
 	// order the file's other dates have.
-	evident := len(parts[0].digits) == 4 || parts[0].month+parts[1].month != 0
-	var agreed agreement[time.Time]
-	unreadable := errNotTime
-	for _, order := range [...]readings{dayFirst, monthFirst, yearFirst} {
-		switch d, ok := parts.in(order); {
-		case ok && evident:
+	unambiguous := len(parts[0].digits) == 4 || parts[0].month+parts[1].month != 0
+	agreed := agreement[time.Time]{allowed: allowed}
+	for _, order := range [...]notations{dayFirst, monthFirst, yearFirst} {
+		d, ok := parts.in(order)
+		if ok && unambiguous {
 			return cal.instant(d, clock).UTC(), anyOrder, nil
-		case ok && allowed&order != 0:
+		}
+		if ok {
 			agreed.add(order, cal.instant(d, clock).UTC())
-		case ok:
-			unreadable = errOtherOrder
 		}
 	}
-	return agreed.result(unreadable)
+	return agreed.result(errNotTime, errOtherOrder)
 }
 
 // standard reads the two spellings that large exports use, several times faster
-// than the general reading.
+// than the general parser.
 func (cal calendar) standard(text string) (time.Time, bool) {
 	const dayEnd = len(time.DateOnly)
 	if len(text) < len(time.DateTime) || text[4] != '-' || text[dayEnd] != 'T' && text[dayEnd] != ' ' {
@@ -74,7 +72,7 @@ func (cal calendar) standard(text string) (time.Time, bool) {
 
 // counted reads a time that is a count from an epoch. Its length tells the
 // unit; the lengths left out are those of dates written without separators.
-func (cal calendar) counted(c cursor) (time.Time, bool) {
+func (cal calendar) counted(c scanner) (time.Time, bool) {
 	whole, billionths := c.digits(), 0
 	if c.accept(".") || c.accept(",") {
 		billionths = c.billionths()
@@ -95,7 +93,7 @@ func (cal calendar) counted(c cursor) (time.Time, bool) {
 		return time.Unix(int64(number(whole)), int64(billionths)), true
 	case n == 12 && whole > "21", n == 13, n == 15, n == 16, n == 18, n == 19:
 		seconds := 9 + n%3
-		rest := cursor(whole[seconds:])
+		rest := scanner(whole[seconds:])
 		return time.Unix(int64(number(whole[:seconds])), int64(rest.billionths())), true
 	}
 	return time.Time{}, false
@@ -134,29 +132,35 @@ type datePart struct {
 
 type dateParts [3]datePart
 
-func (c *cursor) dateParts() (parts dateParts, ok bool) {
+func (c *scanner) dateParts() (parts dateParts, ok bool) {
 	start := *c
 	if n := len(c.digits()); n == 8 || n == 12 || n == 14 {
 		*c = start[8:]
 		return dateParts{{digits: string(start[:4])}, {digits: string(start[4:6])}, {digits: string(start[6:8])}}, true
 	}
-	if *c = start; !isWeekday(c.letters()) {
+	*c = start
+	if !isWeekday(c.letters()) {
 		*c = start
 	}
 	for i := range parts {
-		if c.skip(" -/.,"); i == 0 && *c != start && !isLetter(start) {
+		c.skip(" -/.,")
+		if i == 0 && *c != start && !isLetter(start) {
 			return parts, false
 		}
-		if parts[i].digits = c.digits(); parts[i].digits != "" {
+		parts[i].digits = c.digits()
+		if parts[i].digits != "" {
 			_ = c.accept("st") || c.accept("nd") || c.accept("rd") || c.accept("th")
-		} else if parts[i].month = monthNamed(c.letters()); parts[i].month == 0 {
+			continue
+		}
+		parts[i].month = monthNamed(c.letters())
+		if parts[i].month == 0 {
 			return parts, false
 		}
 	}
 	return parts, true
 }
 
-func isLetter(c cursor) bool { return c.letters() != "" }
+func isLetter(c scanner) bool { return c.letters() != "" }
 
 func abbreviates(word, name string) bool {
 	return len(word) >= 3 && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
@@ -181,7 +185,7 @@ func monthNamed(word string) time.Month {
 }
 
 // in reads the parts in one order, if that gives a day of the calendar.
-func (p dateParts) in(order readings) (date, bool) {
+func (p dateParts) in(order notations) (date, bool) {
 	year, month, day := p[2].digits, p[1], p[0].digits
 	switch order {
 	case monthFirst:

@@ -8,7 +8,7 @@ import (
 	"io"
 )
 
-// openTable cuts a text in the way under which its header names most fields.
+// openTable tries each separator, and takes the one whose header names most fields.
 func openTable(t *text, opts *Options, p *plan) (*source, error) {
 	grids := []grid{
 		{t.delimited('\t'), plainText},
@@ -25,8 +25,8 @@ func openTable(t *text, opts *Options, p *plan) (*source, error) {
 		if err != nil {
 			failure = err
 		}
-		// Spaces cut any title into many cells, so width alone never unseats a
-		// way that has found columns.
+		// Spaces cut any title into many cells, so more columns alone do not beat
+		// a separator that has already found some.
 		if h.matches > best.matches || len(best.columns) < 2 && h.beats(best) {
 			best = h
 		}
@@ -46,14 +46,15 @@ func (t *text) delimited(separator rune) func(int, func(*record) error) error {
 			feed.first, feed.taken = feed.number+1, 0
 			cells, err := reader.Read()
 			r = record{offset: feed.offset(), cells: cells}
-			if broken, ok := errors.AsType[*csv.ParseError](err); ok {
+			switch broken, isBroken := errors.AsType[*csv.ParseError](err); {
+			case isBroken:
 				r.line = broken.StartLine
-				r.cells, r.flaw = salvage(broken, feed.line, separator)
-			} else if errors.Is(err, io.EOF) {
+				r.cells, r.err = recoverBareQuote(broken, feed.line, separator)
+			case errors.Is(err, io.EOF):
 				return nil
-			} else if err != nil {
+			case err != nil:
 				return err
-			} else {
+			default:
 				r.line, _ = reader.FieldPos(0)
 			}
 			if err := visit(&r); err != nil {
@@ -70,9 +71,9 @@ func newCSV(in io.Reader, separator rune) *csv.Reader {
 	return reader
 }
 
-// salvage accepts a quote in the middle of an unquoted value. Reading the whole
+// recoverBareQuote accepts a quote in the middle of an unquoted value. Reading the whole
 // file with lazy quotes would let one stray quote swallow rows unnoticed.
-func salvage(broken *csv.ParseError, line []byte, separator rune) ([]string, error) {
+func recoverBareQuote(broken *csv.ParseError, line []byte, separator rune) ([]string, error) {
 	if broken.StartLine != broken.Line {
 		return nil, fmt.Errorf("a quote is not closed properly, so nothing up to line %d can be read", broken.Line)
 	}
@@ -99,7 +100,8 @@ func (f *lineFeed) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if f.taken += len(line); f.taken > maxRowBytes {
+		f.taken += len(line)
+		if f.taken > maxRowBytes {
 			return 0, fmt.Errorf("line %d opens a quote that is not closed within %d MB", f.first, maxRowBytes>>20)
 		}
 		f.line = append(append(f.line[:0], line...), '\n')

@@ -20,15 +20,15 @@ type sentRow struct {
 	ownID   bool
 }
 
-// subject is what a row describes, and a row further down describes anew: a
-// member's profile or referrer, or a pair's friendship, at one time or at none.
-// It is zero for other rows.
+// subject identifies something that a later row overwrites: a member's profile or
+// referrer, or a pair's friendship, with the row's time if it has one. It is zero
+// for other rows.
 type subject struct {
 	kind              event.Kind
 	member, other, at string
 }
 
-func subjectOf(s *shape, v *values) subject {
+func subjectOf(s *schema, v *values) subject {
 	switch {
 	case s.kind == event.Friendship:
 		return subject{s.kind, min(v[userID], v[friendID]), max(v[userID], v[friendID]), v[occurredAt]}
@@ -38,18 +38,19 @@ func subjectOf(s *shape, v *values) subject {
 	return subject{}
 }
 
-// duplicates finds the rows that the service already has but that no longer
-// hold, so that an import does not report success for a file with no effect.
+// duplicates finds the rows that the service already has but that were
+// since superseded or retracted, so that an import does not report success for a
+// file that had no effect.
 type duplicates struct {
 	service Service
 	opts    *Options
-	// superseded holds each subject's last row so far, if that no longer holds
-	// and has a generated id. A row with its own id is one event, which is over.
+	// superseded holds each subject's last row so far, if it was superseded and
+	// has a generated id. A row with its own id is never sent again.
 	superseded map[subject]sentRow
 	position   int64
 }
 
-// review follows the delivery of a batch. It refuses the rows that --retract undid.
+// review checks a batch that has been sent. It refuses the rows that --retract undid.
 func (d *duplicates) review(ctx context.Context, b *batch, receipt *Receipt) error {
 	// A new row with a time can lose to one above it, since equal times go by id.
 	mayTie := slices.ContainsFunc(b.sent, func(row sentRow) bool { return row.subject.at != "" && !row.ownID })
@@ -66,8 +67,8 @@ func (d *duplicates) review(ctx context.Context, b *batch, receipt *Receipt) err
 	return err
 }
 
-// uncount takes back rows that turned out not to hold. A receipt does not say
-// which rows were duplicates, and these nearly always were.
+// uncount subtracts rows from the counts, from duplicates first: a receipt does
+// not say which rows were duplicates, and these nearly always were.
 func uncount(rows int, duplicates, accepted *int) {
 	repeated := min(rows, *duplicates)
 	*duplicates -= repeated
@@ -99,8 +100,8 @@ func (d *duplicates) findSuperseded(ctx context.Context, sent []sentRow) error {
 	return nil
 }
 
-// findUndone tells --retract's own retractions from others, such as refunds,
-// which are no reason for a later export of the same orders to fail.
+// findUndone returns the rows that --retract undid. Other retractions, such as
+// refunds, are no reason for a later import of the same orders to fail.
 func (d *duplicates) findUndone(ctx context.Context, sent []sentRow) (undone []Refusal, err error) {
 	var object jx.Writer
 	var events []lineEvent

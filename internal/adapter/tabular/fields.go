@@ -85,17 +85,16 @@ var (
 	identifiers = eventIDs | setOf(userID, referrerID, friendID)
 )
 
-// shape is what a row of one event type holds.
-type shape struct {
+// schema is what a row of one event type holds.
+type schema struct {
 	kind event.Kind
-	// required fields need a column and a value; only a root's referrer is
-	// excused the value.
+	// required fields need a column and, except for a root's referrer, a value.
 	required, optional fieldSet
-	// telling fields give the type away in a file that does not state it.
-	telling fieldSet
+	// identifying fields identify the type in a file that does not state it.
+	identifying fieldSet
 }
 
-var shapes = []shape{
+var schemas = []schema{
 	{event.Referral, setOf(userID, referrerID), setOf(replaces), setOf(referrerID)},
 	{event.Score, setOf(userID, amount, occurredAt), setOf(metric, replaces), setOf(amount)},
 	{event.Profile, setOf(userID), cardFields, cardFields},
@@ -107,19 +106,18 @@ var cardFields = setOf(nickname, avatar, provinceCode, cityCode)
 
 const typeChoices = "referral, score, profile, friendship or retraction"
 
-func shapeNamed(name string) (*shape, error) {
-	for i := range shapes {
-		if strings.EqualFold(shapes[i].kind.String(), name) {
-			return &shapes[i], nil
+func schemaNamed(name string) (*schema, error) {
+	for i := range schemas {
+		if strings.EqualFold(schemas[i].kind.String(), name) {
+			return &schemas[i], nil
 		}
 	}
 	return nil, fmt.Errorf("%s is not %s", quote(name), typeChoices)
 }
 
-func (s *shape) fields() fieldSet { return s.required | s.optional | setOf(id, kind, occurredAt) }
+func (s *schema) fields() fieldSet { return s.required | s.optional | setOf(id, kind, occurredAt) }
 
-func (s *shape) retractable() bool { return (&event.Event{Kind: s.kind}).Retractable() }
+func (s *schema) retractable() bool { return (&event.Event{Kind: s.kind}).Retractable() }
 
-// quote shows a value in a message, cut short and with nothing that a terminal
-// would act on.
+// quote shows a value in a message, cut short and with control characters escaped.
 func quote(value string) string { return fmt.Sprintf("%.60q", value) }

@@ -142,7 +142,7 @@ func TestAlignedTextKeepsEmptyCellsAndSpacesInValues(t *testing.T) {
 func TestJSONIntegersStayExact(t *testing.T) {
 	reads(t, `{"userId":9007199254740993,"amount":899999999999999.0001,"metric":"m","occurredAt":"2024-01-01T00:00:00Z"}`, Options{},
 		"score 9007199254740993 899999999999999.0001 m 2024-01-01T00:00:00Z")
-	roots := strings.Repeat(`{"who":"root"}`+"\n", keyReach+1)
+	roots := strings.Repeat(`{"who":"root"}`+"\n", maxKeyScan+1)
 	reads(t, roots+`{"who":"NULL","up":" A"}`, Options{Map: pairs("userId=who", "referrerId=up")}, "referral NULL A")
 }
 
@@ -220,7 +220,7 @@ func TestAFileOrCommandThatCannotWorkSaysWhy(t *testing.T) {
 
 func TestAnUnclosedQuoteDoesNotSwallowALargeFile(t *testing.T) {
 	rest := strings.Repeat(strings.Repeat("x", 1<<16)+"\n", 65)
-	halts(t, "userId,referrerId\n"+strings.Repeat("B,A\n", headerReach)+"\"C,A\n"+rest, Options{}, "line 102 opens a quote")
+	halts(t, "userId,referrerId\n"+strings.Repeat("B,A\n", maxHeaderRows)+"\"C,A\n"+rest, Options{}, "line 102 opens a quote")
 }
 
 func TestAFileWithoutRowsImportsNothing(t *testing.T) {

@@ -30,7 +30,8 @@ type ledger struct {
 }
 
 func (l *ledger) Send(_ context.Context, body []byte) (receipt Receipt, err error) {
-	if l.sizes = append(l.sizes, len(body)); len(l.sizes) == l.failAt {
+	l.sizes = append(l.sizes, len(body))
+	if len(l.sizes) == l.failAt {
 		return receipt, os.ErrDeadlineExceeded
 	}
 	if l.digests == nil {

@@ -17,7 +17,7 @@ import (
 func FuzzWrittenTime(f *testing.F) {
 	layouts := []struct {
 		text  string
-		order readings
+		order notations
 	}{
 		{time.DateTime, anyOrder}, {time.RFC3339, anyOrder}, {time.RFC1123Z, anyOrder}, {"20060102150405", anyOrder},
 		{"2006年1月2日 15时4分5秒", anyOrder}, {"Monday, January 2, 2006 at 3:04:05 PM", anyOrder}, {"02-Jan-06 15:04:05", anyOrder},
@@ -78,7 +78,7 @@ func recordsOf(data []byte, separator rune) (records []record, err error) {
 		return nil, err
 	}
 	err = file.delimited(separator)(0, func(r *record) error {
-		records = append(records, record{line: r.line, cells: slices.Clone(r.cells), flaw: r.flaw})
+		records = append(records, record{line: r.line, cells: slices.Clone(r.cells), err: r.err})
 		return nil
 	})
 	return records, err
@@ -94,7 +94,7 @@ func FuzzDelimited(f *testing.F) {
 		separator, lineEnd := rune(",;\t|"[choice%4]), []string{"\n", "\r\n", "\r"}[choice%3]
 		records, _ := recordsOf([]byte(first), separator)
 		for i, r := range records {
-			if i > 0 && r.line <= records[i-1].line || r.flaw == nil && len(r.cells) == 0 {
+			if i > 0 && r.line <= records[i-1].line || r.err == nil && len(r.cells) == 0 {
 				t.Fatalf("record %d of %q is %+v", i, first, r)
 			}
 		}

@@ -10,15 +10,15 @@ import (
 	"unicode/utf8"
 )
 
-// headerReach is how many rows from the top may hold the header.
-const headerReach = 100
+// maxHeaderRows is how many rows from the top may hold the header.
+const maxHeaderRows = 100
 
 // record is a row of cells, before they are given any meaning.
 type record struct {
 	line   int
 	offset int64
 	cells  []string
-	flaw   error
+	err    error
 	// types is set for a sheet.
 	types *cellTypes
 }
@@ -26,7 +26,7 @@ type record struct {
 // grid is one way to cut a file into cells.
 type grid struct {
 	// scan reads every record from the start, reusing one. header is the
-	// header's line, or 0 where there is none or it is still being sought.
+	// header's line, or 0 where there is none or it is not found yet.
 	scan    func(header int, visit func(*record) error) error
 	dialect dialect
 }
@@ -40,8 +40,8 @@ type heading struct {
 	matches int
 }
 
-// beats prefers more matches, and with none the wider row, which makes the
-// better list of columns for a message.
+// beats prefers more matches. With none it prefers more columns, which make a
+// better error message.
 func (h heading) beats(other heading) bool {
 	return h.matches > other.matches || other.matches == 0 && len(h.columns) > len(other.columns)
 }
@@ -49,10 +49,10 @@ func (h heading) beats(other heading) bool {
 func (g grid) findHeading(p *plan, headless bool) (heading, error) {
 	best, seen := heading{grid: g}, 0
 	err := g.scan(0, func(r *record) error {
-		if r.flaw == nil && tidy(r.cells) {
+		if r.err == nil && trimCells(r.cells) {
 			if headless {
 				best = p.heading(g, 0, numbered(len(r.cells)))
-				return errEnough
+				return errStop
 			}
 			if h := p.heading(g, r.line, slices.Clone(r.cells)); h.beats(best) {
 				best = h
@@ -61,23 +61,23 @@ func (g grid) findHeading(p *plan, headless bool) (heading, error) {
 		if len(r.cells) > 0 {
 			seen++
 		}
-		if seen == headerReach {
-			return errEnough
+		if seen == maxHeaderRows {
+			return errStop
 		}
 		return nil
 	})
-	if errors.Is(err, errEnough) || best.columns != nil {
+	if errors.Is(err, errStop) || best.columns != nil {
 		err = nil
 	}
 	return best, err
 }
 
 func (p *plan) heading(g grid, line int, columns []string) heading {
-	var fed fieldSet
+	var fields fieldSet
 	for _, column := range columns {
-		fed |= p.feeds(column)
+		fields |= p.fieldsOf(column)
 	}
-	return heading{grid: g, line: line, columns: columns, matches: bits.OnesCount16(uint16(fed))}
+	return heading{grid: g, line: line, columns: columns, matches: bits.OnesCount16(uint16(fields))}
 }
 
 func numbered(count int) []string {
@@ -88,9 +88,9 @@ func numbered(count int) []string {
 	return names
 }
 
-// tidy trims the cells and reports whether they hold anything. A rule drawn
+// trimCells trims the cells and reports whether they hold anything. A rule drawn
 // under a header and a code fence hold nothing.
-func tidy(cells []string) (filled bool) {
+func trimCells(cells []string) (filled bool) {
 	for i, cell := range cells {
 		cells[i] = strings.TrimSpace(cell)
 		filled = filled || strings.TrimLeft(cells[i], "-=+: ") != "" && !strings.HasPrefix(cells[i], "```")
@@ -130,12 +130,12 @@ func (h heading) each(l *layout, visit func(*row) error) error {
 	var out row
 	return h.scan(h.line, func(r *record) error {
 		// Files joined end to end repeat their header.
-		if r.line <= h.line || r.flaw == nil && (!tidy(r.cells) || h.repeatedBy(r.cells)) {
+		if r.line <= h.line || r.err == nil && (!trimCells(r.cells) || h.isRepeatedHeader(r.cells)) {
 			return nil
 		}
-		out = row{line: r.line, offset: r.offset, flaw: r.flaw}
-		if out.flaw == nil && h.overflownBy(r.cells) {
-			out.flaw = fmt.Errorf("has %d cells for %d columns; a value that holds the separator needs quotes", len(r.cells), len(h.columns))
+		out = row{line: r.line, offset: r.offset, err: r.err}
+		if out.err == nil && h.hasExtraCells(r.cells) {
+			out.err = fmt.Errorf("has %d cells for %d columns; a value that holds the separator needs quotes", len(r.cells), len(h.columns))
 		}
 		for f := range l.present.all {
 			if l.at[f] < len(r.cells) {
@@ -151,14 +151,14 @@ func (h heading) each(l *layout, visit func(*row) error) error {
 	})
 }
 
-func (h heading) repeatedBy(cells []string) bool {
+func (h heading) isRepeatedHeader(cells []string) bool {
 	return h.line > 0 && len(cells) == len(h.columns) &&
 		strings.TrimPrefix(cells[0], "\ufeff") == h.columns[0] && slices.Equal(cells[1:], h.columns[1:])
 }
 
-// overflownBy spots a separator inside a value, which shifts the cells after
+// hasExtraCells finds a separator inside a value, which shifts the cells after
 // it. A sheet has no separators, and often has notes beside its table.
-func (h heading) overflownBy(cells []string) bool {
+func (h heading) hasExtraCells(cells []string) bool {
 	if len(cells) <= len(h.columns) || h.dialect == sheetCells {
 		return false
 	}

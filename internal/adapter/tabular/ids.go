@@ -10,33 +10,33 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// Ids made here are in people's logs. A change to how they are made would have
-// every file imported so far count a second time.
+// The ids made here are stored in users' logs. If the way they are made changed,
+// every file imported so far would count a second time when imported again.
 
 const hashBytes = 12
 
-// namer makes ids for rows that have none.
-type namer struct {
-	seen    tally
+// idGenerator makes ids for rows that have none.
+type idGenerator struct {
+	seen    hashCounter
 	scratch []byte
 }
 
 // name returns the event's time, a hash of its fields and its count among
 // identical rows. The time leads because a file in time order then has
 // ascending ids, which the log indexes several times faster.
-func (n *namer) name(v *values) string {
+func (n *idGenerator) name(v *values) string {
 	stem, sum := appendStem(n.scratch[:0], v)
 	n.scratch = strconv.AppendUint(stem, n.seen.add(binary.BigEndian.Uint16(sum[8:]), binary.BigEndian.Uint64(sum[:])), 10)
 	return string(n.scratch)
 }
 
-// firstID is the name of the first among the rows identical to v.
+// firstID is the id of the first of the rows identical to v.
 func firstID(v *values) string {
 	stem, _ := appendStem(nil, v)
 	return string(stem) + "1"
 }
 
-// appendStem writes into an empty buffer all of a name but its count.
+// appendStem writes into an empty buffer all of an id but its count.
 func appendStem(b []byte, v *values) (stem []byte, sum [sha256.Size]byte) {
 	// A stated default is the same event as an omitted one.
 	if v[metric] == event.Planting {

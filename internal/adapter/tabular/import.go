@@ -1,8 +1,8 @@
 // Package tabular turns files as people save them into events: CSV and its
 // relatives, space-aligned text, xlsx, JSON and JSON Lines.
 //
-// It never guesses between two meanings. A value that the rest of the file does
-// not settle ends the import, with the flag that settles it. Every event's id
+// It never guesses between two meanings. A value that the rest of the file leaves
+// ambiguous ends the import, with the name of the flag to give. Every event's id
 // follows from the file and the options alone, so running an import again, in
 // whole or after an interruption, adds only what is missing.
 package tabular
@@ -19,8 +19,8 @@ import (
 
 // Service is where events go.
 type Service interface {
-	// Send delivers a JSON array of events, which is the caller's again when it
-	// returns. An error ends the import; rejected events are not one.
+	// Send delivers a JSON array of events, and does not keep the slice.
+	// An error ends the import; rejected events are not one.
 	Send(ctx context.Context, events []byte) (Receipt, error)
 	// LookUp takes the same array, and stores nothing.
 	LookUp(ctx context.Context, events []byte) (Findings, error)
@@ -29,7 +29,7 @@ type Service interface {
 // Receipt accounts for every event of a batch.
 type Receipt struct {
 	Accepted, Duplicates int
-	// Retracted counts those of either sort that a retraction has cancelled.
+	// Retracted counts the accepted and duplicate events that a retraction has cancelled.
 	Retracted int
 	Rejected  []Rejection
 }
@@ -60,7 +60,7 @@ type Options struct {
 	// NoReferrer lists the referrers that mark a root.
 	NoReferrer []string
 
-	// Zone holds the times that name none. It and the limits are required.
+	// Zone is for times that state none. It and the limits are required.
 	Zone                    *time.Location
 	MaxEvents, MaxBodyBytes int
 	// ZoneStated says that the user chose Zone. OtherZones are those in which an
@@ -71,7 +71,7 @@ type Options struct {
 
 // Watcher follows an import. Its calls come one at a time, in file order.
 type Watcher interface {
-	// Started describes which column feeds which field. size is the Offset at
+	// Started describes which column fieldsOf which field. size is the Offset at
 	// which the file ends, or 0 if that is unknown.
 	Started(layout string, size int64)
 	// Delivered follows each batch, with its refusals and the totals so far.
@@ -88,7 +88,7 @@ type Refusal struct {
 // four counts after it.
 type Summary struct {
 	Rows, Accepted, Duplicates, Roots, Refused int
-	// Retracted counts the accepted and duplicate rows that count for nothing.
+	// Retracted counts the accepted and duplicate rows that a retraction cancels.
 	Retracted int
 	// Offset is roughly how far into the file they reach.
 	Offset int64
@@ -118,7 +118,7 @@ func Import(ctx context.Context, path string, opts Options, to Service, watcher 
 		return total, err
 	}
 	err = withSource(ctx, path, &opts, p, func(src *source) error {
-		if s := src.layout.shape; opts.Retract && s != nil && !s.retractable() {
+		if s := src.layout.schema; opts.Retract && s != nil && !s.retractable() {
 			return errNotRetractable(s)
 		}
 		c, err := newConverter(&opts, p, src)
@@ -132,7 +132,7 @@ func Import(ctx context.Context, path string, opts Options, to Service, watcher 
 		if err := c.checkZone(ctx, p, to); err != nil {
 			return err
 		}
-		total, err = pump(ctx, c, to, watcher)
+		total, err = sendRows(ctx, c, to, watcher)
 		return err
 	})
 	if err != nil && ctx.Err() != nil {
@@ -141,7 +141,8 @@ func Import(ctx context.Context, path string, opts Options, to Service, watcher 
 	return total, err
 }
 
-func pump(ctx context.Context, c *converter, to Service, watcher Watcher) (total Summary, err error) {
+// sendRows reads rows into batches in one goroutine, and sends them in another.
+func sendRows(ctx context.Context, c *converter, to Service, watcher Watcher) (total Summary, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	free, ready := make(chan *batch, batches), make(chan *batch, batches)

@@ -118,7 +118,7 @@ func TestRetractSparesAnotherEventWithTheSameID(t *testing.T) {
 }
 
 func TestARehearsalRefusesWhatTheServiceWould(t *testing.T) {
-	rehearsal := &Rehearsal{Now: today}
+	rehearsal := &DryRun{Now: today}
 	o := importPath(t, rehearsal, saved(t, "id,userId,amount,occurredAt\n1,A,0,2024-01-05\n2,A,2,2024-01-05\n3,A,1,2030-01-01\n"), Options{})
 	same(t, "summary", o.Summary, Summary{Rows: 3, Accepted: 1, Refused: 2})
 	mentions(t, fmt.Sprint(o.refusals), "2: amount: a planting", "4: occurredAt: is more than 10 minutes")
@@ -131,23 +131,24 @@ func TestTheTallyCountsLikeAMap(t *testing.T) {
 	for range 20_000 {
 		hashes = append(hashes, random.Uint64())
 	}
-	var got tally
+	var got hashCounter
 	want := map[uint64]uint64{}
 	for i := range 100_000 {
 		hash := hashes[random.IntN([]int{5, len(hashes)}[i%2])]
-		if want[hash]++; got.add(uint16(hash%3), hash) != want[hash] {
+		want[hash]++
+		if got.add(uint16(hash%3), hash) != want[hash] {
 			t.Fatalf("addition %d of %x is miscounted", want[hash], hash)
 		}
 	}
 }
 
 func TestTheTallyTakesUnderThirteenBytesARow(t *testing.T) {
-	// One shard fills as each does in a file of tallyShards times as many rows.
+	// One shard fills as each does in a file of counterShards times as many rows.
 	random := rand.New(rand.NewPCG(3, 4))
-	var counts tally
-	for rows := 1; rows <= 20_000_000/tallyShards; rows++ {
+	var counts hashCounter
+	for rows := 1; rows <= 20_000_000/counterShards; rows++ {
 		counts.add(0, random.Uint64())
-		if bytes := 8 * cap(counts.shards[0].slots); rows > 5_000_000/tallyShards && bytes >= 13*rows {
+		if bytes := 8 * cap(counts.shards[0].slots); rows > 5_000_000/counterShards && bytes >= 13*rows {
 			t.Fatalf("%d bytes for %d rows", bytes, rows)
 		}
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/go-faster/jx"
 )
 
-// keyReach is how many objects are read for keys before a layout is accepted,
+// maxKeyScan is how many objects are read for keys before a layout is accepted,
 // and how many distinct keys are remembered.
-const keyReach = 1000
+const maxKeyScan = 1000
 
 // objects reads each JSON value of a file, with the line that it starts on.
 type objects func(visit func(raw []byte, line int, offset int64) error) error
@@ -28,11 +28,11 @@ func openJSON(t *text, _ *Options, p *plan) (*source, error) {
 		return nil, err
 	}
 	each := func(visit func(*row) error) error {
-		sorter := keySorter{plan: p, known: map[string]fieldSet{}}
+		objects := objectReader{plan: p, known: map[string]fieldSet{}}
 		var r row
 		return read(func(raw []byte, line int, offset int64) error {
 			r = row{line: line, offset: offset}
-			r.flaw = sorter.fill(&r, raw)
+			r.err = objects.fill(&r, raw)
 			return visit(&r)
 		})
 	}
@@ -40,19 +40,19 @@ func openJSON(t *text, _ *Options, p *plan) (*source, error) {
 }
 
 // isJSONLines looks for a whole object on the first line or, should that one be
-// damaged, for another object at the margin of the second.
+// damaged, for another object at the start of the second.
 func (t *text) isJSONLines() (is bool) {
 	first := true
 	_ = t.lines().each(func(line []byte) error { // A fault shows again when the file is read.
 		if !first {
 			is = line[0] == '{'
-			return errEnough
+			return errStop
 		}
-		if first = false; bytes.TrimSpace(line)[0] != '{' {
-			return errEnough
-		}
-		if is = jx.Valid(line); is {
-			return errEnough
+		first = false
+		startsObject := bytes.TrimSpace(line)[0] == '{'
+		is = startsObject && jx.Valid(line)
+		if is || !startsObject {
+			return errStop
 		}
 		return nil
 	})
@@ -67,7 +67,7 @@ func (t *text) jsonLines(visit func([]byte, int, int64) error) error {
 // jsonDocument streams an array of objects, or objects one after another.
 func (t *text) jsonDocument(visit func([]byte, int, int64) error) error {
 	in := t.open()
-	// uncounted holds what the decoder has taken beyond the last value.
+	// uncounted holds what the decoder has taken overflow the last value.
 	var uncounted bytes.Buffer
 	decoder := json.NewDecoder(io.TeeReader(in, &uncounted))
 	line, counted := 1, int64(0)
@@ -109,19 +109,20 @@ func bindKeys(read objects, p *plan) (*layout, error) {
 	err := read(func(raw []byte, _ int, _ int64) error {
 		// A damaged object is refused when its turn comes.
 		_ = jx.DecodeBytes(raw).Obj(func(d *jx.Decoder, key string) error {
-			if name := fold(key); !seen[name] && len(keys) < keyReach {
+			if name := fold(key); !seen[name] && len(keys) < maxKeyScan {
 				seen[name], keys = true, append(keys, key)
 			}
 			return d.Skip()
 		})
-		if count++; count%keyReach == 0 {
+		count++
+		if count%maxKeyScan == 0 {
 			if _, err := p.bind(keys); err == nil {
-				return errEnough
+				return errStop
 			}
 		}
 		return nil
 	})
-	if err != nil && !errors.Is(err, errEnough) {
+	if err != nil && !errors.Is(err, errStop) {
 		return nil, err
 	}
 	if count == 0 {
@@ -130,58 +131,59 @@ func bindKeys(read objects, p *plan) (*layout, error) {
 	return p.bind(keys)
 }
 
-// keySorter puts an object's values into fields.
-type keySorter struct {
+// objectReader puts an object's values into fields.
+type objectReader struct {
 	plan    *plan
 	known   map[string]fieldSet
 	decoder jx.Decoder
 }
 
-func (s *keySorter) fill(r *row, raw []byte) error {
+func (s *objectReader) fill(r *row, raw []byte) error {
 	d := &s.decoder
 	d.ResetBytes(raw)
 	if d.Next() != jx.Object {
 		return errors.New("is not a JSON object")
 	}
-	var flaw error
+	var refusal error
 	var filled fieldSet
 	err := d.ObjBytes(func(d *jx.Decoder, key []byte) error {
-		fed := s.feeds(key)
-		if fed == 0 {
+		fields := s.fieldsOf(key)
+		if fields == 0 {
 			return d.Skip()
 		}
-		form := d.Next()
+		jsonType := d.Next()
 		value, err := scalar(d)
-		for f := range fed.all {
+		for f := range fields.all {
 			switch {
 			case filled.has(f):
-				flaw = fmt.Errorf("%s: is given twice", f)
-			case form == jx.Array || form == jx.Object:
-				flaw = fmt.Errorf("%s: must be a single value, not an %s", f, form)
-			case identifiers.has(f) && (form == jx.Bool || form == jx.Number && strings.ContainsAny(value, ".eE")):
-				flaw = fmt.Errorf("%s: %s must be a string or an integer", f, value)
+				refusal = fmt.Errorf("%s: is given twice", f)
+			case jsonType == jx.Array || jsonType == jx.Object:
+				refusal = fmt.Errorf("%s: must be a single value, not an %s", f, jsonType)
+			case identifiers.has(f) && (jsonType == jx.Bool || jsonType == jx.Number && strings.ContainsAny(value, ".eE")):
+				refusal = fmt.Errorf("%s: %s must be a string or an integer", f, value)
 			}
 			r.values[f], filled = value, filled|setOf(f)
 		}
-		if form == jx.Number {
-			r.numbers |= fed
+		if jsonType == jx.Number {
+			r.numbers |= fields
 		}
 		return err
 	})
 	if err != nil || !errors.Is(d.Skip(), io.EOF) {
 		return errors.New("is not one valid JSON object")
 	}
-	return flaw
+	return refusal
 }
 
-func (s *keySorter) feeds(key []byte) fieldSet {
-	fed, known := s.known[string(key)]
+func (s *objectReader) fieldsOf(key []byte) fieldSet {
+	fields, known := s.known[string(key)]
 	if !known {
-		if fed = s.plan.feeds(string(key)); len(s.known) < keyReach {
-			s.known[string(key)] = fed
+		fields = s.plan.fieldsOf(string(key))
+		if len(s.known) < maxKeyScan {
+			s.known[string(key)] = fields
 		}
 	}
-	return fed
+	return fields
 }
 
 func scalar(d *jx.Decoder) (string, error) {

@@ -13,15 +13,15 @@ type layout struct {
 	// at is the column of each field in present.
 	at      [fieldCount]int
 	present fieldSet
-	// shape is nil when each row states its own type.
-	shape *shape
+	// schema is nil when each row states its own type.
+	schema *schema
 }
 
 func (p *plan) bind(columns []string) (*layout, error) {
 	l := &layout{columns: columns}
 	var twice fieldSet
 	for i, column := range columns {
-		for f := range p.feeds(column).all {
+		for f := range p.fieldsOf(column).all {
 			twice |= l.present & setOf(f)
 			l.at[f], l.present = i, l.present|setOf(f)
 		}
@@ -31,16 +31,16 @@ func (p *plan) bind(columns []string) (*layout, error) {
 			return nil, fmt.Errorf("--map %s=%s: there is no such column; %s", fieldNames[f], column, l.listing())
 		}
 	}
-	if err := l.chooseShape(p); err != nil {
+	if err := l.chooseSchema(p); err != nil {
 		return nil, err
 	}
-	if l.shape != nil {
-		l.present &= l.shape.fields()
-		for f := range (l.shape.required &^ l.present &^ p.isFixed).all {
+	if l.schema != nil {
+		l.present &= l.schema.fields()
+		for f := range (l.schema.required &^ l.present &^ p.isFixed).all {
 			return nil, fmt.Errorf("a %s needs %s: name its column with --map %[2]s=COLUMN, or give every row one with --set %[2]s=VALUE; %s",
-				l.shape.kind, f, l.listing())
+				l.schema.kind, f, l.listing())
 		}
-		if err := p.checkUsed(l.shape); err != nil {
+		if err := p.checkUsed(l.schema); err != nil {
 			return nil, err
 		}
 	}
@@ -51,7 +51,7 @@ func (p *plan) bind(columns []string) (*layout, error) {
 }
 
 // checkUsed fails on a --map or --set that would do nothing.
-func (p *plan) checkUsed(s *shape) error {
+func (p *plan) checkUsed(s *schema) error {
 	for f := range (everyField &^ s.fields()).all {
 		if p.mapped[f] != "" || p.isFixed.has(f) {
 			return fmt.Errorf("a %s has no field %s; leave it out of --map and --set, or change --type", s.kind, f)
@@ -60,9 +60,9 @@ func (p *plan) checkUsed(s *shape) error {
 	return nil
 }
 
-func (l *layout) chooseShape(p *plan) (err error) {
+func (l *layout) chooseSchema(p *plan) (err error) {
 	if p.isFixed.has(kind) {
-		if l.shape, err = shapeNamed(p.fixed[kind]); err != nil {
+		if l.schema, err = schemaNamed(p.fixed[kind]); err != nil {
 			return fmt.Errorf("--type: %w", err)
 		}
 		return nil
@@ -71,9 +71,9 @@ func (l *layout) chooseShape(p *plan) (err error) {
 		return nil
 	}
 	var fitting []string
-	for i := range shapes {
-		if shapes[i].telling&(l.present|p.isFixed) != 0 {
-			l.shape, fitting = &shapes[i], append(fitting, shapes[i].kind.String())
+	for i := range schemas {
+		if schemas[i].identifying&(l.present|p.isFixed) != 0 {
+			l.schema, fitting = &schemas[i], append(fitting, schemas[i].kind.String())
 		}
 	}
 	switch len(fitting) {
@@ -103,8 +103,8 @@ func quoteAll(names []string) string {
 // optional column does not go unnoticed.
 func (l *layout) String() string {
 	what := "events"
-	if l.shape != nil {
-		what = l.shape.kind.String() + " events"
+	if l.schema != nil {
+		what = l.schema.kind.String() + " events"
 	}
 	var read []string
 	unread := slices.Clone(l.columns)

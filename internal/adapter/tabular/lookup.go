@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"context"
-	"errors"
 	"fmt"
 )
 
@@ -53,7 +52,7 @@ func lookUp(ctx context.Context, service Service, opts *Options, events []lineEv
 	err = inRequests(opts, events, func(request *array) error {
 		found, err := service.LookUp(ctx, append(request.json, ']'))
 		if err == nil && len(found.States) != len(request.lines) {
-			err = errors.New("the reply does not account for every event")
+			err = errIncompleteReply
 		}
 		if err != nil {
 			return fmt.Errorf("looking up the rows from line %d: %w", request.lines[0], err)

@@ -17,19 +17,15 @@ var (
 // parseNumber rewrites an amount as event.ParseAmount reads it. It accepts
 // either decimal mark, grouped thousands, an exponent, and a minus written
 // first, last or as brackets.
-func parseNumber(text string, allowed readings) (string, readings, error) {
+func parseNumber(text string, allowed notations) (string, notations, error) {
 	sign, digits := cutSign(toASCII(text, numberSigns))
-	var agreed agreement[string]
-	unreadable := errNotNumber
-	for _, reading := range [...]readings{decimalPoint, decimalComma} {
-		switch plain, ok := ungroup(digits, reading); {
-		case ok && allowed&reading != 0:
-			agreed.add(reading, sign+plain)
-		case ok:
-			unreadable = errOtherMark
+	agreed := agreement[string]{allowed: allowed}
+	for _, mark := range [...]notations{decimalPoint, decimalComma} {
+		if plain, ok := ungroup(digits, mark); ok {
+			agreed.add(mark, sign+plain)
 		}
 	}
-	return agreed.result(unreadable)
+	return agreed.result(errNotNumber, errOtherMark)
 }
 
 func cutSign(text string) (sign, rest string) {
@@ -47,12 +43,12 @@ func cutSign(text string) (sign, rest string) {
 }
 
 // ungroup reads an unsigned number under one decimal mark.
-func ungroup(text string, reading readings) (plain string, ok bool) {
+func ungroup(text string, notation notations) (plain string, ok bool) {
 	mark, groupMarks := ".", ", '"
-	if reading == decimalComma {
+	if notation == decimalComma {
 		mark, groupMarks = ",", ". '"
 	}
-	c := cursor(text)
+	c := scanner(text)
 	plain = c.digits()
 	if c != "" && strings.Contains(groupMarks, string(c[:1])) {
 		if plain == "" || len(plain) > 3 || plain[0] == '0' {
@@ -61,7 +57,8 @@ func ungroup(text string, reading readings) (plain string, ok bool) {
 		// Groups of two come before the last one in Indian numbers.
 		group := ""
 		for separator := string(c[:1]); c.accept(separator); plain += group {
-			if group = c.digits(); len(group) != 2 && len(group) != 3 {
+			group = c.digits()
+			if len(group) != 2 && len(group) != 3 {
 				return "", false
 			}
 		}

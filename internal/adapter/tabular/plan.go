@@ -52,9 +52,9 @@ func byField(flag string, pairs map[string]string, into *[fieldCount]string) (gi
 	return given, nil
 }
 
-// feeds returns the fields that a column supplies. One named in --map is not
+// fieldsOf returns the fields that a column supplies. One named in --map is not
 // also matched by name.
-func (p *plan) feeds(column string) (set fieldSet) {
+func (p *plan) fieldsOf(column string) (set fieldSet) {
 	name := fold(column)
 	for f := range fieldCount {
 		if p.mapped[f] != "" && fold(p.mapped[f]) == name {

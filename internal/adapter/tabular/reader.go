@@ -20,27 +20,29 @@ type reader struct {
 
 	batch *batch
 	// bytes is the size of the largest request that batch will make.
-	bytes  int
-	namer  namer
-	event  values
-	object jx.Writer
+	bytes       int
+	idGenerator idGenerator
+	event       values
+	object      jx.Writer
 }
 
-// run reads to the end. A batch that is unfinished at a fault is not sent, so a
-// small file that halts has changed nothing.
+// run reads to the end. After a fatal error the unfinished batch is not sent, so
+// a small file that fails has changed nothing.
 func (r *reader) run(ctx context.Context) error {
 	r.batch = <-r.free
 	err := r.src.each(func(in *row) error {
 		err := r.take(ctx, in)
-		if _, halts := errors.AsType[halt](err); halts {
+		if _, halts := errors.AsType[fatalError](err); halts {
 			return fmt.Errorf("line %d: %w", in.line, err)
-		} else if errors.Is(err, errRoot) {
+		}
+		if errors.Is(err, errRoot) {
 			r.batch.roots++
 		} else if err != nil {
 			r.batch.refusals = append(r.batch.refusals, Refusal{Line: in.line, Message: err.Error()})
 		}
 		r.batch.offset = in.offset
-		if r.batch.rows++; r.batch.rows < r.opts.MaxEvents {
+		r.batch.rows++
+		if r.batch.rows < r.opts.MaxEvents {
 			return nil
 		}
 		return r.flush(ctx)
@@ -61,7 +63,7 @@ func (r *reader) take(ctx context.Context, in *row) error {
 	}
 	ownID := r.event[id] != ""
 	if !ownID {
-		r.event[id] = r.namer.name(&r.event)
+		r.event[id] = r.idGenerator.name(&r.event)
 	}
 	r.event.prefixIDs(r.opts.IDPrefix)
 	object := encode(&r.object, &r.event)
@@ -75,23 +77,24 @@ func (r *reader) take(ctx context.Context, in *row) error {
 		inArray := b.events.json[len(b.events.json)-len(object):]
 		b.sent = append(b.sent, sentRow{in.line, r.event[id], inArray, subjectOf(s, &r.event), ownID})
 	case ownID && r.event[replaces] == "":
-		b.targets = append(b.targets, target{in.line, r.event[id], len(b.claims.lines)})
-		b.claims.add(in.line, object)
+		b.targets = append(b.targets, target{in.line, r.event[id], len(b.ownerChecks.lines)})
+		b.ownerChecks.add(in.line, object)
 	default:
-		// A generated id needs no claim, and claiming a replacement could cancel
-		// a third event.
+		// A generated id needs no check, and sending a replacement as one could
+		// cancel a third event.
 		b.targets = append(b.targets, target{in.line, r.event[id], -1})
 	}
 	return nil
 }
 
-func errNotRetractable(s *shape) error {
+func errNotRetractable(s *schema) error {
 	return fmt.Errorf("a %s cannot be retracted, only a score or a referral; send a newer event instead", s.kind)
 }
 
 func (r *reader) makeRoom(ctx context.Context, size int) error {
 	const brackets = 2
-	if size++; r.opts.Retract {
+	size++ // its comma
+	if r.opts.Retract {
 		size += retractionBytes
 	}
 	if size+brackets > r.opts.MaxBodyBytes {
@@ -99,7 +102,7 @@ func (r *reader) makeRoom(ctx context.Context, size int) error {
 	}
 	if r.bytes+size+brackets > r.opts.MaxBodyBytes {
 		if err := r.flush(ctx); err != nil {
-			return halt{err}
+			return fatalError{err}
 		}
 	}
 	r.bytes += size
@@ -112,8 +115,7 @@ func (r *reader) flush(ctx context.Context) error {
 	case r.batch = <-r.free:
 		r.batch.reset()
 		r.bytes = 0
-		return ctx.Err()
 	case <-ctx.Done():
-		return ctx.Err()
 	}
+	return ctx.Err()
 }

@@ -39,24 +39,20 @@ func (c *converter) plainID(r *row, f field) string {
 	if c.isFixed.has(f) {
 		return c.fixed[f]
 	}
-	value := r.values[f]
-	if c.cleans() {
-		value = unwrap(value)
-	}
 	if r.numbers.has(f) {
-		value = wholeNumber(value)
+		return wholeNumber(c.cell(r, f))
 	}
-	return value
+	return c.cell(r, f)
 }
 
-// checkRoots fails on a placeholder that would become a member with the whole
-// tree for a team. One that has a row of its own is a member. A retraction is
-// let through, since it is how such links are undone.
+// checkRoots fails on a referrer such as 0 or "none", which would become a member
+// whose team is the whole tree. One that has a row of its own is a real member.
+// --retract is not checked, since it is how such links are undone.
 func (c *converter) checkRoots() error {
 	if c.opts.Verbatim || c.opts.Retract || c.isFixed.has(referrerID) || !c.src.layout.present.has(referrerID) && c.src.dialect != jsonValues {
 		return nil
 	}
-	if s := c.src.layout.shape; s != nil && !s.fields().has(referrerID) {
+	if s := c.src.layout.schema; s != nil && !s.fields().has(referrerID) {
 		return nil
 	}
 	var suspects []string
@@ -66,7 +62,7 @@ func (c *converter) checkRoots() error {
 		if member != "" && isPlaceholder(member) {
 			members[member] = true
 		}
-		if r.flaw == nil && referrer != "" && firstLine[referrer] == 0 && isPlaceholder(referrer) && !c.isNoReferrer(r) {
+		if r.err == nil && referrer != "" && firstLine[referrer] == 0 && isPlaceholder(referrer) && !c.isNoReferrer(r) {
 			suspects, firstLine[referrer] = append(suspects, referrer), r.line
 		}
 		return nil

@@ -20,8 +20,8 @@ type row struct {
 	// dates those of them that it shows as dates. A field whose value is the same
 	// either way may be left out.
 	numbers, dates fieldSet
-	// flaw says why the row could not be split into fields.
-	flaw error
+	// err says why the row could not be split into fields.
+	err error
 }
 
 // dialect is what a format implies about the spelling of its values.
@@ -48,20 +48,20 @@ type source struct {
 	from1904 bool
 }
 
-// errEnough ends a reading early.
-var errEnough = errors.New("enough rows")
+// errStop is what a visitor returns to stop reading early.
+var errStop = errors.New("enough rows")
 
 // jsonStart captures any comments or code fence above the first JSON value.
 var jsonStart = regexp.MustCompile(`^\s*((?:(?:#|//|` + "```" + `).*\n\s*)*)(?:\{\s*["}]|\[\s*[{\]])`)
 
-// withSource opens path by its content, whatever its name, for the length of use.
+// withSource opens path by its content, whatever its name, and closes it after use.
 func withSource(ctx context.Context, path string, opts *Options, p *plan, use func(*source) error) error {
 	file, err := os.Open(filepath.Clean(path))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	// Closing the file interrupts a reading that sends nothing meanwhile.
+	// Closing the file interrupts a pass over it that makes no request.
 	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
 	info, err := file.Stat()
 	if err != nil {
@@ -90,9 +90,10 @@ func withSource(ctx context.Context, path string, opts *Options, p *plan, use fu
 		return errors.New("--sheet: the file is not an xlsx workbook")
 	}
 	if start := jsonStart.FindSubmatch(head); start != nil {
-		if open = openJSON; len(start[1]) > 0 {
+		if len(start[1]) > 0 {
 			return errors.New("JSON cannot have a comment or a code fence above it; remove that line")
 		}
+		open = openJSON
 	}
 	src, err := open(text, opts, p)
 	if err != nil {

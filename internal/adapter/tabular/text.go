@@ -39,7 +39,7 @@ func (t *text) magic() []byte {
 	return start[:n]
 }
 
-// stream is one reading of a text, as UTF-8.
+// stream is one pass over a text, as UTF-8.
 type stream struct {
 	io.Reader
 	raw *io.SectionReader

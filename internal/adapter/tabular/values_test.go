@@ -74,7 +74,7 @@ func TestATimeSkippedByAClockChangeStaysOnItsDay(t *testing.T) {
 }
 
 func TestAnyInstantSurvivesBeingFormatted(t *testing.T) {
-	layouts := map[string]readings{
+	layouts := map[string]notations{
 		time.RFC3339: anyOrder, time.RFC1123Z: anyOrder, "2006/1/2 15:04:05": anyOrder, "20060102150405": anyOrder,
 		"January 2, 2006 3:04:05 PM": anyOrder, "2.1.2006 15:04:05": dayFirst, "1/2/06 3:04:05pm": monthFirst, "06-01-02 15:04:05": yearFirst,
 	}
@@ -106,7 +106,7 @@ func FuzzTime(f *testing.F) {
 				t.Fatalf("read as %v (%v), and with slashes as %v", got, err, slashed)
 			}
 		}
-		for _, order := range []readings{dayFirst, monthFirst, yearFirst} {
+		for _, order := range []notations{dayFirst, monthFirst, yearFirst} {
 			under, _, wrong := cal.parse(text, order)
 			if (wrong == nil) != (fits&order != 0) || err == nil && wrong == nil && !under.Equal(got) {
 				t.Fatalf("%v, %v, but under order %d: %v, %v", got, err, order, under, wrong)
@@ -122,7 +122,7 @@ var numberSpellings = map[string][]string{
 	"0.125":   {"0.125", "0,125", ".125", "125e-3"},
 }
 
-func amountOf(text string, allowed readings) (string, error) {
+func amountOf(text string, allowed notations) (string, error) {
 	plain, _, err := parseNumber(text, allowed)
 	if err != nil {
 		return "", err

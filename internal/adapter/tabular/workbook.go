@@ -17,7 +17,8 @@ type workbook struct {
 	file       *excelize.File
 	archive    *zip.Reader
 	dateStyles map[int]bool
-	// pads is set when some cell format shows numbers with leading zeros.
+	// pads is set when some cell format shows numbers with leading zeros. Only
+	// then is a sheet read a second time, as shown.
 	pads bool
 }
 
@@ -38,7 +39,9 @@ func withWorkbook(path string, opts *Options, p *plan, use func(*source) error) 
 		return fmt.Errorf("not a readable xlsx workbook: %w", err)
 	}
 	defer func() { _ = archive.Close() }()
-	src, err := workbook{file: file, archive: &archive.Reader, dateStyles: dateStyles(file), pads: padsNumbers(file)}.choose(opts, p)
+	book := workbook{file: file, archive: &archive.Reader}
+	book.readStyles()
+	src, err := book.choose(opts, p)
 	if err != nil {
 		return err
 	}
@@ -58,7 +61,8 @@ func (w workbook) choose(opts *Options, p *plan) (*source, error) {
 	})
 	if len(all) == 0 {
 		return nil, errors.New("this archive is not an xlsx workbook; save the table as xlsx or CSV")
-	} else if len(sheets) == 0 {
+	}
+	if len(sheets) == 0 {
 		return nil, fmt.Errorf("choose with --sheet one of %s", quoteAll(all))
 	}
 	var best heading
@@ -116,26 +120,27 @@ func (w workbook) sheet(name string) func(int, func(*record) error) error {
 	}
 }
 
-// padsNumbers looks for a format such as 00000. Only then is it worth reading
-// a sheet a second time, as shown.
-func padsNumbers(file *excelize.File) bool {
+// readStyles finds the styles that show a date, and any such as 00000.
+func (w *workbook) readStyles() {
+	w.dateStyles = map[int]bool{}
 	for i := 0; ; i++ {
-		style, err := file.GetStyle(i)
+		style, err := w.file.GetStyle(i)
 		if err != nil {
-			return false
+			return
 		}
-		if style.CustomNumFmt != nil && strings.HasPrefix(*style.CustomNumFmt, "00") {
-			return true
+		if showsDate(style) {
+			w.dateStyles[i] = true
 		}
+		w.pads = w.pads || style.CustomNumFmt != nil && strings.HasPrefix(*style.CustomNumFmt, "00")
 	}
 }
 
 // keepZeros takes 00001 for a cell that stores 1 and shows it so.
 func keepZeros(cells []string, shown *excelize.Rows) error {
-	faces, err := shown.Columns()
-	for i, face := range faces[:min(len(faces), len(cells))] {
-		if isDigits(face) && strings.TrimLeft(face, "0") == strings.TrimLeft(wholeNumber(cells[i]), "0") {
-			cells[i] = face
+	texts, err := shown.Columns()
+	for i, text := range texts[:min(len(texts), len(cells))] {
+		if isDigits(text) && strings.TrimLeft(text, "0") == strings.TrimLeft(wholeNumber(cells[i]), "0") {
+			cells[i] = text
 		}
 	}
 	return err

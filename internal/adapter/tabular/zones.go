@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/go-faster/jx"
 )
@@ -16,32 +15,28 @@ func (c *converter) checkZone(ctx context.Context, p *plan, service Service) err
 	for _, zone := range c.opts.OtherZones {
 		opts := *c.opts
 		opts.Zone = zone
-		then, err := newConverter(&opts, p, c.src)
+		other, err := newConverter(&opts, p, c.src)
 		if err != nil {
 			return err
 		}
-		line, err := (&zoneComparison{now: c, then: then, service: service}).run(ctx)
+		line, err := (&zoneComparison{chosen: c, other: other, service: service}).run(ctx)
 		if err != nil {
 			return err
 		}
 		if line != 0 {
-			return zoneError(line, zone, c.opts.Zone)
+			return fmt.Errorf("line %d was imported with its time read in %s, and in %s it would be another event; "+
+				"give --time-zone %[2]s, or first undo that import with --time-zone %[2]s --retract", line, zone, c.opts.Zone)
 		}
 	}
 	return nil
 }
 
-func zoneError(line int, then, now *time.Location) error {
-	return fmt.Errorf("line %d was imported with its time read in %s, and in %s it would be another event; "+
-		"give --time-zone %[2]s, or first undo that import with --time-zone %[2]s --retract", line, then, now)
-}
-
 // zoneComparison asks the service for the rows that two zones read differently.
 type zoneComparison struct {
-	now, then *converter
-	service   Service
+	chosen, other *converter
+	service       Service
 
-	// asked holds each row as read now, and then as read in the other zone.
+	// asked holds each row twice: read in the chosen zone, then in the other.
 	asked  []lineEvent
 	object jx.Writer
 	// found is the first line that is stored only as the other zone reads it.
@@ -49,12 +44,12 @@ type zoneComparison struct {
 }
 
 // run returns a line that shows the earlier import, or 0. Two different rows can
-// be as far apart as the zones, so a zone that the user stated is doubted only
+// be as far apart as the zones, so a zone that the user stated is refused only
 // when every row is stored under the other one.
 func (z *zoneComparison) run(ctx context.Context) (line int, err error) {
-	err = z.now.src.each(func(r *row) error {
+	err = z.chosen.src.each(func(r *row) error {
 		z.add(r)
-		if len(z.asked) < z.now.opts.MaxEvents {
+		if len(z.asked) < z.chosen.opts.MaxEvents {
 			return nil
 		}
 		return z.ask(ctx)
@@ -62,51 +57,51 @@ func (z *zoneComparison) run(ctx context.Context) (line int, err error) {
 	if err == nil {
 		err = z.ask(ctx)
 	}
-	if errors.Is(err, errEnough) {
+	if errors.Is(err, errStop) {
 		err = nil
 	}
 	return z.found, err
 }
 
-// add passes over a row that cannot be read, which the import then reports.
+// add skips a row that cannot be read, which the import then reports.
 func (z *zoneComparison) add(r *row) {
-	var readings [2]values
-	for i, c := range [...]*converter{z.now, z.then} {
-		if _, err := c.convert(r, &readings[i]); err != nil || readings[i][id] != "" {
+	var pair [2]values
+	for i, c := range [...]*converter{z.chosen, z.other} {
+		if _, err := c.convert(r, &pair[i]); err != nil || pair[i][id] != "" {
 			return
 		}
 	}
-	if readings[0] == readings[1] {
+	if pair[0] == pair[1] {
 		return
 	}
-	for i := range readings {
-		v := &readings[i]
+	for i := range pair {
+		v := &pair[i]
 		v[id] = firstID(v)
-		v.prefixIDs(z.now.opts.IDPrefix)
+		v.prefixIDs(z.chosen.opts.IDPrefix)
 		z.asked = append(z.asked, lineEvent{r.line, slices.Clone(encode(&z.object, v))})
 	}
 }
 
-// ask returns errEnough once the answer is known.
+// ask returns errStop once the answer is known.
 func (z *zoneComparison) ask(ctx context.Context) error {
-	found, err := lookUp(ctx, z.service, z.now.opts, z.asked)
+	found, err := lookUp(ctx, z.service, z.chosen.opts, z.asked)
 	if err != nil {
 		return err
 	}
-	stated := z.now.opts.ZoneStated
+	stated := z.chosen.opts.ZoneStated
 	for i := 0; i < len(z.asked); i += 2 {
-		now, then := found.States[i], found.States[i+1]
-		switch stands := then == Stored || then == Superseded; {
-		case stated && then == Unknown:
+		chosen, other := found.States[i], found.States[i+1]
+		switch inForce := other == Stored || other == Superseded; {
+		case stated && other == Unknown:
 			z.found = 0
-			return errEnough
-		case stands && now == Unknown && z.found == 0:
+			return errStop
+		case inForce && chosen == Unknown && z.found == 0:
 			z.found = z.asked[i].line
 		}
 	}
 	z.asked = z.asked[:0]
 	if z.found != 0 && !stated {
-		return errEnough
+		return errStop
 	}
 	return nil
 }

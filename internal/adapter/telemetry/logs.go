@@ -58,8 +58,8 @@ func (h nested) Enabled(ctx context.Context, level slog.Level) bool {
 	return level >= slog.LevelWarn || h.Handler.Enabled(ctx, level)
 }
 
-// levelOf makes an error of a failed database statement. The jobs that meet one
-// only warn, as they do of an outage, but this will not pass by itself.
+// levelOf raises a failed database statement to an error. Workers log it as a
+// warning, like an outage, but it will not go away without an operator.
 func levelOf(r slog.Record) slog.Level {
 	for a := range r.Attrs {
 		err, _ := a.Value.Any().(error)

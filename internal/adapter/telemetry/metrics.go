@@ -21,7 +21,7 @@ const prefix = "leaderboard_"
 // Metrics is one instance's Prometheus registry.
 type Metrics struct {
 	registry  *prometheus.Registry
-	make      promauto.Factory
+	factory   promauto.Factory
 	requests  *prometheus.HistogramVec
 	events    *prometheus.CounterVec
 	cache     *prometheus.CounterVec
@@ -32,22 +32,22 @@ type Metrics struct {
 func NewMetrics() *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	m := &Metrics{registry: registry, make: promauto.With(registry)}
-	m.requests = m.make.NewHistogramVec(prometheus.HistogramOpts{
+	m := &Metrics{registry: registry, factory: promauto.With(registry)}
+	m.requests = m.factory.NewHistogramVec(prometheus.HistogramOpts{
 		Name: prefix + "http_request_duration_seconds", Help: "Time taken to answer, by route and class of status.",
 		Buckets: []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .25, 1, 5},
 	}, []string{"method", "route", "status"})
-	m.events = m.make.NewCounterVec(prometheus.CounterOpts{
+	m.events = m.factory.NewCounterVec(prometheus.CounterOpts{
 		Name: prefix + "events_total", Help: "Events offered, by source and by whether they were accepted, duplicate or rejected.",
 	}, []string{"source", "outcome"})
-	m.cache = m.make.NewCounterVec(prometheus.CounterOpts{
+	m.cache = m.factory.NewCounterVec(prometheus.CounterOpts{
 		Name: prefix + "cache_lookups_total", Help: "Look-ups of past periods and of the readers' copy, by tier and by whether they hit.",
 	}, []string{"tier", "result"})
-	m.refreshes = m.make.NewHistogramVec(prometheus.HistogramOpts{
+	m.refreshes = m.factory.NewHistogramVec(prometheus.HistogramOpts{
 		Name: prefix + "refresh_duration_seconds", Help: "Time taken by refreshes on this instance, by outcome.",
 		Buckets: []float64{.05, .25, 1, 3, 10, 60, 300},
 	}, []string{"outcome"})
-	m.make.NewCounterFunc(prometheus.CounterOpts{Name: prefix + "panics_total", Help: "Panics that were recovered from."},
+	m.factory.NewCounterFunc(prometheus.CounterOpts{Name: prefix + "panics_total", Help: "Panics that were recovered from."},
 		func() float64 { return float64(supervise.Panics()) })
 	// A series that starts at 1 shows no increase, and the first failure would be missed.
 	m.refreshes.WithLabelValues("ok")
@@ -100,7 +100,7 @@ func (m *Metrics) Refreshed(took time.Duration, err error) {
 
 // Gauge adds a value that is read at each scrape.
 func (m *Metrics) Gauge(name, help string, read func() float64) {
-	m.make.NewGaugeFunc(prometheus.GaugeOpts{Name: prefix + name, Help: help}, read)
+	m.factory.NewGaugeFunc(prometheus.GaugeOpts{Name: prefix + name, Help: help}, read)
 }
 
 // Pool adds a connection pool's statistics.

@@ -11,8 +11,8 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// Status is how an instance is doing. What it does not know is left out of a
-// scrape, since a zero would read as good news.
+// Status is an instance's health. An unknown value is left out of a scrape,
+// since a zero would look healthy.
 type Status struct {
 	Ready bool
 	// Parts says whether each part in use answers.
@@ -20,7 +20,7 @@ type Status struct {
 	Position event.Position
 	// Overview is nil on a reader, and while the log is being read.
 	Overview *query.Overview
-	// Counted says that the database gave the overview its counts.
+	// Counted is false if the overview's counts could not be read from the database.
 	Counted         bool
 	RefreshInterval time.Duration
 }
@@ -61,7 +61,7 @@ func (read statusCollector) Collect(out chan<- prometheus.Metric) {
 
 // CountStreams measures how many of an API's streams are open.
 func (m *Metrics) CountStreams(api http.Handler) http.Handler {
-	open := m.make.NewGauge(prometheus.GaugeOpts{Name: prefix + "open_streams", Help: "Streams that clients have open."})
+	open := m.factory.NewGauge(prometheus.GaugeOpts{Name: prefix + "open_streams", Help: "Streams that clients have open."})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/stream") {
 			open.Inc()

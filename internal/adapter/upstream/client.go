@@ -28,7 +28,7 @@ const (
 	maxTries     = 4
 	firstWait    = 200 * time.Millisecond
 	maxBodyBytes = 16 << 20
-	// maxWait is the longest Retry-After that a call sits out. After a longer
+	// maxWait is the longest Retry-After that a call waits for. After a longer
 	// one, calls fail without being sent until it, or maxPause, has passed.
 	maxWait  = 10 * time.Second
 	maxPause = time.Hour
@@ -39,7 +39,7 @@ type Client struct {
 	base  *url.URL
 	token string
 	http  *http.Client
-	// pausedUntil is when the service is willing to be called again.
+	// pausedUntil is when the latest Retry-After ends.
 	pausedUntil atomic.Pointer[time.Time]
 }
 
@@ -81,7 +81,7 @@ func call[T any](ctx context.Context, c *Client, req request) (reply T, err erro
 }
 
 func (c *Client) attempt(ctx context.Context, req request) ([]byte, error) {
-	if err := c.sitOutPause(ctx); err != nil {
+	if err := c.awaitRetryAfter(ctx); err != nil {
 		return nil, backoff.Permanent(err)
 	}
 	out, err := c.prepare(ctx, req)
@@ -94,7 +94,7 @@ func (c *Client) attempt(ctx context.Context, req request) ([]byte, error) {
 	}
 	defer func() { _ = res.Body.Close() }()
 	if res.StatusCode != http.StatusOK {
-		return nil, c.declined(res)
+		return nil, c.statusError(res)
 	}
 	body, err := io.ReadAll(io.LimitReader(res.Body, maxBodyBytes+1))
 	if err != nil {
@@ -124,7 +124,7 @@ func (c *Client) prepare(ctx context.Context, req request) (*http.Request, error
 	return out, nil
 }
 
-func (c *Client) declined(res *http.Response) error {
+func (c *Client) statusError(res *http.Response) error {
 	status := res.StatusCode
 	err := fmt.Errorf("the service answered %d %s", status, http.StatusText(status))
 	if status != http.StatusTooManyRequests && status != http.StatusRequestTimeout && status < http.StatusInternalServerError {
@@ -147,7 +147,7 @@ func retryAfter(header string) time.Duration {
 	return 0
 }
 
-func (c *Client) sitOutPause(ctx context.Context) error {
+func (c *Client) awaitRetryAfter(ctx context.Context) error {
 	until := c.pausedUntil.Load()
 	if until == nil {
 		return nil
@@ -164,8 +164,8 @@ func unanswered(err error) error { return fmt.Errorf("%w: %w", refresh.ErrNoAnsw
 
 // withoutURL drops the address that net/http quotes, which may hold a key.
 func withoutURL(err error) error {
-	if quoting, ok := errors.AsType[*url.Error](err); ok {
-		return quoting.Err
+	if urlErr, ok := errors.AsType[*url.Error](err); ok {
+		return urlErr.Err
 	}
 	return err
 }

@@ -27,7 +27,7 @@ const (
 type Referral struct{ *Client }
 
 // figurePage tells a missing field from an empty one: a reply of some other
-// shape must not pass for a period in which no one planted.
+// shape must not be taken for a period in which no one planted.
 type figurePage struct {
 	Rows *[]struct {
 		UserID  event.MemberID `json:"userId"`

@@ -1,29 +1,29 @@
 package tabular
 
 const (
-	tallyShards = 1 << 14
-	countBits   = 8
-	countMask   = 1<<countBits - 1
+	counterShards = 1 << 14
+	countBits     = 8
+	countMask     = 1<<countBits - 1
 )
 
-// tally counts hashes in 9 to 13 bytes each, far less than a map needs. A slot
+// hashCounter counts hashes in 9 to 13 bytes each, far less than a map needs. A slot
 // holds 56 bits of hash above a count; the shard adds 14 bits more. Should two
 // different rows ever share those, the second is numbered from 2 and its id is
 // still its own. Shards grow one at a time, so memory never doubles.
-type tally struct {
-	shards [tallyShards]tallyShard
+type hashCounter struct {
+	shards [counterShards]counterShard
 }
 
-type tallyShard struct {
+type counterShard struct {
 	slots []uint64
 	used  int
-	// beyond holds what a full count field could not.
-	beyond map[uint64]uint64
+	// overflow holds the part of a count that does not fit in its slot.
+	overflow map[uint64]uint64
 }
 
 // add returns how many times it has now been given this hash.
-func (t *tally) add(shard uint16, hash uint64) uint64 {
-	s, key := &t.shards[shard%tallyShards], hash>>countBits
+func (t *hashCounter) add(shard uint16, hash uint64) uint64 {
+	s, key := &t.shards[shard%counterShards], hash>>countBits
 	if s.used >= len(s.slots)*7/8 {
 		s.grow()
 	}
@@ -33,29 +33,30 @@ func (t *tally) add(shard uint16, hash uint64) uint64 {
 		*slot = key << countBits
 		s.used++
 	case *slot&countMask == countMask:
-		if s.beyond == nil {
-			s.beyond = map[uint64]uint64{}
+		if s.overflow == nil {
+			s.overflow = map[uint64]uint64{}
 		}
-		s.beyond[key]++
-		return countMask + s.beyond[key]
+		s.overflow[key]++
+		return countMask + s.overflow[key]
 	}
 	*slot++
 	return *slot & countMask
 }
 
 // find returns the slot that holds key, or the free one where it belongs.
-func (s *tallyShard) find(key uint64) *uint64 {
+func (s *counterShard) find(key uint64) *uint64 {
 	size := uint64(len(s.slots))
 	at := key >> 24 * size >> 32
 	for s.slots[at] != 0 && s.slots[at]>>countBits != key {
-		if at++; at == size {
+		at++
+		if at == size {
 			at = 0
 		}
 	}
 	return &s.slots[at]
 }
 
-func (s *tallyShard) grow() {
+func (s *counterShard) grow() {
 	old := s.slots
 	// Appending rounds up to the allocator's size class, so none of it is wasted.
 	s.slots = append([]uint64(nil), make([]uint64, len(old)+len(old)/8+8)...)

@@ -10,9 +10,9 @@ import (
 
 const sampleSize = 3
 
-// Rehearsal is a Service that stores nothing. It checks each event by the
+// DryRun is a Service that stores nothing. It checks each event by the
 // service's own rules, except those that depend on other events.
-type Rehearsal struct {
+type DryRun struct {
 	Now time.Time
 	// Real answers look-ups. Without it, every event is unknown.
 	Real Service
@@ -21,7 +21,7 @@ type Rehearsal struct {
 }
 
 // LookUp asks the real service.
-func (r *Rehearsal) LookUp(ctx context.Context, events []byte) (Findings, error) {
+func (r *DryRun) LookUp(ctx context.Context, events []byte) (Findings, error) {
 	if r.Real == nil {
 		return Findings{States: slices.Repeat([]State{Unknown}, len(event.Split(events)))}, nil
 	}
@@ -29,14 +29,15 @@ func (r *Rehearsal) LookUp(ctx context.Context, events []byte) (Findings, error)
 }
 
 // Send counts an event that passes as accepted.
-func (r *Rehearsal) Send(_ context.Context, events []byte) (Receipt, error) {
+func (r *DryRun) Send(_ context.Context, events []byte) (Receipt, error) {
 	var receipt Receipt
 	for i, raw := range event.Split(events) {
 		if _, err := event.Decode(raw, r.Now); err != nil {
 			receipt.Rejected = append(receipt.Rejected, Rejection{Index: i, Message: err.Error()})
 			continue
 		}
-		if receipt.Accepted++; len(r.Sample) < sampleSize {
+		receipt.Accepted++
+		if len(r.Sample) < sampleSize {
 			r.Sample = append(r.Sample, string(raw))
 		}
 	}

@@ -7,31 +7,29 @@ import (
 	"golang.org/x/text/width"
 )
 
-// cursor is the unread part of a value.
-type cursor string
+// scanner is the unread part of a value.
+type scanner string
 
-func (c *cursor) take(wanted func(byte) bool) string {
+func (c *scanner) take(wanted func(byte) bool) string {
 	rest, n := string(*c), 0
 	for n < len(rest) && wanted(rest[n]) {
 		n++
 	}
-	*c = cursor(rest[n:])
+	*c = scanner(rest[n:])
 	return rest[:n]
 }
 
-func (c *cursor) digits() string { return c.take(func(b byte) bool { return '0' <= b && b <= '9' }) }
+func (c *scanner) digits() string { return c.take(func(b byte) bool { return '0' <= b && b <= '9' }) }
 
-func (c *cursor) letters() string {
+func (c *scanner) letters() string {
 	return c.take(func(b byte) bool { return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' })
 }
 
 // skip passes any run of these ASCII characters.
-func (c *cursor) skip(chars string) {
-	c.take(func(b byte) bool { return strings.IndexByte(chars, b) >= 0 })
-}
+func (c *scanner) skip(chars string) { *c = scanner(strings.TrimLeft(string(*c), chars)) }
 
 // accept passes word, in either case, if it comes next.
-func (c *cursor) accept(word string) bool {
+func (c *scanner) accept(word string) bool {
 	found := len(*c) >= len(word) && strings.EqualFold(string((*c)[:len(word)]), word)
 	if found {
 		*c = (*c)[len(word):]
@@ -40,11 +38,11 @@ func (c *cursor) accept(word string) bool {
 }
 
 func isDigits(text string) bool {
-	c := cursor(text)
+	c := scanner(text)
 	return c.digits() != "" && c == ""
 }
 
-// number reads digits that are too few to overflow; none are 0.
+// number converts digits, which must be too few to overflow. "" gives 0.
 func number(digits string) (n int) {
 	for i := range len(digits) {
 		n = n*10 + int(digits[i]-'0')
@@ -55,7 +53,7 @@ func number(digits string) (n int) {
 // exponentForm matches a number as a spreadsheet shortens it: 1.38E+10, 1.38E10
 // or 1E+10. A plain 1E10 could well be a hexadecimal id.
 func exponentForm(text string) bool {
-	c := cursor(text)
+	c := scanner(text)
 	if len(c.digits()) != 1 {
 		return false
 	}
