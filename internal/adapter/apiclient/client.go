@@ -40,7 +40,7 @@ func New(baseURL, token string) (*Client, error) {
 	return &Client{baseURL: strings.TrimRight(baseURL, "/"), token: token, http: &http.Client{}}, err
 }
 
-// Error is a reply in which the service statusError a request.
+// Error is a reply in which the service declined a request.
 type Error struct {
 	Status  int    `json:"-"`
 	Code    string `json:"code"`

@@ -25,10 +25,10 @@ type cursor struct {
 	Generation int64 `json:"generation"`
 	// Halted says that the chain has changed below Finalized.
 	Halted bool `json:"halted,omitempty"`
-	// Abandoned says that logs from Next on may be of a chain that was given up.
+	// Abandoned says that logs from Next on may be of a fork that the chain has left.
 	Abandoned bool `json:"abandoned,omitempty"`
 
-	// What the stored logs were fetched and decoded under.
+	// The configuration under which the stored logs were fetched and decoded.
 	StartBlock int64    `json:"startBlock"`
 	Finality   int64    `json:"finality"`
 	Sources    []string `json:"sources"`
@@ -47,7 +47,8 @@ var errCursorMoved = errors.New("the chain's cursor has changed in the database"
 func (c *Config) cursorName() string { return "chain:" + strconv.FormatInt(c.ChainID, 10) }
 
 func (c *Config) loadCursor(ctx context.Context, cursors store.Cursors) (at cursor, err error) {
-	if at.stored, err = cursors.Get(ctx, c.cursorName()); err == nil && at.stored != "" {
+	at.stored, err = cursors.Get(ctx, c.cursorName())
+	if err == nil && at.stored != "" {
 		err = json.Unmarshal([]byte(at.stored), &at)
 	}
 	return at, err
@@ -71,10 +72,10 @@ func (at cursor) text() string {
 	return string(text)
 }
 
-// adopt returns the cursor under this configuration, and whether that differs.
-// Changed rules decode the stored logs again. Only logs that were never asked
-// for, or a halt that a new finality lifts, read the chain again.
-func (c *Config) adopt(at cursor) (_ cursor, changed bool) {
+// reconfigure adapts a cursor to this configuration, and reports whether that
+// changed it. After a change of rules, the stored logs are decoded again. The chain
+// is read again only for logs never fetched, or when a new finality lifts a halt.
+func (c *Config) reconfigure(at cursor) (_ cursor, changed bool) {
 	var sources []string
 	for s := range c.rules {
 		sources = append(sources, fmt.Sprintf("%x:%x", s.address, s.topic))
@@ -110,13 +111,13 @@ func (x *Indexer) Status(ctx context.Context) (Status, error) {
 }
 
 // Check fails once the source has halted, and while this instance is the one
-// indexing and no node is of use.
+// indexing and every node is down.
 func (x *Indexer) Check(ctx context.Context) error {
 	status, err := x.Status(ctx)
 	switch {
 	case status.Halted:
 		return errHalted
-	case x.stuck.Load():
+	case x.allNodesDown.Load():
 		return errors.New("no node of the chain is answering")
 	}
 	return err
@@ -125,7 +126,7 @@ func (x *Indexer) Check(ctx context.Context) error {
 // CompleteUntil implements refresh.Source.
 func (x *Indexer) CompleteUntil(ctx context.Context) (time.Time, error) {
 	at, err := x.loadCursor(ctx, x.db.Tables().Cursors)
-	if _, outdated := x.adopt(at); err != nil || outdated || at.Halted || at.Passes > 0 || at.FinalizedAt == 0 {
+	if _, outdated := x.reconfigure(at); err != nil || outdated || at.Halted || at.Passes > 0 || at.FinalizedAt == 0 {
 		return time.Time{}, err
 	}
 	return time.Unix(at.FinalizedAt, 0), nil

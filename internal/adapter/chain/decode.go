@@ -14,8 +14,8 @@ import (
 	"leaderboard/internal/app/store"
 )
 
-// wanted is an event that a log should have in the event log, or why it has none.
-type wanted struct {
+// decodedEvent is an event that the rules make of a log, or why they cannot.
+type decodedEvent struct {
 	// fields is the event's JSON after its id, dated at its block's whole second.
 	fields   string
 	referral bool
@@ -23,19 +23,19 @@ type wanted struct {
 }
 
 // decode applies the rules to a raw log.
-func (c *Config) decode(l *store.ChainLog) (events []wanted) {
+func (c *Config) decode(l *store.ChainLog) (events []decodedEvent) {
 	if len(l.Topics) < common.HashLength || l.Number < c.StartBlock {
 		return nil
 	}
 	for _, r := range c.rules[source{common.BytesToAddress(l.Address), common.Hash(l.Topics)}] {
 		values, err := r.unpack(l)
 		if err != nil {
-			events = append(events, wanted{fields: err.Error(), failure: err})
+			events = append(events, decodedEvent{fields: err.Error(), failure: err})
 			continue
 		}
 		for _, emit := range r.emits {
 			if fields, ok := emit.fields(values, l.Time); ok {
-				events = append(events, wanted{fields: fields, referral: emit.Type == "referral"})
+				events = append(events, decodedEvent{fields: fields, referral: emit.Type == "referral"})
 			}
 		}
 	}
@@ -73,7 +73,8 @@ func (p parameters) member(name string) (id string, zero bool) {
 func (p parameters) amount(e Emit) string {
 	if e.Amount == countOne && e.Negate {
 		return "-" + countOne
-	} else if e.Amount == countOne {
+	}
+	if e.Amount == countOne {
 		return countOne
 	}
 	units, isBig := p[e.Amount].(*big.Int)
@@ -104,7 +105,8 @@ func (e Emit) fields(values parameters, blockTime int64) (string, bool) {
 		field("referrerId", referrer)
 		return w.String(), !skipped && !none
 	}
-	if field("amount", values.amount(e)); e.Metric != "" {
+	field("amount", values.amount(e))
+	if e.Metric != "" {
 		field("metric", e.Metric)
 	}
 	return w.String(), !skipped

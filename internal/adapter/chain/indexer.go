@@ -3,7 +3,7 @@
 //
 // Each step starts from the cursor in the database and ends in one transaction
 // that holds the raw logs, the block hashes, the events and the next cursor. A
-// step that is killed or overtaken therefore leaves nothing behind.
+// step that is killed, or loses its lease, therefore leaves nothing behind.
 package chain
 
 import (
@@ -23,28 +23,33 @@ import (
 const (
 	sourceName = "chain"
 	// stepLogs is about how many logs one transaction takes.
-	stepLogs = 4000
+	stepLogs   = 4000
+	leaseRetry = 500 * time.Millisecond
 )
 
-var errHalted = errors.New("the chain has been reorganised deeper than finality; indexing has stopped")
+var (
+	errHalted = errors.New("the chain has been reorganised deeper than finality; indexing has stopped")
+	// errDegraded says that a node whose failure has been logged is not back yet.
+	errDegraded = errors.New("a node is still failing")
+)
 
 // Indexer follows one chain.
 type Indexer struct {
 	*Config
-	db     store.Database
-	ingest *ingest.Service
-	log    *slog.Logger
-	stuck  atomic.Bool
+	db           store.Database
+	ingest       *ingest.Service
+	log          *slog.Logger
+	allNodesDown atomic.Bool
 
 	// The rest belongs to Run.
-	nodes []*node
-	turn  int
-	span  span
+	nodes  []*node
+	turn   int
+	window window
 }
 
 // NewIndexer does not connect.
 func NewIndexer(c *Config, db store.Database, ingest *ingest.Service, log *slog.Logger) (*Indexer, error) {
-	x := &Indexer{Config: c, db: db, ingest: ingest, log: log, span: newSpan()}
+	x := &Indexer{Config: c, db: db, ingest: ingest, log: log, window: newWindow()}
 	for i, address := range c.RPCURLs {
 		n, err := newNode(i, address)
 		if err != nil {
@@ -57,48 +62,60 @@ func NewIndexer(c *Config, db store.Database, ingest *ingest.Service, log *slog.
 
 // Run indexes until ctx ends, whenever no other instance is.
 func (x *Indexer) Run(ctx context.Context) {
-	for pause := time.Duration(0); supervise.Sleep(ctx, pause); pause = 500 * time.Millisecond {
-		// The projection reports a database that is away, and a lease that is
-		// held or lost is another instance at work.
-		_ = store.WithLease(ctx, x.db, x.cursorName(), x.follow)
-		x.stuck.Store(false)
-	}
+	// This loop logs nothing: the projection reports a database that is down, and
+	// a lease that is held or lost means that another instance is indexing.
+	supervise.Loop{Every: leaseRetry, RetryAfter: leaseRetry}.Run(ctx, func(ctx context.Context) error {
+		defer x.allNodesDown.Store(false)
+		return store.WithLease(ctx, x.db, x.cursorName(), x.follow)
+	})
 }
 
-// follow stays with a node while it has news, and otherwise asks the next, so
-// one that is stuck, behind or failing holds nothing up.
+// follow indexes until the lease is lost. It does not pause after a failure,
+// because each node has its own backoff.
 func (x *Indexer) follow(ctx context.Context, fence store.Fence) error {
-	var logged time.Time
-	for pause := time.Duration(0); supervise.Sleep(ctx, pause); {
-		n, start := x.nextNode(), time.Now()
-		if n == nil {
-			pause = 50 * time.Millisecond
-			continue
-		}
-		progressed, err := x.step(ctx, fence, n)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	loop := supervise.Loop{Log: x.log, Level: slog.LevelWarn, Failure: "cannot index the chain; trying again", Expected: errDegraded}
+	loop.Run(ctx, func(ctx context.Context) error {
+		err := x.pollNode(ctx, fence)
 		if errors.Is(err, store.ErrLeaseLost) {
-			return err
+			stop()
 		}
-		n.note(err, time.Since(start))
-		if pause = 0; !progressed {
-			x.turn++
-		}
-		if !progressed && err == nil {
-			pause = x.poll
-		}
-		x.stuck.Store(!slices.ContainsFunc(x.nodes, func(n *node) bool { return n.failures < goneAfter }))
-		if err != nil && ctx.Err() == nil && time.Since(logged) > 30*time.Second {
-			logged = time.Now()
-			x.log.WarnContext(ctx, "cannot index the chain; trying again", "error", n.blame(err))
-		}
-	}
-	return ctx.Err()
+		return err
+	})
+	return nil
 }
 
-// nextNode passes over nodes that are resting, and returns nil if all are.
+// pollNode stays with a node while it has new blocks, and otherwise turns to the
+// next, so that one that is stalled, behind or failing delays nothing.
+func (x *Indexer) pollNode(ctx context.Context, fence store.Fence) error {
+	n, start, progressed := x.nextNode(), time.Now(), false
+	if n == nil {
+		supervise.Sleep(ctx, minBackoff)
+		return errDegraded
+	}
+	err := supervise.Call(func() (err error) { progressed, err = x.step(ctx, fence, n); return err })
+	if errors.Is(err, store.ErrLeaseLost) {
+		return err
+	}
+	n.recordResult(err, time.Since(start))
+	x.allNodesDown.Store(!slices.ContainsFunc(x.nodes, func(n *node) bool { return n.failures < downAfter }))
+	if !progressed {
+		x.turn++
+	}
+	if !progressed && err == nil {
+		supervise.Sleep(ctx, x.poll)
+	}
+	if err == nil && slices.ContainsFunc(x.nodes, func(n *node) bool { return n.failures > 0 }) {
+		return errDegraded
+	}
+	return n.wrapError(err)
+}
+
+// nextNode skips nodes that are backing off, and returns nil if all are.
 func (x *Indexer) nextNode() *node {
 	for range x.nodes {
-		if n := x.nodes[x.turn%len(x.nodes)]; time.Now().After(n.restsUntil) {
+		if n := x.nodes[x.turn%len(x.nodes)]; time.Now().After(n.retryAt) {
 			return n
 		}
 		x.turn++
@@ -113,8 +130,8 @@ func (x *Indexer) step(ctx context.Context, fence store.Fence, n *node) (progres
 	}
 	at.Generation++
 	var next *change
-	if adopted, changed := x.adopt(at); changed {
-		next = &change{cursor: adopted}
+	if reconfigured, changed := x.reconfigure(at); changed {
+		next = &change{cursor: reconfigured}
 	} else if at.Passes > 0 {
 		next, err = x.decodeAgain(ctx, at)
 	} else {
@@ -127,8 +144,8 @@ func (x *Indexer) step(ctx context.Context, fence store.Fence, n *node) (progres
 	for err == nil && next != nil {
 		var following *change
 		var fetching supervise.Group
-		if next.head-x.Finality > next.cursor.Next+x.span.size {
-			fetching.Run(func() { following = x.readOn(ctx, n, next) })
+		if next.head-x.Finality > next.cursor.Next+x.window.size {
+			fetching.Run(func() { following = x.prefetch(ctx, n, next) })
 		}
 		err = x.commit(ctx, fence, next)
 		_ = fetching.Wait() // after a panic, following is nil
@@ -137,9 +154,9 @@ func (x *Indexer) step(ctx context.Context, fence store.Fence, n *node) (progres
 	return progressed, err
 }
 
-// readOn returns the change that follows one not yet committed. After a failure
-// it returns nil, and the next step meets the failure itself.
-func (x *Indexer) readOn(ctx context.Context, n *node, after *change) *change {
+// prefetch returns the change that follows one not yet committed. After a failure
+// it returns nil, and the next step tries again and reports it.
+func (x *Indexer) prefetch(ctx context.Context, n *node, after *change) *change {
 	c := &change{cursor: after.cursor, head: after.head}
 	c.cursor.stored, c.cursor.Generation = after.cursor.text(), after.cursor.Generation+1
 	if x.extend(ctx, n, c, after.blocks) != nil {
@@ -151,10 +168,10 @@ func (x *Indexer) readOn(ctx context.Context, n *node, after *change) *change {
 // change is what a step commits.
 type change struct {
 	cursor cursor
-	// logs become the only ones in replaced, unless that is the zero range.
-	replaced store.Blocks
-	logs     []store.ChainLog
-	clearing bool
+	// The stored logs in the range replaced give way to logs. The range may be zero.
+	replaced             store.Blocks
+	logs                 []store.ChainLog
+	retractReferralsOnly bool
 	// blocks are the new hashes, which end just before the cursor.
 	blocks []store.Block
 	// head is the node's height, for a change that was read from one.
@@ -174,7 +191,7 @@ func (x *Indexer) commit(ctx context.Context, fence store.Fence, c *change) erro
 	if err != nil {
 		return err
 	}
-	r := reconciler{Config: x.Config, generation: c.cursor.Generation, clearing: c.clearing, clock: clock}
+	r := reconciler{Config: x.Config, generation: c.cursor.Generation, retractReferralsOnly: c.retractReferralsOnly, clock: clock}
 	_, err = x.ingest.Deliver(ctx, ingest.Delivery{
 		Source: sourceName, Messages: r.reconcile(old, c.logs),
 		Record: func(ctx context.Context, tx store.Tables) error {
@@ -193,14 +210,14 @@ func (x *Indexer) commit(ctx context.Context, fence store.Fence, c *change) erro
 	return err
 }
 
-// decodeAgain takes the next whole blocks of stored logs through the rules.
+// decodeAgain applies changed rules to the next whole blocks of stored logs.
 func (x *Indexer) decodeAgain(ctx context.Context, at cursor) (*change, error) {
 	chains := x.db.Tables().Chains
 	logs, err := chains.Logs(ctx, x.blocks(at.PassNext, math.MaxInt64), stepLogs)
 	if err != nil {
 		return nil, err
 	}
-	c := &change{cursor: at, clearing: at.Passes > 1}
+	c := &change{cursor: at, retractReferralsOnly: at.Passes > 1}
 	if len(logs) == 0 {
 		c.cursor.Passes, c.cursor.PassNext = at.Passes-1, 0
 		return c, nil

@@ -16,8 +16,8 @@ import (
 	"leaderboard/internal/app/store"
 )
 
-// errCut says that a node left logs out of a reply and reported no error.
-var errCut = errors.New("the node left logs out of its reply to eth_getLogs")
+// errTruncated says that a node left logs out of a reply and reported no error.
+var errTruncated = errors.New("the node left logs out of its reply to eth_getLogs")
 
 // logFilter matches a log that has one of the addresses and one of the topics.
 type logFilter struct {
@@ -78,18 +78,18 @@ func (n *node) logs(ctx context.Context, f logFilter, from, to int64) ([]store.C
 	if first < last {
 		// Each half has some of the reply's logs, so each has room for more.
 		middle := min(int64(reply.logs[len(reply.logs)/2].BlockNumber), last-1)
-		return asStored(reply.logs), n.expect(ctx, f, reply, len(reply.logs), [2]int64{from, middle}, [2]int64{middle + 1, to})
+		return asStored(reply.logs), n.checkParts(ctx, f, reply, len(reply.logs), [2]int64{from, middle}, [2]int64{middle + 1, to})
 	}
-	if err := n.expect(ctx, f, reply, 0, [2]int64{from, first - 1}, [2]int64{last + 1, to}); err != nil {
+	if err := n.checkParts(ctx, f, reply, 0, [2]int64{from, first - 1}, [2]int64{last + 1, to}); err != nil {
 		return nil, err
 	}
 	logs, err := n.wholeBlock(ctx, f, first, reply)
 	return asStored(logs), err
 }
 
-// expect checks a reply by asking for parts of its range, which should hold
-// count logs together. It returns errCut if they hold more.
-func (n *node) expect(ctx context.Context, f logFilter, reply logReply, count int, parts ...[2]int64) error {
+// checkParts checks a reply by asking for parts of its range, which should hold
+// count logs together. It returns errTruncated if they hold more.
+func (n *node) checkParts(ctx context.Context, f logFilter, reply logReply, count int, parts ...[2]int64) error {
 	for _, part := range parts {
 		if part[0] > part[1] {
 			continue
@@ -102,10 +102,10 @@ func (n *node) expect(ctx context.Context, f logFilter, reply logReply, count in
 	}
 	switch {
 	case count < 0:
-		n.cutAt = reply.length
-		return errCut
+		n.truncatedAt = reply.length
+		return errTruncated
 	case count > 0:
-		return errUnsettled
+		return errInconsistent
 	}
 	return nil
 }
@@ -114,7 +114,7 @@ func (n *node) expect(ctx context.Context, f logFilter, reply logReply, count in
 // be asked for in parts, so a reply that may be at the node's limit is compared
 // with the block's receipts.
 func (n *node) wholeBlock(ctx context.Context, f logFilter, number int64, reply logReply) ([]types.Log, error) {
-	if reply.length < n.longestReply && reply.length != n.cutAt {
+	if reply.length < n.longestReply && reply.length != n.truncatedAt {
 		return reply.logs, nil
 	}
 	logs, err := n.receiptLogs(ctx, f, number)
@@ -122,9 +122,9 @@ func (n *node) wholeBlock(ctx context.Context, f logFilter, number int64, reply 
 	case err != nil && !unavailable(err):
 		return nil, err
 	case len(logs) > len(reply.logs):
-		n.cutAt = reply.length
+		n.truncatedAt = reply.length
 		return logs, nil
-	case len(logs) < len(reply.logs) && (reply.length == n.cutAt || reply.length%100 == 0):
+	case len(logs) < len(reply.logs) && (reply.length == n.truncatedAt || reply.length%100 == 0):
 		// The receipts are missing, and the length is a known limit or a likely one.
 		return nil, fmt.Errorf("it lists %d logs for block %d, which may be its limit, and lacks the block's receipts to check that; add a node that has them", reply.length, number)
 	}
@@ -135,17 +135,17 @@ func (n *node) wholeBlock(ctx context.Context, f logFilter, number int64, reply 
 // bloom filter allows some. It asks by hash: a machine that has yet to see a block
 // refuses its hash, where it may answer for its number with an empty list.
 func (n *node) confirmEmpty(ctx context.Context, f logFilter, headers []header, logs []store.ChainLog) error {
-	doubted := slices.DeleteFunc(slices.Clone(headers), func(h header) bool {
+	unconfirmed := slices.DeleteFunc(slices.Clone(headers), func(h header) bool {
 		_, listed := slices.BinarySearchFunc(logs, int64(h.Number), func(l store.ChainLog, number int64) int { return cmp.Compare(l.Number, number) })
 		return listed || !f.mayMatch(h)
 	})
-	_, err := callEach(ctx, doubted, func(ctx context.Context, h header) ([]types.Log, error) {
+	_, err := callEach(ctx, unconfirmed, func(ctx context.Context, h header) ([]types.Log, error) {
 		found, err := n.filterLogs(ctx, f, ethereum.FilterQuery{BlockHash: &h.Hash})
 		if refused(err) {
 			found, err = n.receiptLogs(ctx, f, int64(h.Number))
 		}
 		if len(found) > 0 {
-			err = errCut
+			err = errTruncated
 		}
 		return found, err
 	})
@@ -155,7 +155,7 @@ func (n *node) confirmEmpty(ctx context.Context, f logFilter, headers []header, 
 // filterLogs asks for the filter's logs in the blocks that query names.
 func (n *node) filterLogs(ctx context.Context, f logFilter, query ethereum.FilterQuery) ([]types.Log, error) {
 	query.Addresses, query.Topics = f.addresses, [][]common.Hash{f.topics}
-	return politely(ctx, func() ([]types.Log, error) { return n.client.FilterLogs(ctx, query) })
+	return retryRateLimited(ctx, func() ([]types.Log, error) { return n.client.FilterLogs(ctx, query) })
 }
 
 func (n *node) getLogs(ctx context.Context, f logFilter, from, to int64) (logReply, error) {
@@ -168,14 +168,14 @@ func (n *node) getLogs(ctx context.Context, f logFilter, from, to int64) (logRep
 	return logReply{logs, len(found)}, err
 }
 
-// inChainOrder sorts logs and drops repeats. It returns errUnsettled unless they
+// inChainOrder sorts logs and drops repeats. It returns errInconsistent unless they
 // are of one chain and within the range.
 func inChainOrder(logs []types.Log, from, to int64) ([]types.Log, error) {
 	slices.SortFunc(logs, compareLogs)
 	for i, l := range logs {
 		otherFork := i > 0 && logs[i-1].BlockNumber == l.BlockNumber && logs[i-1].BlockHash != l.BlockHash
 		if otherFork || l.Removed || int64(l.BlockNumber) < from || int64(l.BlockNumber) > to {
-			return nil, errUnsettled
+			return nil, errInconsistent
 		}
 	}
 	return slices.CompactFunc(logs, func(a, b types.Log) bool { return compareLogs(a, b) == 0 }), nil

@@ -25,14 +25,15 @@ const (
 	callTimeout = 20 * time.Second
 	// headTimeout is short, since a silent node holds up the others for that long.
 	headTimeout = 3 * time.Second
-	maxRest     = 15 * time.Second
-	// A node is given up on, until it answers again, after goneAfter failures in a row.
-	goneAfter = 3
+	minBackoff  = 50 * time.Millisecond
+	maxBackoff  = 15 * time.Second
+	// After downAfter failures in a row, a node counts as down until it answers.
+	downAfter = 3
 )
 
-// errUnsettled says that a node's answers do not fit together: its chain changed
+// errInconsistent says that a node's answers contradict each other: its chain changed
 // between them, or they came from machines at different heights.
-var errUnsettled = errors.New("the node's chain changed while it was being read")
+var errInconsistent = errors.New("the node's chain changed while it was being read")
 
 // node is one of the URLs.
 type node struct {
@@ -41,27 +42,27 @@ type node struct {
 	client *ethclient.Client
 	// checked says that it was on the right chain, and has not failed since.
 	checked bool
-	// failures counts those in a row; the node is left alone until restsUntil.
-	failures   int
-	restsUntil time.Time
-	// longestReply is the most logs that it has given at once, and cutAt the
-	// length of the last reply that was found cut, or 0.
-	longestReply, cutAt int
+	// failures counts those in a row; the node is not called before retryAt.
+	failures int
+	retryAt  time.Time
+	// longestReply is the most logs that it has given at once, and truncatedAt the
+	// length of the last reply that was found truncated, or 0.
+	longestReply, truncatedAt int
 }
 
-// note rests a node that has failed, for longer if it was slow about it.
-func (n *node) note(err error, took time.Duration) {
+// recordResult backs off from a node that has failed, for longer if it was slow to fail.
+func (n *node) recordResult(err error, took time.Duration) {
 	if err == nil {
 		n.failures = 0
 		return
 	}
 	n.failures, n.checked = n.failures+1, false
-	n.restsUntil = time.Now().Add(min(maxRest, max(5*took, 50*time.Millisecond<<min(n.failures, 10))))
+	n.retryAt = time.Now().Add(min(maxBackoff, max(5*took, minBackoff<<min(n.failures, 10))))
 }
 
-// politely repeats one call that met a rate limit, so that the calls made before
+// retryRateLimited repeats one call that met a rate limit, so that the calls made before
 // it are not wasted.
-func politely[T any](ctx context.Context, call func() (T, error)) (T, error) {
+func retryRateLimited[T any](ctx context.Context, call func() (T, error)) (T, error) {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.Multiplier = 100*time.Millisecond, 2
 	return backoff.Retry(ctx, func() (T, error) {
@@ -78,11 +79,11 @@ func newNode(i int, address string) (*node, error) {
 	// Over HTTP, dialling sends nothing.
 	client, err := rpc.DialOptions(context.Background(), address, rpc.WithHTTPClient(&http.Client{Timeout: callTimeout}))
 	n.client = ethclient.NewClient(client)
-	return n, n.blame(err)
+	return n, n.wrapError(err)
 }
 
-// blame names the node, and takes its URL out of the error.
-func (n *node) blame(err error) error {
+// wrapError names the node, and takes its URL out of the error.
+func (n *node) wrapError(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -92,7 +93,7 @@ func (n *node) blame(err error) error {
 	return fmt.Errorf("%s: %w", n.name, err)
 }
 
-// rateLimited tells a plea to slow down from a refusal of a request's size.
+// rateLimited tells a rate limit from a refusal of a request's size.
 // Providers agree on no code for either.
 func rateLimited(err error) bool {
 	refusal, _ := errors.AsType[rpc.HTTPError](err)
@@ -115,14 +116,14 @@ func (h header) block() store.Block {
 	return store.Block{Number: int64(h.Number), Time: int64(h.Time), Hash: h.Hash.Bytes()}
 }
 
-// call returns errUnsettled if the node answers null.
+// call returns errInconsistent if the node answers null.
 func call[T any](ctx context.Context, n *node, method string, args ...any) (value T, err error) {
-	result, err := politely(ctx, func() (result *T, err error) {
+	result, err := retryRateLimited(ctx, func() (result *T, err error) {
 		err = n.client.Client().CallContext(ctx, &result, method, args...)
 		return result, err
 	})
 	if err != nil || result == nil {
-		return value, cmp.Or(err, errUnsettled)
+		return value, cmp.Or(err, errInconsistent)
 	}
 	return *result, nil
 }
@@ -146,10 +147,6 @@ func (n *node) head(ctx context.Context, chainID int64) (header, error) {
 		n.checked = true
 	}
 	return n.header(ctx, int64(rpc.LatestBlockNumber))
-}
-
-func (n *node) headers(ctx context.Context, numbers []int64) ([]header, error) {
-	return callEach(ctx, numbers, n.header)
 }
 
 // callEach makes a call for each key, a few at a time, and keeps their order.

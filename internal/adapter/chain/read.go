@@ -11,19 +11,19 @@ import (
 	"leaderboard/internal/app/store"
 )
 
-// span is how many blocks to ask for at once. It halves when a node refuses or
-// cuts its reply, and otherwise follows how many logs the blocks hold.
-type span struct{ size, ceiling int64 }
+// window is how many blocks to ask for at once. It halves when a node refuses or
+// truncates its reply, and otherwise follows how many logs the blocks hold.
+type window struct{ size, ceiling int64 }
 
-const maxSpan = 100_000
+const maxWindow = 100_000
 
-func newSpan() span { return span{size: 100, ceiling: maxSpan} }
+func newWindow() window { return window{size: 100, ceiling: maxWindow} }
 
-func (s *span) refused(asked int64) { s.size, s.ceiling = max(1, asked/2), max(1, asked/2) }
+func (s *window) refused(asked int64) { s.size, s.ceiling = max(1, asked/2), max(1, asked/2) }
 
-// served lifts the ceiling slowly, since a refusal may have had another cause.
-func (s *span) served(asked int64, logs int) {
-	s.ceiling = min(maxSpan, s.ceiling+s.ceiling/32+1)
+// served raises the ceiling slowly, since a refusal may have had another cause.
+func (s *window) served(asked int64, logs int) {
+	s.ceiling = min(maxWindow, s.ceiling+s.ceiling/32+1)
 	if asked == s.size || logs > stepLogs {
 		s.size = max(1, min(2*s.size, s.ceiling, asked*stepLogs/int64(logs+1)))
 	}
@@ -43,18 +43,23 @@ func (x *Indexer) read(ctx context.Context, at cursor, n *node) (*change, error)
 	if err != nil {
 		return nil, err
 	}
-	shared, forked, err := sharedWith(ctx, n, head, known)
+	shared, forked, err := commonBlocks(ctx, n, head, known)
 	if err != nil {
 		return nil, err
 	}
 	c := &change{cursor: at}
 	switch {
 	case forked:
-		if x.contested(ctx, n, height, known) {
+		if x.distrusts(ctx, n, height, known) {
 			return nil, nil
 		}
-		if c.cursor.Halted = len(shared) == 0 && known[0].Number <= at.Finalized; c.cursor.Halted {
-			return x.halt(ctx, c, at)
+		c.cursor.Halted = len(shared) == 0 && known[0].Number <= at.Finalized
+		if c.cursor.Halted && at.Halted {
+			return nil, nil
+		}
+		if c.cursor.Halted {
+			x.log.ErrorContext(ctx, errHalted.Error(), "finalizedBlock", at.Finalized)
+			return c, nil
 		}
 		c.cursor.Next = known[len(shared)].Number
 		x.log.InfoContext(ctx, "undoing a reorganisation of the chain", "fromBlock", c.cursor.Next)
@@ -76,20 +81,20 @@ func (x *Indexer) read(ctx context.Context, at cursor, n *node) (*change, error)
 	return c, nil
 }
 
-// contested reports a reason to doubt a node whose chain differs from the stored
-// one: it may be behind, on a fork that the rest have left. Another node that is
-// as high on the stored chain is such a reason, and so is one that cannot be asked
-// just now, unless the first is ahead of all that has been seen.
-func (x *Indexer) contested(ctx context.Context, dissenter *node, height int64, known []store.Block) bool {
+// distrusts reports whether to ignore a node whose chain differs from the
+// stored one, since it may be on a fork that the others have left. It is ignored
+// if another node is as high on the stored chain. It is also ignored if another
+// cannot be asked, unless it is itself past every block seen so far.
+func (x *Indexer) distrusts(ctx context.Context, forkedNode *node, height int64, known []store.Block) bool {
 	ahead := height > known[len(known)-1].Number+x.Confirmations
 	for _, n := range x.nodes {
-		if n == dissenter || n.failures >= goneAfter {
+		if n == forkedNode || n.failures >= downAfter {
 			continue
 		}
 		head, err := n.head(ctx, x.ChainID)
 		forked := false
 		if err == nil {
-			_, forked, err = sharedWith(ctx, n, head, known)
+			_, forked, err = commonBlocks(ctx, n, head, known)
 		}
 		if err != nil && !ahead || err == nil && !forked && int64(head.Number) >= height {
 			return true
@@ -98,18 +103,10 @@ func (x *Indexer) contested(ctx context.Context, dissenter *node, height int64, 
 	return false
 }
 
-func (x *Indexer) halt(ctx context.Context, c *change, at cursor) (*change, error) {
-	if at.Halted {
-		return nil, nil
-	}
-	x.log.ErrorContext(ctx, errHalted.Error(), "finalizedBlock", at.Finalized)
-	return c, nil
-}
-
-// sharedWith returns the known blocks that are on a node's chain, and whether
+// commonBlocks returns the known blocks that are on a node's chain, and whether
 // the node has another block in place of the next. One that merely ends sooner
 // is behind, not forked.
-func sharedWith(ctx context.Context, n *node, head header, known []store.Block) (shared []store.Block, forked bool, err error) {
+func commonBlocks(ctx context.Context, n *node, head header, known []store.Block) (shared []store.Block, forked bool, err error) {
 	for i, block := range slices.Backward(known) {
 		theirs := head
 		if block.Number > int64(head.Number) {
@@ -128,16 +125,16 @@ func sharedWith(ctx context.Context, n *node, head header, known []store.Block) 
 	return nil, forked, nil
 }
 
-// extend reads from the cursor toward the confirmed height. The headers come
-// before the logs and the last is asked for again after them, so the logs are of
-// those very blocks, and of a node that has them all.
+// extend reads from the cursor toward the confirmed height. It fetches the headers,
+// then the logs, then the last header again. That shows that the logs belong to
+// those blocks, and that the node has them all.
 func (x *Indexer) extend(ctx context.Context, n *node, c *change, shared []store.Block) error {
 	from, height, filter := c.cursor.Next, c.head, x.logFilter()
 	c.replaced = x.blocks(from, from-1)
 	for from <= height-x.Confirmations {
-		to := min(height-x.Confirmations, from+x.span.size-1)
+		to := min(height-x.Confirmations, from+x.window.size-1)
 		finalized := max(c.cursor.Finalized, min(to, height-x.Finality))
-		headers, err := chainOf(ctx, n, max(from, finalized), to, shared)
+		headers, err := linkedHeaders(ctx, n, max(from, finalized), to, shared)
 		if err != nil {
 			return err
 		}
@@ -145,8 +142,8 @@ func (x *Indexer) extend(ctx context.Context, n *node, c *change, shared []store
 		if err == nil {
 			err = n.confirmEmpty(ctx, filter, headers, logs)
 		}
-		if err != nil && to > from && ctx.Err() == nil && !rateLimited(err) && !errors.Is(err, errUnsettled) {
-			x.span.refused(to - from + 1)
+		if err != nil && to > from && ctx.Err() == nil && !rateLimited(err) && !errors.Is(err, errInconsistent) {
+			x.window.refused(to - from + 1)
 			continue
 		}
 		blocks := make([]store.Block, len(headers))
@@ -154,14 +151,14 @@ func (x *Indexer) extend(ctx context.Context, n *node, c *change, shared []store
 			blocks[i] = h.block()
 		}
 		if err == nil {
-			err = vouch(ctx, n, logs, blocks)
+			err = verifyLogs(ctx, n, logs, blocks)
 		}
 		if err != nil {
 			// Fewer blocks need fewer calls.
-			x.span.size = max(1, x.span.size/2)
+			x.window.size = max(1, x.window.size/2)
 			return err
 		}
-		x.span.served(to-from+1, len(logs))
+		x.window.served(to-from+1, len(logs))
 		c.logs, c.blocks, c.replaced.To, c.cursor.Next, c.cursor.Finalized = logs, blocks, to, to+1, finalized
 		for _, block := range slices.Concat(shared, blocks) {
 			if block.Number == finalized {
@@ -173,9 +170,9 @@ func (x *Indexer) extend(ctx context.Context, n *node, c *change, shared []store
 	return nil
 }
 
-// chainOf fetches a run of blocks, and checks that they follow from each other
+// linkedHeaders fetches a run of blocks, and checks that they follow from each other
 // and from the last shared one.
-func chainOf(ctx context.Context, n *node, from, to int64, shared []store.Block) ([]header, error) {
+func linkedHeaders(ctx context.Context, n *node, from, to int64, shared []store.Block) ([]header, error) {
 	var numbers []int64
 	var previous store.Block
 	if len(shared) > 0 {
@@ -184,22 +181,22 @@ func chainOf(ctx context.Context, n *node, from, to int64, shared []store.Block)
 	for number := from; number <= to; number++ {
 		numbers = append(numbers, number)
 	}
-	headers, err := n.headers(ctx, numbers)
+	headers, err := callEach(ctx, numbers, n.header)
 	if err != nil {
 		return nil, err
 	}
 	for _, h := range headers {
 		if previous.Hash != nil && previous.Number+1 == int64(h.Number) && !bytes.Equal(previous.Hash, h.ParentHash[:]) {
-			return nil, errUnsettled
+			return nil, errInconsistent
 		}
 		previous = h.block()
 	}
 	return headers, nil
 }
 
-// vouch checks logs against the blocks fetched before them, and gives each its
+// verifyLogs checks logs against the blocks fetched before them, and gives each its
 // block's time.
-func vouch(ctx context.Context, n *node, logs []store.ChainLog, blocks []store.Block) error {
+func verifyLogs(ctx context.Context, n *node, logs []store.ChainLog, blocks []store.Block) error {
 	last, byNumber := blocks[len(blocks)-1], map[int64]store.Block{}
 	for _, block := range blocks {
 		byNumber[block.Number] = block
@@ -210,12 +207,12 @@ func vouch(ctx context.Context, n *node, logs []store.ChainLog, blocks []store.B
 			numbers = append(numbers, logs[i].Number)
 		}
 	}
-	headers, err := n.headers(ctx, numbers)
+	headers, err := callEach(ctx, numbers, n.header)
 	if err != nil {
 		return err
 	}
 	if !bytes.Equal(headers[0].Hash[:], last.Hash) {
-		return errUnsettled
+		return errInconsistent
 	}
 	for _, h := range headers {
 		byNumber[int64(h.Number)] = h.block()
@@ -223,7 +220,7 @@ func vouch(ctx context.Context, n *node, logs []store.ChainLog, blocks []store.B
 	for i := range logs {
 		if block, known := byNumber[logs[i].Number]; known {
 			if !bytes.Equal(block.Hash, logs[i].Hash) {
-				return errUnsettled
+				return errInconsistent
 			}
 			logs[i].Time = block.Time
 		}

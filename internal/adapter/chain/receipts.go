@@ -23,7 +23,7 @@ func refused(err error) bool {
 }
 
 // unavailable reports whether a node refused a call, or answered it with null.
-func unavailable(err error) bool { return refused(err) || errors.Is(err, errUnsettled) }
+func unavailable(err error) bool { return refused(err) || errors.Is(err, errInconsistent) }
 
 // receiptLogs reads a block's logs from its receipts, to which a node's limit on
 // eth_getLogs does not apply.

@@ -44,18 +44,18 @@ func decodeEmitted(data []byte) (events []emitted) {
 	return events
 }
 
-// reconciler works out what takes the event log from the events that some logs
-// have to the events that they should have. New blocks, a reorganisation and
-// changed rules are all this one step.
+// reconciler compares the events that some logs have produced with those that
+// they should produce, and makes the retractions and additions that are needed. It
+// serves new blocks, reorganisations and changed rules alike.
 type reconciler struct {
 	*Config
 	// generation is in each new event's id. A retraction is permanent, so an
 	// event that comes back needs an id that it has not had.
 	generation int64
-	// clearing only retracts referrals. A pass of that comes before decoding anew,
-	// so that no new referral is refused for an old one in a later block.
-	clearing bool
-	clock    logClock
+	// retractReferralsOnly is set for the first pass after a change of rules, so that
+	// no new referral is refused because of an old one in a later block.
+	retractReferralsOnly bool
+	clock                logClock
 
 	retractions, additions []ingest.Message
 }
@@ -74,9 +74,10 @@ func (r *reconciler) reconcile(old, fresh []store.ChainLog) []ingest.Message {
 	for i := range fresh {
 		l := &fresh[i]
 		key := logKey{string(l.Hash), l.Index}
-		kept, left := r.match(l, r.clock.timeOf(l), live[key])
-		if l.Events = encodeEmitted(kept); len(old) > 0 {
-			live[key] = left
+		kept, stale := r.match(l, r.clock.timeOf(l), live[key])
+		l.Events = encodeEmitted(kept)
+		if len(old) > 0 {
+			live[key] = stale
 		}
 	}
 	for i := range old {
@@ -90,26 +91,26 @@ func (r *reconciler) reconcile(old, fresh []store.ChainLog) []ingest.Message {
 	return append(r.retractions, r.additions...)
 }
 
-// match returns a log's events from now on, and those of live to retract.
-func (r *reconciler) match(l *store.ChainLog, at time.Time, live []emitted) (kept, left []emitted) {
+// match returns the events that a log now has, and those of live to retract.
+func (r *reconciler) match(l *store.ChainLog, at time.Time, live []emitted) (kept, stale []emitted) {
 	for ordinal, want := range r.decode(l) {
 		content := xxhash.Sum64String(want.fields)
 		if i := slices.IndexFunc(live, func(e emitted) bool { return e.content == content }); i >= 0 {
 			kept = append(kept, live[i])
 			live = slices.Delete(live, i, i+1)
-		} else if !r.clearing {
+		} else if !r.retractReferralsOnly {
 			e := emitted{content, r.generation, int64(ordinal), want.referral, want.failure != nil}
 			kept, r.additions = append(kept, e), append(r.additions, r.message(l, at, e, want))
 		}
 	}
 	for _, e := range live {
-		if r.clearing && !e.referral {
+		if r.retractReferralsOnly && !e.referral {
 			kept = append(kept, e)
 		} else {
-			left = append(left, e)
+			stale = append(stale, e)
 		}
 	}
-	return kept, left
+	return kept, stale
 }
 
 func (r *reconciler) id(l *store.ChainLog, e emitted) string {
@@ -120,7 +121,7 @@ func (r *reconciler) id(l *store.ChainLog, e emitted) string {
 	return string(id)
 }
 
-func (r *reconciler) message(l *store.ChainLog, at time.Time, e emitted, want wanted) ingest.Message {
+func (r *reconciler) message(l *store.ChainLog, at time.Time, e emitted, want decodedEvent) ingest.Message {
 	id := r.id(l, e)
 	if want.failure == nil {
 		fields := strings.Replace(want.fields, timeText(time.Unix(l.Time, 0)), timeText(at), 1)

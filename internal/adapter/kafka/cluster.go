@@ -118,7 +118,8 @@ func (c *Cluster) partitions(ctx context.Context, topic string) (ids []int, err 
 	defer cancel()
 	select {
 	case conn := <-c.idle:
-		if ids, err = c.askPartitions(ctx, conn, topic); err == nil {
+		ids, err = c.askPartitions(ctx, conn, topic)
+		if err == nil {
 			return ids, nil
 		}
 	default:
@@ -128,7 +129,8 @@ func (c *Cluster) partitions(ctx context.Context, topic string) (ids []int, err 
 	for i, broker := range c.settings.Brokers {
 		share, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Until(deadline)/time.Duration(len(c.settings.Brokers)-i))
 		var conn *kafkago.Conn
-		if conn, err = c.dialer.DialContext(share, "tcp", broker); err == nil {
+		conn, err = c.dialer.DialContext(share, "tcp", broker)
+		if err == nil {
 			ids, err = c.askPartitions(share, conn, topic)
 		}
 		cancel()

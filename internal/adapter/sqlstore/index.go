@@ -140,7 +140,8 @@ func (l eventLog) eachChunk(ctx context.Context, firsts []int64, visit func(firs
 		chunks, err := all(ctx, l.session, func(c *stored) []any { return []any{&c.first, &c.body} },
 			`SELECT first_position, body FROM event_log WHERE first_position `+l.dialect.listed("bigint"), list(page))
 		for i := 0; err == nil && i < len(chunks); i++ {
-			if events, err = event.Unpack(events[:0], chunks[i].body); err == nil {
+			events, err = event.Unpack(events[:0], chunks[i].body)
+			if err == nil {
 				err = visit(chunks[i].first, events)
 			}
 		}

@@ -17,8 +17,8 @@ const chunkSize = 256
 
 const (
 	lastStamp = `SELECT stamp FROM event_log ORDER BY first_position DESC LIMIT 1`
-	// holding is the first position of the chunk that holds position $1.
-	holding = `(SELECT coalesce(max(first_position), 0) FROM event_log WHERE first_position <= $1)`
+	// chunkStart is SQL for the first position of the chunk that holds position $1.
+	chunkStart = `(SELECT coalesce(max(first_position), 0) FROM event_log WHERE first_position <= $1)`
 )
 
 type eventLog struct{ session }
@@ -29,7 +29,7 @@ func chunkFields(c *store.Chunk) []any { return []any{&c.End.Position, &c.End.St
 func (l eventLog) After(ctx context.Context, mark store.Mark, limit int) ([]store.Chunk, error) {
 	chunks, err := all(ctx, l.session, chunkFields, `
 		SELECT last_position, stamp, CASE WHEN first_position > $1 THEN body ELSE '' END
-		FROM event_log WHERE first_position >= `+holding+` ORDER BY first_position LIMIT $2`,
+		FROM event_log WHERE first_position >= `+chunkStart+` ORDER BY first_position LIMIT $2`,
 		int64(mark.Position), limit+1)
 	if err != nil || mark.Position == 0 {
 		return chunks[:min(limit, len(chunks))], err
@@ -46,7 +46,7 @@ func (l eventLog) Scan(ctx context.Context, within store.Range, visit func(store
 	fetch := func(from event.Position) ([]store.Chunk, error) {
 		return all(ctx, l.session, chunkFields, `
 			SELECT last_position, stamp, body FROM event_log
-			WHERE first_position >= `+holding+` AND first_position <= $2 AND max_at >= $3 AND min_at < $4
+			WHERE first_position >= `+chunkStart+` AND first_position <= $2 AND max_at >= $3 AND min_at < $4
 			ORDER BY first_position LIMIT $5`,
 			int64(from), int64(within.Last), int64(within.From), int64(within.To), page)
 	}
@@ -80,18 +80,18 @@ func logRows(after store.Mark, events []event.Event) (chunks, index bulk, end st
 	chunks.blobs("body", func(i int) []byte { return event.Pack(part(i)) })
 	end.Position = after.Position + event.Position(len(events))
 
-	named := make([]int, 0, len(events))
+	withID := make([]int, 0, len(events))
 	for i := range events {
 		if events[i].ID != "" {
-			named = append(named, i)
+			withID = append(withID, i)
 		}
 	}
-	index = bulk{table: "event_index", count: len(named)}
-	index.texts("id", func(i int) string { return events[named[i]].ID })
-	index.numbers("chunk", func(i int) int64 { return firstOf(named[i] / chunkSize) })
-	index.numbers("digest", func(i int) int64 { return int64(events[named[i]].Digest) })
+	index = bulk{table: "event_index", count: len(withID)}
+	index.texts("id", func(i int) string { return events[withID[i]].ID })
+	index.numbers("chunk", func(i int) int64 { return firstOf(withID[i] / chunkSize) })
+	index.numbers("digest", func(i int) int64 { return int64(events[withID[i]].Digest) })
 	index.texts("profile_of", func(i int) string {
-		if e := &events[named[i]]; e.Kind == event.Profile {
+		if e := &events[withID[i]]; e.Kind == event.Profile {
 			return string(e.User)
 		}
 		return ""

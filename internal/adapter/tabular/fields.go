@@ -90,7 +90,7 @@ type schema struct {
 	kind event.Kind
 	// required fields need a column and, except for a root's referrer, a value.
 	required, optional fieldSet
-	// identifying fields identify the type in a file that does not state it.
+	// identifying fields show the type in a file that does not state it.
 	identifying fieldSet
 }
 

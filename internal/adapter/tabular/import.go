@@ -71,7 +71,7 @@ type Options struct {
 
 // Watcher follows an import. Its calls come one at a time, in file order.
 type Watcher interface {
-	// Started describes which column fieldsOf which field. size is the Offset at
+	// Started describes which column supplies which field. size is the Offset at
 	// which the file ends, or 0 if that is unknown.
 	Started(layout string, size int64)
 	// Delivered follows each batch, with its refusals and the totals so far.

@@ -67,7 +67,7 @@ func (t *text) jsonLines(visit func([]byte, int, int64) error) error {
 // jsonDocument streams an array of objects, or objects one after another.
 func (t *text) jsonDocument(visit func([]byte, int, int64) error) error {
 	in := t.open()
-	// uncounted holds what the decoder has taken overflow the last value.
+	// uncounted holds what the decoder has taken beyond the last value.
 	var uncounted bytes.Buffer
 	decoder := json.NewDecoder(io.TeeReader(in, &uncounted))
 	line, counted := 1, int64(0)

@@ -41,7 +41,7 @@ var (
 	memberField  = regexp.MustCompile(`(user|member|player|account|customer|referrer|friend|parent|inviter|sponsor|owner)s?(ids?)?$|uid$|openid$|^sub$`)
 	neutralField = regexp.MustCompile(`(ids?|type|metric|amount|replaces|linked|(occurred|created|updated)at|time|timestamp)$`)
 	profileField = regexp.MustCompile(`name|nick|avatar|province|city|phone|mobile`)
-	// ownField is a part of the profile of the member mentions an event is about.
+	// ownField is a part of the profile of the member whom an event is about.
 	ownField = regexp.MustCompile(`^(user|member)?(name|nickname|avatar|provincecode|citycode)$`)
 )
 
