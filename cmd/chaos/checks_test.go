@@ -10,6 +10,7 @@ import (
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/naive"
 )
 
@@ -26,7 +27,7 @@ func sampleEvents() []naive.Event {
 func roundOn(t *testing.T, ids ...string) *round {
 	t.Helper()
 	folder := t.TempDir()
-	s := &site{oracle: newOracle("UTC"), history: newHistory(), open: func() (*sqlstore.DB, error) { return sqlstore.OpenSQLite(folder) }}
+	s := &deployment{oracle: newOracle("UTC"), stored: newStoredLog(), open: func() (*sqlstore.DB, error) { return sqlstore.OpenSQLite(folder) }}
 	db, err := s.open()
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +46,7 @@ func roundOn(t *testing.T, ids ...string) *round {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &round{site: s}
+	return &round{deployment: s}
 }
 
 func expect(t *testing.T, name string, err error, complaint string) {
@@ -61,8 +62,8 @@ func TestAReadMustBeExactlyWhatItsPositionGives(t *testing.T) {
 	r.batches = []batch{{sampleEvents(), 3}}
 	expect(t, "the log", r.checkLog(t.Context()), "")
 	for name, c := range map[string]struct {
-		position, floor, score int64
-		complaint              string
+		position, minPosition, score int64
+		complaint                    string
 	}{
 		"first planting":     {1, 0, 5, ""},
 		"second planting":    {2, 2, 8, ""},
@@ -74,7 +75,7 @@ func TestAReadMustBeExactlyWhatItsPositionGives(t *testing.T) {
 	} {
 		line := fmt.Sprintf(`[{"userId":"ann","rank":1,"effectiveScore":%d,"totalCount":1}]`, c.score)
 		for member, body := range map[string]string{"": `{"totalCount":1,"rankings":` + line + `}`, "ann": `{"boards":` + line + `}`} {
-			r.sightings = []sighting{{question: question{sumBoard, member}, reply: reply{position: c.position, body: []byte(body)}, floor: c.floor}}
+			r.reads = []observedRead{{query: query{sumBoard, member}, Reply: testkit.Reply{Position: c.position, Body: []byte(body)}, minPosition: c.minPosition}}
 			expect(t, name, r.checkReads(t.Context()), c.complaint)
 		}
 	}
@@ -82,10 +83,10 @@ func TestAReadMustBeExactlyWhatItsPositionGives(t *testing.T) {
 
 func TestOnlyARestoreExcusesALostEventAndOnlyOneSentOverHTTPAfterTheBackup(t *testing.T) {
 	t.Parallel()
-	before := &history{positions: map[string]int64{"a": 1, "b": 2}}
+	before := &storedLog{positions: map[string]int64{"a": 1, "b": 2}}
 	for name, c := range map[string]struct {
 		position, backupEnd int64
-		abandoned           *history
+		replaced            *storedLog
 		complaint           string
 	}{
 		"no restore":       {2, 0, nil, "event b was acknowledged"},
@@ -94,14 +95,27 @@ func TestOnlyARestoreExcusesALostEventAndOnlyOneSentOverHTTPAfterTheBackup(t *te
 		"still in Kafka":   {0, 1, before, "event b was acknowledged"},
 	} {
 		r := roundOn(t, "a")
-		r.batches, r.abandoned, r.backupEnd = []batch{{sampleEvents()[:2], c.position}}, c.abandoned, c.backupEnd
+		r.batches, r.replaced, r.backupEnd = []batch{{sampleEvents()[:2], c.position}}, c.replaced, c.backupEnd
 		expect(t, name, r.checkLog(t.Context()), c.complaint)
+	}
+}
+
+func TestAReadAroundARestoreMayBeOfEitherLog(t *testing.T) {
+	t.Parallel()
+	r := roundOn(t, "a")
+	r.replaced = &storedLog{ids: []string{"b"}, positions: map[string]int64{"b": 1}}
+	r.batches = []batch{{sampleEvents()[:2], 1}}
+	expect(t, "the log", r.checkLog(t.Context()), "")
+	for score, complaint := range map[int]string{5: "", 3: "", 8: "1 wrong reads"} {
+		body := fmt.Appendf(nil, `{"totalCount":1,"rankings":[{"userId":"ann","rank":1,"effectiveScore":%d}]}`, score)
+		r.reads = []observedRead{{query: query{board: sumBoard}, Reply: testkit.Reply{Position: 1, Body: body}}}
+		expect(t, fmt.Sprint("a score of ", score), r.checkReads(t.Context()), complaint)
 	}
 }
 
 func TestAnIDLoggedTwiceIsFound(t *testing.T) {
 	t.Parallel()
-	h := newHistory()
+	h := newStoredLog()
 	for _, id := range []string{"", "a", ""} {
 		expect(t, "a new entry", h.add(id), "")
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/localserver"
 )
 
@@ -16,8 +17,8 @@ const redisFrozen = "Redis frozen"
 // while it lasts, and takes the cause away. It restarts only what it has ended.
 type fault struct {
 	name string
-	// share is its weight in a long run. Those that wait out a timeout have small ones.
-	share  int
+	// weight sets how often a long run injects it. It is small for those that wait for a timeout.
+	weight int
 	inject func(*round, context.Context) error
 	sqlite bool
 	// optional marks the loss of a server that full instances must do without.
@@ -26,72 +27,73 @@ type fault struct {
 
 func faults() []fault {
 	return []fault{
-		{name: "kill -9 mid-write", share: 8, inject: (*round).killWriting},
-		{name: "kill -9 mid-refresh", share: 4, inject: (*round).killRefreshing},
-		{name: "kill -9 mid-checkpoint", share: 10, inject: (*round).killCheckpointing},
-		{name: "kill -9 of the reader", share: 8, inject: (*round).killReader},
-		{name: "paused with the log lock", share: 2, inject: (*round).pauseWithLock},
-		{name: "paused with the refresh lease", share: 2, inject: (*round).pauseWithLease},
-		{name: "Postgres restarted", share: 18, inject: (*round).restartPostgres},
-		{name: "Postgres connections cut", share: 22, inject: (*round).cutConnections},
-		{name: "Postgres restored", share: 8, inject: (*round).restorePostgres},
-		{name: "Postgres disk full", share: 8, inject: (*round).fillPostgres},
-		{name: "Redis killed", share: 4, inject: (*round).killRedis, optional: true},
-		{name: redisFrozen, share: 14, inject: (*round).freezeRedis, optional: true},
-		{name: "Redis flushed", share: 10, inject: (*round).flushRedis, optional: true},
-		{name: "Redis node lost", share: 5, inject: (*round).loseRedisNode, optional: true},
-		{name: "Kafka down", share: 4, inject: (*round).stopKafka, optional: true},
-		{name: "SQLite: kill -9 mid-write", share: 24, inject: (*round).killSoloWriting, sqlite: true},
-		{name: "SQLite: kill -9 mid-refresh", share: 2, inject: (*round).killSoloRefreshing, sqlite: true},
-		{name: "SQLite: kill -9 mid-checkpoint", share: 14, inject: (*round).killSoloCheckpointing, sqlite: true},
-		{name: "SQLite: disk full", share: 14, inject: (*round).fillSolo, sqlite: true},
+		{name: "kill -9 mid-write", weight: 8, inject: (*round).killWriting},
+		{name: "kill -9 mid-refresh", weight: 4, inject: (*round).killRefreshing},
+		{name: "kill -9 mid-checkpoint", weight: 10, inject: (*round).killCheckpointing},
+		{name: "kill -9 of the reader", weight: 8, inject: (*round).killReader},
+		{name: "paused with the log lock", weight: 2, inject: (*round).pauseWithLock},
+		{name: "paused with the refresh lease", weight: 2, inject: (*round).pauseWithLease},
+		{name: "Postgres restarted", weight: 18, inject: (*round).restartPostgres},
+		{name: "Postgres connections cut", weight: 22, inject: (*round).cutConnections},
+		{name: "Postgres restored", weight: 8, inject: (*round).restorePostgres},
+		{name: "Postgres disk full", weight: 8, inject: (*round).fillPostgres},
+		{name: "Redis killed", weight: 4, inject: (*round).killRedis, optional: true},
+		{name: redisFrozen, weight: 14, inject: (*round).freezeRedis, optional: true},
+		{name: "Redis flushed", weight: 10, inject: (*round).flushRedis, optional: true},
+		{name: "Redis node lost", weight: 5, inject: (*round).loseRedisNode, optional: true},
+		{name: "Kafka down", weight: 4, inject: (*round).stopKafka, optional: true},
+		{name: "SQLite: kill -9 mid-write", weight: 24, inject: (*round).killSQLiteWriting, sqlite: true},
+		{name: "SQLite: kill -9 mid-refresh", weight: 2, inject: (*round).killSQLiteRefreshing, sqlite: true},
+		{name: "SQLite: kill -9 mid-checkpoint", weight: 14, inject: (*round).killSQLiteCheckpointing, sqlite: true},
+		{name: "SQLite: disk full", weight: 14, inject: (*round).fillSQLite, sqlite: true},
 	}
 }
 
 // crash kills an instance and starts it again.
-func (r *round) crash(ctx context.Context, n *node) error {
+func (r *round) crash(ctx context.Context, n *instance) error {
 	if err := n.Kill(); err != nil {
 		return err
 	}
-	r.linger(30 * time.Millisecond)
-	return n.start(ctx)
+	r.letTrafficRun(30 * time.Millisecond)
+	return n.Start(ctx)
 }
 
-func (r *round) killReader(ctx context.Context) error { return r.crash(ctx, r.site.reader) }
+func (r *round) killReader(ctx context.Context) error { return r.crash(ctx, r.deployment.reader) }
 
 // awaitReadOnly returns once every full instance has refused a write with 503 and
 // then served a list. An instance that has lost its database must say so.
 func (r *round) awaitReadOnly(ctx context.Context, stale bool) error {
-	for _, n := range r.site.full {
-		events := invent(r.random, nil)
-		err := eventually(ctx, n.name+" to refuse a write", func() error {
-			answer := n.post(ctx, events)
-			if answer.status == http.StatusServiceUnavailable {
+	for _, n := range r.deployment.full {
+		events := randomEvents(r.random, nil)
+		err := testkit.Eventually(ctx, timeout, n.name+" to refuse a write", func() error {
+			reply := n.post(ctx, events)
+			if reply.Status == http.StatusServiceUnavailable {
 				return nil
 			}
-			if answer.err == nil {
-				r.deliver(ctx, events, func() (int64, error) { return answer.position, nil })
-				events = invent(r.random, nil)
+			if reply.Err == nil {
+				r.deliver(ctx, events, func() (int64, error) { return reply.Position, nil })
+				events = randomEvents(r.random, nil)
 			}
-			return errors.Join(fmt.Errorf("status %d", answer.status), answer.err)
+			return errors.Join(fmt.Errorf("status %d", reply.Status), reply.Err)
 		})
 		r.clients.Go(func() { r.writeTo(ctx, n, events) })
-		var list reply
-		err = errors.Join(err, eventually(ctx, n.name+" to send X-Stale-Seconds", func() error {
-			if list = n.call(ctx, question{board: teamBoard}.request(0)); list.err == nil && stale && !list.stale {
+		var list testkit.Reply
+		err = errors.Join(err, testkit.Eventually(ctx, timeout, n.name+" to send X-Stale-Seconds", func() error {
+			list = r.ask(ctx, n, query{board: teamBoard}, 0)
+			if list.Err == nil && stale && list.Header.Get("X-Stale-Seconds") == "" {
 				return errors.New("the header is missing")
 			}
 			return nil
 		}))
-		if err := errors.Join(err, list.err); err != nil {
+		if err := errors.Join(err, list.Err); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func eachRedis(nodes []*localserver.Redis, act func(*localserver.Redis) error) (err error) {
-	for _, n := range nodes {
+func eachRedis(redisNodes []*localserver.Redis, act func(*localserver.Redis) error) (err error) {
+	for _, n := range redisNodes {
 		err = errors.Join(err, act(n))
 	}
 	return err
@@ -103,38 +105,38 @@ func (r *round) loseRedisNode(ctx context.Context) error {
 	return r.restartRedis(ctx, r.redis.Nodes[r.random.IntN(len(r.redis.Nodes)):][:1])
 }
 
-func (r *round) restartRedis(ctx context.Context, nodes []*localserver.Redis) error {
-	err := eachRedis(nodes, (*localserver.Redis).Kill)
-	r.linger(300 * time.Millisecond)
-	return errors.Join(err, r.readerLists(ctx), eachRedis(nodes, func(n *localserver.Redis) error { return n.Start(ctx) }))
+func (r *round) restartRedis(ctx context.Context, redisNodes []*localserver.Redis) error {
+	err := eachRedis(redisNodes, (*localserver.Redis).Kill)
+	r.letTrafficRun(300 * time.Millisecond)
+	return errors.Join(err, r.readerLists(ctx), eachRedis(redisNodes, func(n *localserver.Redis) error { return n.Start(ctx) }))
 }
 
 func (r *round) freezeRedis(ctx context.Context) error {
 	err := eachRedis(r.redis.Nodes, (*localserver.Redis).Pause)
-	r.linger(500 * time.Millisecond)
+	r.letTrafficRun(500 * time.Millisecond)
 	return errors.Join(err, r.readerLists(ctx), eachRedis(r.redis.Nodes, (*localserver.Redis).Resume))
 }
 
 // readerLists checks that the reader falls back on Postgres.
 func (r *round) readerLists(ctx context.Context) error {
-	return eventually(ctx, "a top list without Redis", func() error {
-		return r.site.reader.call(ctx, question{board: teamBoard}.request(0)).err
+	return testkit.Eventually(ctx, timeout, "a top list without Redis", func() error {
+		return r.ask(ctx, r.deployment.reader, query{board: teamBoard}, 0).Err
 	})
 }
 
 // flushRedis allows no write or refresh until the copy is back, so that the
 // service has to notice by itself.
 func (r *round) flushRedis(ctx context.Context) error {
-	return r.quietly(func() error {
+	return r.withoutWrites(func() error {
 		err := eachRedis(r.redis.Nodes, func(n *localserver.Redis) error { return n.Flush(ctx) })
-		return errors.Join(err, eventually(ctx, "the readers' copy to be mended", func() error {
-			return r.site.reader.call(ctx, question{sumBoard, member(0)}.request(0)).err
+		return errors.Join(err, testkit.Eventually(ctx, timeout, "the readers' copy to be restored", func() error {
+			return r.ask(ctx, r.deployment.reader, query{sumBoard, member(0)}, 0).Err
 		}))
 	})
 }
 
 func (r *round) stopKafka(context.Context) error {
-	r.kafka.Stop()
-	r.linger(700 * time.Millisecond)
-	return r.kafka.Start()
+	r.Kafka.Stop()
+	r.letTrafficRun(700 * time.Millisecond)
+	return r.Kafka.Start()
 }

@@ -18,13 +18,15 @@ import (
 	"syscall"
 	"time"
 
+	"leaderboard/internal/testkit"
+
 	"github.com/alecthomas/kong"
 )
 
 const (
-	// patience is how long the service may take to recover, or the driver to set a fault up.
-	patience = time.Minute
-	// verifyEvery is the number of a site's faults from one replay of its log to the next.
+	// timeout is how long the service may take to recover, or the driver to set a fault up.
+	timeout = time.Minute
+	// verifyEvery is the number of a deployment's faults from one replay of its log to the next.
 	verifyEvery = 10
 )
 
@@ -52,9 +54,9 @@ func (o *options) run() (err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	s := &stage{binary: o.Binary}
-	defer func() { err = errors.Join(err, s.close()) }()
-	if err := s.open(ctx, random); err != nil {
+	s := &servers{Environment: testkit.NewEnvironment(), binary: o.Binary}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	if err := s.start(ctx, random); err != nil {
 		return fmt.Errorf("set up: %w", err)
 	}
 
@@ -62,11 +64,10 @@ func (o *options) run() (err error) {
 	for i, f := range plan {
 		r, start := s.newRound(f, random), time.Now()
 		last := !slices.ContainsFunc(plan[i+1:], func(later fault) bool { return later.sqlite == f.sqlite })
-		if r.site.rounds++; last || r.site.rounds%verifyEvery == 0 {
-			r.verify = true
-		}
-		if err := r.play(ctx); err != nil {
-			r.site.printLogs(os.Stderr)
+		r.deployment.rounds++
+		r.verify = last || r.deployment.rounds%verifyEvery == 0
+		if err := r.run(ctx); err != nil {
+			r.deployment.printLogs(os.Stderr)
 			return fmt.Errorf("fault %d of seed %d, %s: %w", i+1, o.Seed, f.name, err)
 		}
 		table.add(r)
@@ -76,38 +77,25 @@ func (o *options) run() (err error) {
 	return err
 }
 
-// plan deals one of each kind, and then the rest in proportion to their shares.
+// plan lists one fault of each kind, and then the rest in proportion to their weights.
 func (o *options) plan(random *rand.Rand) []fault {
 	kinds := slices.DeleteFunc(faults(), func(f fault) bool { return o.Only != nil && !o.Only.MatchString(f.name) })
-	shuffled := func(deck []fault) []fault {
-		random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
-		return deck
+	shuffled := func(list []fault) []fault {
+		random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+		return list
 	}
 	plan := shuffled(slices.Clone(kinds))
 	if o.Once || len(plan) == 0 {
 		return plan
 	}
 	for len(plan) < o.Faults {
-		var deck []fault
+		var list []fault
 		for _, f := range kinds {
-			deck = append(deck, slices.Repeat([]fault{f}, f.share)...)
+			list = append(list, slices.Repeat([]fault{f}, f.weight)...)
 		}
-		plan = append(plan, shuffled(deck)...)
+		plan = append(plan, shuffled(list)...)
 	}
 	return plan[:max(0, o.Faults)]
-}
-
-// eventually polls until check passes, and otherwise returns its last complaint.
-func eventually(ctx context.Context, what string, check func() error) error {
-	for start := time.Now(); ; time.Sleep(min(100*time.Millisecond, 5*time.Millisecond+time.Since(start)/10)) {
-		err := check()
-		if err == nil {
-			return nil
-		}
-		if time.Since(start) > patience || ctx.Err() != nil {
-			return fmt.Errorf("gave up waiting for %s: %w", what, err)
-		}
-	}
 }
 
 // inOrder runs steps until one fails.

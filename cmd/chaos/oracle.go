@@ -1,11 +1,11 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"fmt"
-	"slices"
 	"time"
 
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/naive"
 )
 
@@ -22,8 +22,8 @@ func member(i int) string { return fmt.Sprintf("m%02d", i) }
 type oracle struct {
 	boards map[string]naive.Board
 	sent   map[string]naive.Event
-	// owed is the events that must count.
-	owed naive.Log
+	// expected is the events that must count.
+	expected naive.Log
 }
 
 func newOracle(zone string) *oracle {
@@ -33,131 +33,112 @@ func newOracle(zone string) *oracle {
 	}}
 }
 
-func (o *oracle) owe(events []naive.Event) {
+func (o *oracle) expect(events []naive.Event) {
 	for _, e := range events {
 		o.sent[e.ID] = e
 	}
-	o.owed.Events = append(o.owed.Events, events...)
+	o.expected.Events = append(o.expected.Events, events...)
 }
 
 func (o *oracle) rank(log *naive.Log, slug string) naive.Ranking {
 	return log.Rank(o.boards[slug], o.boards[slug].Key(time.Now()))
 }
 
-// shown is a top list, or the standings of my-rank.
-type shown struct {
+// boardReply is a top list, or the standings of my-rank.
+type boardReply struct {
 	TotalCount       int
 	Rankings, Boards []struct {
-		line
+		testkit.Entry
 		TotalCount int
 	}
 }
 
-type line struct {
-	UserID                                                   string
-	Rank                                                     int
-	EffectiveScore, TotalTeamPlanting, MaxDirectTeamPlanting naive.Amount
-}
+// A query asks for a board's top list, or for a member's standing on it.
+type query struct{ board, member string }
 
-func lineOf(row naive.Row) line { return line{row.UserID, row.Rank, row.Score, row.Total, row.Largest} }
-
-// A question asks for a board's top list, or for a member's standing on it.
-type question struct{ board, member string }
-
-func (q question) request(minPosition int64) request {
-	if q.member == "" {
-		return request{path: "/leaderboard/" + q.board + "?limit=100", minPosition: minPosition}
+// ask sends a query, which waits for minPosition unless that is 0.
+func (s *servers) ask(ctx context.Context, n *instance, q query, minPosition int64) testkit.Reply {
+	var headers []string
+	if minPosition > 0 {
+		headers = []string{"X-Min-Position", fmt.Sprint(minPosition)}
 	}
-	return request{path: "/leaderboard/my-rank?board=" + q.board, caller: q.member, minPosition: minPosition}
+	if q.member == "" {
+		return n.Get(ctx, "/leaderboard/"+q.board+"?limit=100", headers...)
+	}
+	return n.As(s.Token(q.member, "")).Get(ctx, "/leaderboard/my-rank?board="+q.board, headers...)
 }
 
 // compare returns the first way in which a reply differs from a ranking.
-func (q question) compare(r reply, want naive.Ranking) error {
-	got, err := decode[shown](r)
+func (q query) compare(r testkit.Reply, want naive.Ranking) error {
+	got, err := testkit.Decode[boardReply](r)
 	if err != nil {
 		return err
 	}
-	lines, rows := got.Rankings, want.Rows
+	entries, rows := got.Rankings, want.Rows
 	if q.member != "" && len(got.Boards) == 1 {
-		lines, rows, got.TotalCount = got.Boards, nil, got.Boards[0].TotalCount
-		if lines[0].Rank == 0 {
-			lines = nil
+		entries, rows, got.TotalCount = got.Boards, nil, got.Boards[0].TotalCount
+		if entries[0].Rank == 0 {
+			entries = nil
 		}
 		if at := want.Index(q.member); at >= 0 {
 			rows = want.Rows[at : at+1]
 		}
 	}
-	if len(lines) != len(rows) || got.TotalCount != len(want.Rows) {
-		return fmt.Errorf("%+v has %d lines of %d, want %d of %d", q, len(lines), got.TotalCount, len(rows), len(want.Rows))
+	if len(entries) != len(rows) || got.TotalCount != len(want.Rows) {
+		return fmt.Errorf("%+v has %d entries of %d, want %d of %d", q, len(entries), got.TotalCount, len(rows), len(want.Rows))
 	}
 	for i, row := range rows {
-		if lines[i].line != lineOf(row) {
-			return fmt.Errorf("%+v has %+v, want %+v", q, lines[i].line, lineOf(row))
+		if entries[i].Entry != testkit.EntryOf(row) {
+			return fmt.Errorf("%+v has %+v, want %+v", q, entries[i].Entry, testkit.EntryOf(row))
 		}
 	}
 	return nil
 }
 
-// A sighting is a read that was answered.
-type sighting struct {
-	question
-	reply
-	node string
-	// floor is the least position that the reply may reflect.
-	floor int64
+// An observedRead is a read that was answered.
+type observedRead struct {
+	query
+	testkit.Reply
+	instanceName string
+	// minPosition is the least position that the reply may reflect.
+	minPosition int64
+	mismatch    error
 }
 
-// misfits returns the sightings that are not exactly what a history gives at their
-// position, each with the reason as its err.
-func (o *oracle) misfits(h *history, sightings []sighting) (wrong []sighting) {
-	slices.SortFunc(sightings, func(a, b sighting) int { return cmp.Compare(a.position, b.position) })
-	t, at := &tally{scores: map[string]naive.Event{}, retracted: map[string]bool{}, sums: map[string]naive.Amount{}}, int64(0)
-	for _, s := range sightings {
-		for ; at < min(s.position, h.length()); at++ {
-			t.add(o.sent[h.ids[at]])
-		}
-		if s.err = nil; at < s.position {
-			s.err = fmt.Errorf("the log ends at %d", at)
+// wrongReads returns the reads that differ from what a log gives at their
+// position, each with the reason as its mismatch.
+func (o *oracle) wrongReads(h *storedLog, reads []observedRead) (wrong []observedRead) {
+	for _, s := range reads {
+		if s.Position > h.length() {
+			s.mismatch = fmt.Errorf("the log ends at %d", h.length())
 		} else {
-			s.err = s.compare(s.reply, o.rank(t.log(), s.board))
+			s.mismatch = s.compare(s.Reply, o.rank(o.condense(h.ids[:s.Position]), s.board))
 		}
-		if s.err != nil {
+		if s.mismatch != nil {
 			wrong = append(wrong, s)
 		}
 	}
 	return wrong
 }
 
-// A tally condenses a log to one planting for each member, because recomputing
-// from every event for every read would starve the service of CPU.
-type tally struct {
-	referrals []naive.Event
-	scores    map[string]naive.Event
-	retracted map[string]bool
-	sums      map[string]naive.Amount
-}
-
-func (t *tally) add(e naive.Event) {
-	switch {
-	case e.Type == "referral":
-		t.referrals = append(t.referrals, e)
-	case e.Type == "score" && !t.retracted[e.ID]:
-		t.scores[e.ID] = e
-		t.sums[e.UserID] += *e.Amount
-	case e.Type == "retraction":
-		if target, live := t.scores[e.TargetID]; live && !t.retracted[e.TargetID] {
-			t.sums[target.UserID] -= *target.Amount
-		}
-		t.retracted[e.TargetID] = true
+// condense gives the log of those events with one planting for each member.
+// Package naive is quadratic, and too slow to rank every event for every read.
+func (o *oracle) condense(ids []string) *naive.Log {
+	retracted := map[string]bool{}
+	for _, id := range ids {
+		retracted[o.sent[id].TargetID] = true
 	}
-}
-
-func (t *tally) log() *naive.Log {
-	log := &naive.Log{Events: slices.Clone(t.referrals)}
-	for id, sum := range t.sums {
-		if sum > 0 {
-			log.Events = append(log.Events, naive.Event{ID: id, Type: "score", UserID: id, Amount: &sum, OccurredAt: time.Now()})
+	log, sums := &naive.Log{}, map[string]naive.Amount{}
+	for _, id := range ids {
+		switch e := o.sent[id]; {
+		case e.Type == "referral":
+			log.Events = append(log.Events, e)
+		case e.Type == "score" && !retracted[id]:
+			sums[e.UserID] += *e.Amount
 		}
+	}
+	for id, sum := range sums {
+		log.Events = append(log.Events, naive.Event{ID: id, Type: "score", UserID: id, Amount: &sum, OccurredAt: time.Now()})
 	}
 	return log
 }

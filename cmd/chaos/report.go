@@ -14,10 +14,10 @@ type report struct {
 	start time.Time
 	kinds map[string]*figures
 	total figures
-	// calm and frozen hold how long requests took, by kind: before a fault, and
+	// beforeFault and frozen hold how long requests took, by kind: before a fault, and
 	// while Redis was frozen.
-	calm, frozen     map[string][]time.Duration
-	undone, verified int
+	beforeFault, frozen map[string][]time.Duration
+	undone, verified    int
 }
 
 type figures struct {
@@ -26,7 +26,7 @@ type figures struct {
 }
 
 func newReport(seed uint64) *report {
-	return &report{seed: seed, start: time.Now(), kinds: map[string]*figures{}, calm: map[string][]time.Duration{}, frozen: map[string][]time.Duration{}}
+	return &report{seed: seed, start: time.Now(), kinds: map[string]*figures{}, beforeFault: map[string][]time.Duration{}, frozen: map[string][]time.Duration{}}
 }
 
 func (t *report) add(r *round) {
@@ -34,24 +34,25 @@ func (t *report) add(r *round) {
 		t.kinds[r.name] = &figures{}
 	}
 	for _, f := range []*figures{t.kinds[r.name], &t.total} {
-		f.events, f.reads, f.refusals = f.events+len(r.owed), f.reads+len(r.sightings), f.refusals+r.refusals
+		f.events, f.reads, f.refusals = f.events+len(r.expected), f.reads+len(r.reads), f.refusals+r.refusals
 		f.recoveries = append(f.recoveries, r.recovery)
 	}
-	if t.undone += r.undone; r.verify {
+	t.undone += r.undone
+	if r.verify {
 		t.verified++
 	}
-	for _, s := range r.spans {
+	for _, s := range r.timings {
 		switch {
-		case !r.sqlite && s.start.Add(s.took).Before(r.struck):
-			t.calm[s.kind] = append(t.calm[s.kind], s.took)
-		case r.name == redisFrozen && s.start.Before(r.healed):
+		case !r.sqlite && s.start.Add(s.took).Before(r.injectedAt):
+			t.beforeFault[s.kind] = append(t.beforeFault[s.kind], s.took)
+		case r.name == redisFrozen && s.start.Before(r.removedAt):
 			t.frozen[s.kind] = append(t.frozen[s.kind], s.took)
 		}
 	}
 }
 
-// spread gives the median and the greatest as two cells.
-func spread(times []time.Duration) string {
+// medianAndMax gives the median and the greatest as two cells.
+func medianAndMax(times []time.Duration) string {
 	if len(times) == 0 {
 		return "- | -"
 	}
@@ -66,7 +67,7 @@ func (t *report) String() string {
 	out.WriteString("| Fault | Times | Events counted once | Reads checked | 503 or no answer | Median recovery | Slowest |\n|---|--:|--:|--:|--:|--:|--:|\n")
 	row := func(name string, f *figures) {
 		if f != nil {
-			fmt.Fprintf(&out, "| %s | %d | %d | %d | %d | %s |\n", name, len(f.recoveries), f.events, f.reads, f.refusals, spread(f.recoveries))
+			fmt.Fprintf(&out, "| %s | %d | %d | %d | %d | %s |\n", name, len(f.recoveries), f.events, f.reads, f.refusals, medianAndMax(f.recoveries))
 		}
 	}
 	for _, f := range faults() {
@@ -77,7 +78,7 @@ func (t *report) String() string {
 		out.WriteString("\n| Request | Median before a fault | Slowest | Median with Redis frozen | Slowest |\n|---|--:|--:|--:|--:|\n")
 	}
 	for _, kind := range slices.Sorted(maps.Keys(t.frozen)) {
-		fmt.Fprintf(&out, "| %s | %s | %s |\n", kind, spread(t.calm[kind]), spread(t.frozen[kind]))
+		fmt.Fprintf(&out, "| %s | %s | %s |\n", kind, medianAndMax(t.beforeFault[kind]), medianAndMax(t.frozen[kind]))
 	}
 	return out.String()
 }

@@ -8,51 +8,52 @@ import (
 	"slices"
 	"time"
 
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/naive"
 )
 
 // A round is one fault under traffic, and the checks after it.
 type round struct {
-	*stage
+	*servers
 	fault
 	traffic
-	site   *site
-	random *rand.Rand
-	verify bool
+	deployment *deployment
+	random     *rand.Rand
+	verify     bool
 
-	// struck and healed bound the fault.
-	struck, healed time.Time
-	recovery       time.Duration
-	// abandoned is the log that a restore replaced, and backupEnd where the two part.
-	abandoned *history
+	injectedAt, removedAt time.Time
+	recovery              time.Duration
+	// replaced is the log that a restore replaced, and backupEnd the
+	// last position that it shares with the backup.
+	replaced  *storedLog
 	backupEnd int64
-	// owed is the round's events that must count; undone counts those that a restore took.
-	owed   []naive.Event
-	undone int
+	// expected is the round's events that must count; undone counts those that a restore took.
+	expected []naive.Event
+	undone   int
 }
 
-func (s *stage) newRound(f fault, random *rand.Rand) *round {
-	r := &round{stage: s, fault: f, site: s.fleet, random: rand.New(rand.NewPCG(random.Uint64(), 0))}
+func (s *servers) newRound(f fault, random *rand.Rand) *round {
+	r := &round{servers: s, fault: f, deployment: s.onPostgres, random: rand.New(rand.NewPCG(random.Uint64(), 0))}
 	if f.sqlite {
-		r.site = s.solo
+		r.deployment = s.onSQLite
 	}
-	r.floors = map[*node]int64{}
+	r.acknowledged = map[*instance]int64{}
 	return r
 }
 
-// linger lets traffic run for between once and twice as long as least.
-func (r *round) linger(least time.Duration) {
+// letTrafficRun lets traffic run for between once and twice as long as least.
+func (r *round) letTrafficRun(least time.Duration) {
 	time.Sleep(least + time.Duration(r.random.Int64N(int64(least))))
 }
 
-func (r *round) play(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 5*patience)
+func (r *round) run(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*timeout)
 	defer cancel()
 	stop := r.startTraffic(ctx)
-	r.linger(120 * time.Millisecond)
-	r.struck = time.Now()
+	r.letTrafficRun(120 * time.Millisecond)
+	r.injectedAt = time.Now()
 	err := r.inject(r, ctx)
-	r.healed = time.Now()
+	r.removedAt = time.Now()
 	if err == nil {
 		err = r.awaitHealth(ctx)
 	}
@@ -68,8 +69,8 @@ func (r *round) play(ctx context.Context) error {
 }
 
 func (r *round) awaitHealth(ctx context.Context) error {
-	return eventually(ctx, "every instance to be healthy", func() (err error) {
-		for _, n := range r.site.nodes() {
+	return testkit.Eventually(ctx, timeout, "every instance to be healthy", func() (err error) {
+		for _, n := range r.deployment.instances() {
 			err = errors.Join(err, n.healthy(ctx))
 		}
 		return err
@@ -80,15 +81,15 @@ func (r *round) checkReplies(context.Context) error {
 	if r.optional && r.fullRefusal != nil {
 		return fmt.Errorf("a full instance failed for want of an optional server: %w", r.fullRefusal)
 	}
-	return r.broken
+	return r.unexplained
 }
 
 // checkLog finds each acknowledged event in the log, by the position in its reply.
 func (r *round) checkLog(ctx context.Context) error {
-	h := r.site.history
+	h := r.deployment.stored
 	var unreadable error
-	err := eventually(ctx, "the events that Kafka acknowledged", func() error {
-		unreadable = h.follow(ctx, r.site.open)
+	err := testkit.Eventually(ctx, timeout, "the events that Kafka acknowledged", func() error {
+		unreadable = h.follow(ctx, r.deployment.open)
 		for _, b := range r.batches {
 			if unreadable == nil && b.position == 0 && h.positions[b.events[0].ID] == 0 {
 				return fmt.Errorf("event %s is not in the log", b.events[0].ID)
@@ -101,79 +102,80 @@ func (r *round) checkLog(ctx context.Context) error {
 	}
 	for _, b := range r.batches {
 		for _, e := range b.events {
-			r.site.sent[e.ID] = e
+			r.deployment.sent[e.ID] = e
 			switch at := h.positions[e.ID]; {
 			case at != 0 && (b.position == 0 || at <= b.position):
-				r.owed = append(r.owed, e)
-			case at == 0 && b.position != 0 && r.abandoned != nil && r.abandoned.positions[e.ID] > r.backupEnd:
+				r.expected = append(r.expected, e)
+			case at == 0 && b.position != 0 && r.replaced != nil && r.replaced.positions[e.ID] > r.backupEnd:
 				r.undone++
 			default:
 				return fmt.Errorf("event %s was acknowledged at position %d, but is at %d (0 is nowhere)", e.ID, b.position, at)
 			}
 		}
 	}
-	r.site.owe(r.owed)
+	r.deployment.expect(r.expected)
 	return nil
 }
 
-// checkBoards compares every instance with the recomputation from all that is owed.
+// checkBoards compares every instance with the recomputation from all expected events.
 // An instance may take its time to answer, but its first answer must be right.
 func (r *round) checkBoards(ctx context.Context) error {
-	refresher := pick(r.random, r.site.full)
-	if err := eventually(ctx, "a refresh", func() error { return refresher.refresh(ctx) }); err != nil {
+	refresher := pick(r.random, r.deployment.full)
+	if err := testkit.Eventually(ctx, timeout, "a refresh", func() error { return refresher.refresh(ctx).Err }); err != nil {
 		return err
 	}
 	for _, slug := range []string{teamBoard, sumBoard} {
-		want := r.site.rank(&r.site.owed, slug)
-		for _, n := range r.site.nodes() {
-			for _, q := range []question{{slug, member(r.random.IntN(members))}, {board: slug}} {
-				var answer reply
-				err := eventually(ctx, "a current read", func() error {
-					answer = n.call(ctx, q.request(r.site.history.length()))
-					return answer.err
+		want := r.deployment.rank(&r.deployment.expected, slug)
+		for _, n := range r.deployment.instances() {
+			for _, q := range []query{{slug, member(r.random.IntN(members))}, {board: slug}} {
+				var reply testkit.Reply
+				err := testkit.Eventually(ctx, timeout, "a current read", func() error {
+					reply = r.ask(ctx, n, q, r.deployment.stored.length())
+					return reply.Err
 				})
 				if err == nil {
-					err = q.compare(answer, want)
+					err = q.compare(reply, want)
 				}
 				if err != nil {
-					return fmt.Errorf("after recovery, %s at position %d: %w", n.name, answer.position, err)
+					return fmt.Errorf("after recovery, %s at position %d: %w", n.name, reply.Position, err)
 				}
 			}
 		}
 	}
-	r.recovery = time.Since(r.healed)
+	r.recovery = time.Since(r.removedAt)
 	return nil
 }
 
 // checkReads allows a read around a restore to be of either log.
 func (r *round) checkReads(context.Context) error {
-	wrong := r.site.misfits(r.site.history, r.sightings)
-	if r.abandoned != nil {
-		wrong = r.site.misfits(r.abandoned, wrong)
-	} else if i := slices.IndexFunc(r.sightings, func(s sighting) bool { return s.position < s.floor }); i >= 0 {
-		s := r.sightings[i]
-		return fmt.Errorf("%s answered from position %d after %d was acknowledged", s.node, s.position, s.floor)
+	wrong := r.deployment.wrongReads(r.deployment.stored, r.reads)
+	if r.replaced != nil {
+		wrong = r.deployment.wrongReads(r.replaced, wrong)
+	} else if i := slices.IndexFunc(r.reads, func(s observedRead) bool { return s.Position < s.minPosition }); i >= 0 {
+		s := r.reads[i]
+		return fmt.Errorf("%s answered from position %d after %d was acknowledged", s.instanceName, s.Position, s.minPosition)
 	}
 	if len(wrong) > 0 {
-		return fmt.Errorf("%d wrong reads; %s at position %d: %w", len(wrong), wrong[0].node, wrong[0].position, wrong[0].err)
+		return fmt.Errorf("%d wrong reads; %s at position %d: %w", len(wrong), wrong[0].instanceName, wrong[0].Position, wrong[0].mismatch)
 	}
 	return nil
 }
 
 func (r *round) checkRepeats(ctx context.Context) error {
+	type receipt struct{ Accepted, Duplicates int }
 	var got receipt
-	err := eventually(ctx, "a repeated write", func() (err error) {
-		got, err = decode[receipt](pick(r.random, r.site.full).post(ctx, r.owed))
+	err := testkit.Eventually(ctx, timeout, "a repeated write", func() (err error) {
+		got, err = testkit.Decode[receipt](pick(r.random, r.deployment.full).post(ctx, r.expected))
 		return err
 	})
-	if err == nil && got != (receipt{Duplicates: len(r.owed)}) {
-		return fmt.Errorf("sending %d counted events again gave %+v", len(r.owed), got)
+	if err == nil && got != (receipt{Duplicates: len(r.expected)}) {
+		return fmt.Errorf("sending %d counted events again gave %+v", len(r.expected), got)
 	}
 	return err
 }
 
 func (r *round) checkReplay(ctx context.Context) (err error) {
-	for _, n := range r.site.full {
+	for _, n := range r.deployment.full {
 		if r.verify {
 			err = errors.Join(err, n.verify(ctx))
 		}

@@ -16,9 +16,9 @@ const walWriteLock = 120
 
 var errMissed = errors.New("the instance was not caught in a transaction")
 
-// freezeWriting calls provoke, and freezes the instance inside a write transaction.
+// pauseInTransaction calls provoke, and freezes the instance inside a write transaction.
 // It spins, because one lasts less than a millisecond.
-func freezeWriting(n *node, provoke func() error) error {
+func pauseInTransaction(n *instance, trigger func() error) error {
 	index, err := os.Open(filepath.Join(n.Disk(), "leaderboard.db-shm"))
 	if err != nil {
 		return err
@@ -28,7 +28,7 @@ func freezeWriting(n *node, provoke func() error) error {
 		lock := syscall.Flock_t{Type: syscall.F_WRLCK, Start: walWriteLock, Len: 1}
 		return syscall.FcntlFlock(index.Fd(), syscall.F_GETLK, &lock) == nil && lock.Type != syscall.F_UNLCK
 	}
-	err = provoke()
+	err = trigger()
 	for start := time.Now(); err == nil && time.Since(start) < time.Second; {
 		select {
 		case <-n.Exited():
@@ -36,7 +36,8 @@ func freezeWriting(n *node, provoke func() error) error {
 		default:
 		}
 		if writing() {
-			if err = n.Pause(); err == nil && writing() {
+			err = n.Pause()
+			if err == nil && writing() {
 				return nil
 			}
 			err = errors.Join(err, n.Resume())
@@ -45,38 +46,39 @@ func freezeWriting(n *node, provoke func() error) error {
 	return cmp.Or(err, errMissed)
 }
 
-// crashSolo repeats attempt, and the crash after it, until one has hit its mark.
-func (r *round) crashSolo(ctx context.Context, attempt func(*node) error) error {
-	n := r.site.full[0]
+// crashSQLite repeats attempt, and the crash after it, until one has caught
+// the instance in a transaction.
+func (r *round) crashSQLite(ctx context.Context, attempt func(*instance) error) error {
+	n := r.deployment.full[0]
 	for start := time.Now(); ; {
 		outcome := attempt(n)
 		if err := r.crash(ctx, n); err != nil {
 			return err
 		}
-		if !errors.Is(outcome, errMissed) || time.Since(start) > patience {
+		if !errors.Is(outcome, errMissed) || time.Since(start) > timeout {
 			return outcome
 		}
-		r.linger(3 * writeEvery) // so that there is something to save again
+		r.letTrafficRun(3 * writeEvery) // so that there is something to save again
 	}
 }
 
-func (r *round) killSoloWriting(ctx context.Context) error {
-	return r.crashSolo(ctx, func(n *node) error { return freezeWriting(n, byTraffic) })
+func (r *round) killSQLiteWriting(ctx context.Context) error {
+	return r.crashSQLite(ctx, func(n *instance) error { return pauseInTransaction(n, byTraffic) })
 }
 
-// With the writers silent, the only transactions are those of the work provoked.
-
-func (r *round) killSoloCheckpointing(ctx context.Context) error {
-	return r.crashSolo(ctx, func(n *node) error {
-		return r.quietly(func() error { return freezeWriting(n, n.Interrupt) })
+// killSQLiteCheckpointing stops the writers, so that the only transaction is the checkpoint.
+func (r *round) killSQLiteCheckpointing(ctx context.Context) error {
+	return r.crashSQLite(ctx, func(n *instance) error {
+		return r.withoutWrites(func() error { return pauseInTransaction(n, n.Interrupt) })
 	})
 }
 
-// killSoloRefreshing waits a moment, to aim past the taking of the lease.
-func (r *round) killSoloRefreshing(ctx context.Context) error {
-	return r.crashSolo(ctx, func(n *node) error {
-		return r.quietly(func() error {
-			return freezeWriting(n, func() error {
+// killSQLiteRefreshing waits a moment, so that the transaction that it catches is
+// not the one that takes the lease.
+func (r *round) killSQLiteRefreshing(ctx context.Context) error {
+	return r.crashSQLite(ctx, func(n *instance) error {
+		return r.withoutWrites(func() error {
+			return pauseInTransaction(n, func() error {
 				r.clients.Go(func() { _ = n.refresh(ctx) }) // it is cut short
 				time.Sleep(time.Millisecond)
 				return nil
@@ -85,11 +87,11 @@ func (r *round) killSoloRefreshing(ctx context.Context) error {
 	})
 }
 
-// fillSolo restarts the instance first, since a write-ahead log that has grown
+// fillSQLite restarts the instance first, since a write-ahead log that has grown
 // before takes writes without needing space.
-func (r *round) fillSolo(ctx context.Context) error {
-	n := r.site.full[0]
-	if err := errors.Join(n.Stop(), n.start(ctx)); err != nil {
+func (r *round) fillSQLite(ctx context.Context) error {
+	n := r.deployment.full[0]
+	if err := errors.Join(n.Stop(), n.Start(ctx)); err != nil {
 		return err
 	}
 	free, err := n.FillDisk()
@@ -99,6 +101,6 @@ func (r *round) fillSolo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.linger(100 * time.Millisecond)
+	r.letTrafficRun(100 * time.Millisecond)
 	return free()
 }

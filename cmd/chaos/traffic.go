@@ -11,6 +11,7 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"leaderboard/internal/app/supervise"
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/naive"
 )
 
@@ -27,8 +28,8 @@ type batch struct {
 	position int64
 }
 
-// A span is how long a request took.
-type span struct {
+// A timing is how long a request took.
+type timing struct {
 	kind  string
 	start time.Time
 	took  time.Duration
@@ -36,26 +37,26 @@ type span struct {
 
 // traffic is the clients of one round, and all that they saw.
 type traffic struct {
-	// changing is shared by those who write or refresh, so taking it silences them.
-	changing sync.RWMutex
-	clients  sync.WaitGroup
+	// writing is read-locked during each write and refresh, so locking it pauses them.
+	writing sync.RWMutex
+	clients sync.WaitGroup
 
 	sync.Mutex
-	batches   []batch
-	sightings []sighting
-	spans     []span
-	// floors is the latest position that each instance has acknowledged.
-	floors map[*node]int64
+	batches []batch
+	reads   []observedRead
+	timings []timing
+	// acknowledged is the latest position that each instance has acknowledged.
+	acknowledged map[*instance]int64
 	// refusals counts the requests that got a 503 or no answer, and fullRefusal
 	// is one of those to a full instance.
 	refusals    int
 	fullRefusal error
-	// broken is something that no fault excuses.
-	broken error
+	// unexplained is a failure that no fault explains.
+	unexplained error
 }
 
 // startTraffic runs clients until stop is called. That waits for each write to be
-// acknowledged, so every event sent is then owed.
+// acknowledged, so every event sent must then count.
 func (r *round) startTraffic(ctx context.Context) (stop func()) {
 	running, cancel := context.WithCancel(ctx)
 	client := func(every time.Duration, act func(*rand.Rand)) {
@@ -69,37 +70,38 @@ func (r *round) startTraffic(ctx context.Context) (stop func()) {
 	writer := func(send func(*rand.Rand, []naive.Event) (int64, error)) {
 		var previous []naive.Event
 		client(writeEvery, func(random *rand.Rand) {
-			previous = invent(random, previous)
+			previous = randomEvents(random, previous)
 			r.deliver(ctx, previous, func() (int64, error) { return send(random, previous) })
 		})
 	}
 	for range 2 {
 		writer(func(random *rand.Rand, events []naive.Event) (int64, error) {
-			return r.write(ctx, pick(random, r.site.full), events)
+			return r.write(ctx, pick(random, r.deployment.full), events)
 		})
 	}
-	for _, n := range r.site.nodes() {
+	for _, n := range r.deployment.instances() {
 		client(readEvery, func(random *rand.Rand) { r.read(ctx, n, random) })
 	}
-	if r.site.producer != nil {
+	if r.deployment.producer != nil {
 		writer(func(_ *rand.Rand, events []naive.Event) (int64, error) {
-			return 0, r.site.producer.WriteMessages(ctx, kafka.Message{Value: encode(events)})
+			return 0, r.deployment.producer.WriteMessages(ctx, kafka.Message{Value: encode(events)})
 		})
 		client(refreshEvery, func(random *rand.Rand) {
-			r.changing.RLock()
-			defer r.changing.RUnlock()
-			r.observe(ctx, "refresh", pick(random, r.site.full), refreshRequest)
+			r.writing.RLock()
+			defer r.writing.RUnlock()
+			n := pick(random, r.deployment.full)
+			r.observe("refresh", n, func() testkit.Reply { return n.refresh(ctx) })
 		})
 	}
 	return func() { cancel(); r.clients.Wait() }
 }
 
-func pick[T *node | string](random *rand.Rand, among []T) T {
+func pick[T *instance | string](random *rand.Rand, among []T) T {
 	return among[random.IntN(len(among))]
 }
 
-// invent makes a few plantings, and now and then retracts one of the batch before.
-func invent(random *rand.Rand, previous []naive.Event) (events []naive.Event) {
+// randomEvents makes a few plantings, and now and then retracts one of the batch before.
+func randomEvents(random *rand.Rand, previous []naive.Event) (events []naive.Event) {
 	id := func() string { return fmt.Sprintf("%016x", random.Uint64()) }
 	for range 1 + random.IntN(3) {
 		amount := naive.Amount(1+random.IntN(9)) * naive.Unit
@@ -112,12 +114,12 @@ func invent(random *rand.Rand, previous []naive.Event) (events []naive.Event) {
 }
 
 // deliver tries until a batch is acknowledged, and never after: sending it again
-// would mend a loss before it was seen.
+// would repair a loss before it was seen.
 func (r *round) deliver(ctx context.Context, events []naive.Event, send func() (int64, error)) {
 	var position int64
-	err := eventually(ctx, "a write to be acknowledged", func() (err error) {
-		r.changing.RLock()
-		defer r.changing.RUnlock()
+	err := testkit.Eventually(ctx, timeout, "a write to be acknowledged", func() (err error) {
+		r.writing.RLock()
+		defer r.writing.RUnlock()
 		position, err = send()
 		return err
 	})
@@ -125,13 +127,13 @@ func (r *round) deliver(ctx context.Context, events []naive.Event, send func() (
 	defer r.Unlock()
 	if err == nil {
 		r.batches = append(r.batches, batch{events, position})
-	} else if r.broken == nil {
-		r.broken = err
+	} else if r.unexplained == nil {
+		r.unexplained = err
 	}
 }
 
 // writeTo delivers to one instance, and returns the position that it has reached.
-func (r *round) writeTo(ctx context.Context, n *node, events []naive.Event) (position int64) {
+func (r *round) writeTo(ctx context.Context, n *instance, events []naive.Event) (position int64) {
 	r.deliver(ctx, events, func() (_ int64, err error) {
 		position, err = r.write(ctx, n, events)
 		return position, err
@@ -139,61 +141,65 @@ func (r *round) writeTo(ctx context.Context, n *node, events []naive.Event) (pos
 	return position
 }
 
-func (r *round) write(ctx context.Context, n *node, events []naive.Event) (int64, error) {
-	answer := r.observe(ctx, "write", n, request{method: http.MethodPost, path: "/events", body: encode(events)})
+func (r *round) write(ctx context.Context, n *instance, events []naive.Event) (int64, error) {
+	reply := r.observe("write", n, func() testkit.Reply { return n.post(ctx, events) })
 	r.Lock()
 	defer r.Unlock()
-	if answer.err == nil {
-		r.floors[n] = max(r.floors[n], answer.position)
+	if reply.Err == nil {
+		r.acknowledged[n] = max(r.acknowledged[n], reply.Position)
 	}
-	return answer.position, answer.err
+	return reply.Position, reply.Err
 }
 
-// read holds a full instance to its own acknowledgements, and one time in four
-// asks it for the other's too.
-func (r *round) read(ctx context.Context, n *node, random *rand.Rand) {
-	s := sighting{question: question{board: pick(random, []string{teamBoard, sumBoard})}, node: n.name}
+// read expects a full instance to show the writes that it has acknowledged. One
+// time in four it also asks for the position of either full instance.
+func (r *round) read(ctx context.Context, n *instance, random *rand.Rand) {
+	s := observedRead{query: query{board: pick(random, []string{teamBoard, sumBoard})}, instanceName: n.name}
 	if random.IntN(2) == 0 {
 		s.member = member(random.IntN(members))
 	}
 	kind, asked := "read on the reader", int64(0)
 	r.Lock()
-	if n != r.site.reader {
-		if kind = "read on a full instance"; random.IntN(4) == 0 {
-			asked = r.floors[pick(random, r.site.full)]
+	if n != r.deployment.reader {
+		kind = "read on a full instance"
+		if random.IntN(4) == 0 {
+			asked = r.acknowledged[pick(random, r.deployment.full)]
 		}
 	}
-	s.floor = max(asked, r.floors[n])
+	s.minPosition = max(asked, r.acknowledged[n])
 	r.Unlock()
-	if s.reply = r.observe(ctx, kind, n, s.request(asked)); s.err == nil {
+	s.Reply = r.observe(kind, n, func() testkit.Reply { return r.ask(ctx, n, s.query, asked) })
+	if s.Err == nil {
 		r.Lock()
 		defer r.Unlock()
-		r.sightings = append(r.sightings, s)
+		r.reads = append(r.reads, s)
 	}
 }
 
-func (r *round) observe(ctx context.Context, kind string, n *node, q request) reply {
+// observe makes a call to an instance, and records its time and any failure.
+func (r *round) observe(kind string, n *instance, call func() testkit.Reply) testkit.Reply {
 	start := time.Now()
-	answer := n.call(ctx, q)
+	reply := call()
 	took := time.Since(start)
 	r.Lock()
 	defer r.Unlock()
-	r.spans = append(r.spans, span{kind, start, took})
+	r.timings = append(r.timings, timing{kind, start, took})
 	switch {
-	case answer.err == nil:
-	case answer.status != 0 && answer.status != http.StatusServiceUnavailable:
-		r.broken = answer.err
+	case reply.Err == nil:
+	case reply.Status != 0 && reply.Status != http.StatusServiceUnavailable:
+		r.unexplained = reply.Err
 	default:
-		if r.refusals++; n != r.site.reader {
-			r.fullRefusal = answer.err
+		r.refusals++
+		if n != r.deployment.reader {
+			r.fullRefusal = reply.Err
 		}
 	}
-	return answer
+	return reply
 }
 
-// quietly runs work while no client writes or refreshes.
-func (r *round) quietly(work func() error) error {
-	r.changing.Lock()
-	defer r.changing.Unlock()
+// withoutWrites runs work while no client writes or refreshes.
+func (r *round) withoutWrites(work func() error) error {
+	r.writing.Lock()
+	defer r.writing.Unlock()
 	return work()
 }

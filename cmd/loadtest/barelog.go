@@ -31,13 +31,13 @@ func (l *bareLog) append(ctx context.Context) error {
 }
 
 // bareAppendLoad starts each turn with at least as many rows as the service has events.
-func (s *stage) bareAppendLoad(ctx context.Context) (*load, error) {
+func (s *bench) bareAppendLoad(ctx context.Context) (*load, error) {
 	if s.appendLog == nil {
-		db, err := pgx.Connect(ctx, s.database)
+		db, err := pgx.Connect(ctx, s.DatabaseURL)
 		if err != nil {
 			return nil, err
 		}
-		s.cleanups = append(s.cleanups, func() error { return db.Close(context.Background()) })
+		s.OnClose(func() error { return db.Close(context.Background()) })
 		const table = `CREATE TABLE bare_log (position bigint PRIMARY KEY, id text COLLATE "C" UNIQUE, body bytea)`
 		if _, err := db.Exec(ctx, table); err != nil {
 			return nil, err
@@ -53,5 +53,5 @@ func (s *stage) bareAppendLoad(ctx context.Context) (*load, error) {
 	open := func(context.Context) (call, finish func() error, err error) {
 		return func() error { return s.appendLog.append(ctx) }, func() error { return nil }, catchUp()
 	}
-	return &load{name: "bare append", workers: 1, units: batchSize, open: open}, errors.Join(catchUp(), s.settle(ctx))
+	return &load{name: "bare append", workers: 1, units: batchSize, open: open}, errors.Join(catchUp(), s.vacuum(ctx))
 }

@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strconv"
 	"sync/atomic"
 )
@@ -21,27 +21,23 @@ const (
 	transferTopic = "0xddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef"
 )
 
-// madeChain answers as a node would, for blocks of transfers that it makes up as
-// it is asked, so that no real node's speed is measured.
-type madeChain struct {
+// fakeChain answers as a node would, with blocks of transfers that it generates
+// on request, so that no real node's speed is measured.
+type fakeChain struct {
 	head    atomic.Int64
 	holders int64
 }
 
-func (s *stage) startChain(context.Context) error {
-	s.chain = &madeChain{holders: int64(s.Members)}
+func (s *bench) useChain(context.Context) error {
+	s.chain = &fakeChain{holders: int64(s.Members)}
 	node := httptest.NewServer(s.chain)
-	file, err := os.CreateTemp("", "chain-*.json")
-	if err != nil {
-		return err
-	}
-	s.settings = append(s.settings, "CHAIN_CONFIG="+file.Name())
-	s.cleanups = append(s.cleanups, func() error { node.Close(); return os.Remove(file.Name()) })
-	_, err = fmt.Fprintf(file, chainConfig, node.URL, 1)
-	return errors.Join(err, file.Close())
+	s.OnClose(func() error { node.Close(); return nil })
+	file := filepath.Join(s.folder, "chain.json")
+	s.env = append(s.env, "CHAIN_CONFIG="+file)
+	return os.WriteFile(file, fmt.Appendf(nil, chainConfig, node.URL, 1), 0o600)
 }
 
-func (c *madeChain) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (c *fakeChain) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var call struct {
 		ID     json.RawMessage
 		Method string
@@ -72,7 +68,7 @@ func (c *madeChain) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func blockTime(number int64) int64 { return 1_700_000_000 + 12*number }
 
-func (c *madeChain) appendLogs(out []byte, from, to int64) []byte {
+func (c *fakeChain) appendLogs(out []byte, from, to int64) []byte {
 	separator := "["
 	for n := from * logsPerBlock; n < (to+1)*logsPerBlock; n++ {
 		block := n / logsPerBlock
@@ -84,13 +80,13 @@ func (c *madeChain) appendLogs(out []byte, from, to int64) []byte {
 	return append(out, ']')
 }
 
-func loadHolders(ctx context.Context, s *stage) error {
-	return s.define(ctx, "holders", `{"metric":"balance","formula":"sum","window":"all"}`)
+func loadHolders(ctx context.Context, s *bench) error {
+	return s.service.DefineBoard(ctx, "holders", `{"metric":"balance","formula":"sum","window":"all"}`)
 }
 
 // chainBacklog times the service through a chain with half as many transfers as
 // there are members, each of which makes two events.
-func chainBacklog(ctx context.Context, s *stage) (r result, err error) {
+func chainBacklog(ctx context.Context, s *bench) (r result, err error) {
 	logs := max(s.Members/2, 100_000) / logsPerBlock * logsPerBlock
 	before, err := s.position(ctx)
 	if err != nil {
@@ -99,6 +95,6 @@ func chainBacklog(ctx context.Context, s *stage) (r result, err error) {
 	s.chain.head.Store(int64(logs / logsPerBlock))
 	events, err := s.drainRate(ctx, before, before+2*logs)
 	r.rate = events / 2
-	r.note(whole(float64(logs)) + " logs, each making two events")
+	r.note(formatCount(float64(logs)) + " logs, each making two events")
 	return r, err
 }

@@ -1,6 +1,11 @@
 package main
 
-import "bytes"
+import (
+	"bytes"
+	"fmt"
+
+	"leaderboard/internal/testkit"
+)
 
 // A wrongReply arrived whole, so its connection can go on, but does not count.
 type wrongReply string
@@ -15,10 +20,10 @@ type expectation struct {
 	rank, score int64  // that member's figures, if not 0
 }
 
-// listOf counts the objects of a list: the list, its period and its entries.
-func listOf(entries int) int { return 2 + entries }
+// objectsInList counts the objects of a list: the list, its period and its entries.
+func objectsInList(entries int) int { return 2 + entries }
 
-func (e *expectation) met(body []byte) bool {
+func (e *expectation) matches(body []byte) bool {
 	if e.objects > 0 && bytes.Count(body, []byte("{")) != e.objects {
 		return false
 	}
@@ -37,8 +42,8 @@ func (r ranking) expect(member, objects int) expectation {
 	return expectation{objects: objects, member: r.appendMember(nil, member), rank: r.rank(member), score: r.scores[member]}
 }
 
-// headedBy describes a list whose first entry has that score. Its id may be masked.
-func headedBy(score int64, objects int) expectation {
+// listLedBy describes a list whose first entry has that score. Its id may be masked.
+func listLedBy(score int64, objects int) expectation {
 	return expectation{objects: objects, member: []byte(`"displayPosition":1,`), rank: 1, score: score}
 }
 
@@ -55,11 +60,21 @@ func number(text []byte, key string) int64 {
 	return n
 }
 
-// holds checks one numeric field of a reply.
-func holds(field string, want int) func(body []byte) bool {
+// hasNumber checks one numeric field of a reply.
+func hasNumber(field string, want int) func(body []byte) bool {
 	key := `"` + field + `":`
 	return func(body []byte) bool { return number(body, key) == int64(want) }
 }
 
-// says checks that a reply has some text in it.
-func says(text string) func(body []byte) bool { return (&expectation{member: []byte(text)}).met }
+// contains checks that a reply has some text in it.
+func contains(text string) func(body []byte) bool {
+	return (&expectation{member: []byte(text)}).matches
+}
+
+// check returns the failure of a call, or a wrongReply if right refuses its body.
+func check(reply testkit.Reply, right func(body []byte) bool) error {
+	if reply.Err == nil && !right(reply.Body) {
+		return wrongReply(fmt.Sprintf("%.500s", reply.Body))
+	}
+	return reply.Err
+}

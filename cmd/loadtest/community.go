@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// crowd is the size of the bushy tree's largest brood and the deep tree's chain.
-const crowd = 100_000
+// extremeSize is the number of the root's directs in a bushy tree, and the length of a deep tree's chain.
+const extremeSize = 100_000
 
 type board struct {
 	slug, metric string
@@ -37,7 +37,7 @@ func newCommunity(o *options) *community {
 	c.referrer, c.planted, c.points = make([]int32, 0, o.Members), make([]int64, 0, o.Members), make([]int64, 0, o.Members)
 	c.join(0)
 	for m := 1; m < o.Members; m++ {
-		switch shaped := m <= c.crowd(); {
+		switch shaped := m <= c.extremeSize(); {
 		case shaped && o.Tree == "bushy":
 			c.join(0)
 		case shaped && o.Tree == "deep":
@@ -49,7 +49,7 @@ func newCommunity(o *options) *community {
 	return c
 }
 
-func (c *community) crowd() int { return min(crowd, c.Members/2) }
+func (c *community) extremeSize() int { return min(extremeSize, c.Members/2) }
 
 // join adds a member and returns their number.
 func (c *community) join(referrer int) int {
@@ -112,7 +112,7 @@ func (r ranking) rank(member int) int64 {
 	return int64(1 + len(r.ascending) - notBetter)
 }
 
-func (r ranking) draw() int { return r.members[rand.IntN(len(r.members))] }
+func (r ranking) randomMember() int { return r.members[rand.IntN(len(r.members))] }
 
 // teamScores gives each member the sum of their direct teams less the largest.
 func teamScores(referrer []int32, planted []int64) []int64 {

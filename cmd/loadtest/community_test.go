@@ -3,7 +3,6 @@ package main
 import (
 	"slices"
 	"testing"
-	"time"
 )
 
 func TestTheDriverRanksTeamsWithoutTheirLargestAndSharesTies(t *testing.T) {
@@ -37,19 +36,6 @@ func TestEventIDsAreUniqueAndAscendOnlyWhenAsked(t *testing.T) {
 		slices.Sort(ids)
 		if unique := len(slices.Compact(ids)); unique != 5000 {
 			t.Errorf("%d of 5000 %s ids are unique", unique, order)
-		}
-	}
-}
-
-func TestARunStartsEarlyInItsDayAtAnyHour(t *testing.T) {
-	for hour := range 24 {
-		now := time.Date(2024, 1, 15, hour, 30, 0, 0, time.UTC)
-		zone, err := time.LoadLocation(earlyMorningZone(now).String())
-		if err != nil {
-			t.Fatal(err)
-		}
-		if local := now.In(zone); local.Hour() != 1 {
-			t.Errorf("%v is %v in %v, want 01:30", now, local, zone)
 		}
 	}
 }

@@ -12,16 +12,16 @@ import (
 	"time"
 )
 
-// patience is how long a request in flight may outlast its turn.
-const patience = 2 * time.Minute
+// requestTimeout is how long a request in flight may outlast its turn.
+const requestTimeout = 2 * time.Minute
 
 // A conn is a keep-alive HTTP/1.1 connection that sends requests as given and
 // reads no more of a reply than it needs. net/http's client would cost as much
 // CPU as the server that it shares the machine with.
 type conn struct {
 	net.Conn
-	in      *bufio.Reader
-	spilled bytes.Buffer
+	in       *bufio.Reader
+	overflow bytes.Buffer
 }
 
 func dial(ctx context.Context, addr string) (*conn, error) {
@@ -29,7 +29,7 @@ func dial(ctx context.Context, addr string) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	context.AfterFunc(ctx, func() { _ = c.SetDeadline(time.Now().Add(patience)) }) // It may be closed by then.
+	context.AfterFunc(ctx, func() { _ = c.SetDeadline(time.Now().Add(requestTimeout)) }) // It may be closed by then.
 	return &conn{Conn: c, in: bufio.NewReaderSize(c, 64<<10)}, nil
 }
 
@@ -60,7 +60,8 @@ func (c *conn) exchange(request []byte, right func(body []byte) bool) ([]byte, e
 	status := number(line, " ")
 	length := int64(-1)
 	for len(line) > len("\r\n") {
-		if line, err = c.in.ReadSlice('\n'); err != nil {
+		line, err = c.in.ReadSlice('\n')
+		if err != nil {
 			return nil, err
 		}
 		if bytes.HasPrefix(line, []byte("Content-Length: ")) {
@@ -83,12 +84,14 @@ func (c *conn) readBody(length int) ([]byte, error) {
 		}
 		return body, err
 	}
-	c.spilled.Reset()
-	var err error
+	c.overflow.Reset()
 	if length >= 0 {
-		_, err = io.CopyN(&c.spilled, c.in, int64(length))
-	} else if _, err = c.spilled.ReadFrom(httputil.NewChunkedReader(c.in)); err == nil {
+		_, err := io.CopyN(&c.overflow, c.in, int64(length))
+		return c.overflow.Bytes(), err
+	}
+	_, err := c.overflow.ReadFrom(httputil.NewChunkedReader(c.in))
+	if err == nil {
 		_, err = c.in.Discard(len("\r\n"))
 	}
-	return c.spilled.Bytes(), err
+	return c.overflow.Bytes(), err
 }

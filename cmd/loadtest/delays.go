@@ -6,16 +6,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
+
+	"leaderboard/internal/testkit"
 
 	"golang.org/x/sync/errgroup"
 )
 
 // visibility times a write from its acknowledgement by one instance until
 // another shows it. The reader polls, and does not ask for the write's position.
-func visibility(ctx context.Context, s *stage) (r result, err error) {
-	if s.database == "" {
+func visibility(ctx context.Context, s *bench) (r result, err error) {
+	if s.DatabaseURL == "" {
 		r.note("needs Postgres")
 		return r, nil
 	}
@@ -23,16 +24,16 @@ func visibility(ctx context.Context, s *stage) (r result, err error) {
 	if err != nil {
 		return r, err
 	}
-	defer func() { err = errors.Join(err, other.process.Close()) }()
+	defer func() { err = errors.Join(err, other.Kill()) }()
 	c := s.community
-	var delays tally
+	var delays stats
 	for start := time.Now(); time.Since(start) < s.Duration*time.Duration(s.Rounds); {
 		member := c.rng.IntN(s.Members)
 		if err := s.send(ctx, 1, func(b []byte, _ int) []byte { return c.appendScore(b, sumBoard, member, 1) }); err != nil {
 			return r, err
 		}
 		delay, err := timed(func() error {
-			return other.await(ctx, "/leaderboard/"+sumBoard.slug+"/users/"+s.memberID(member), holds("effectiveScore", int(c.points[member])))
+			return await(ctx, other.Client, "/leaderboard/"+sumBoard.slug+"/users/"+s.memberID(member), hasNumber("effectiveScore", int(c.points[member])))
 		})
 		if err != nil {
 			return r, err
@@ -40,16 +41,16 @@ func visibility(ctx context.Context, s *stage) (r result, err error) {
 		delays.latencies = append(delays.latencies, delay)
 	}
 	r.took, r.p99 = delays.percentile(50), delays.percentile(99)
-	r.note("median of " + whole(float64(len(delays.latencies))) + " writes")
+	r.note("median of " + formatCount(float64(len(delays.latencies))) + " writes")
 	return r, nil
 }
 
-// await polls until a reply is right.
-func (e endpoint) await(ctx context.Context, path string, right func([]byte) bool) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// await polls until a reply is right, often enough to time the wait.
+func await(ctx context.Context, client testkit.Client, path string, right func([]byte) bool) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	for {
-		err := e.expect(ctx, http.MethodGet, path, nil, right)
+		err := check(client.Get(ctx, path), right)
 		if _, wrong := errors.AsType[wrongReply](err); !wrong {
 			return err
 		}
@@ -59,14 +60,14 @@ func (e endpoint) await(ctx context.Context, path string, right func([]byte) boo
 
 // streams times a change of the leader's score, from the sending of its event
 // until each open stream has shown it.
-func streams(ctx context.Context, s *stage) (r result, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func streams(ctx context.Context, s *bench) (r result, err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	c := s.community
 	leader := c.ranking(sumBoard).leader
 	open := make([]*bufio.Scanner, s.Streams)
 	for i := range open {
-		body, err := s.service.open(ctx, http.MethodGet, "/leaderboard/"+sumBoard.slug+"/stream", nil)
+		body, err := s.service.Stream(ctx, "/leaderboard/"+sumBoard.slug+"/stream")
 		if err != nil {
 			return r, fmt.Errorf("stream %d: %w", i+1, err)
 		}
@@ -77,7 +78,7 @@ func streams(ctx context.Context, s *stage) (r result, err error) {
 		}
 	}
 
-	var all tally
+	var all stats
 	for range 2 * s.Rounds {
 		delays, score := make([]time.Duration, len(open)), c.points[leader]+1
 		var readers errgroup.Group
@@ -99,10 +100,10 @@ func streams(ctx context.Context, s *stage) (r result, err error) {
 		if err := readers.Wait(); err != nil {
 			return r, err
 		}
-		all.add(tally{latencies: delays})
+		all.add(stats{latencies: delays})
 	}
 	r.took, r.p99 = all.percentile(100), all.percentile(99)
-	r.note("the last of " + whole(float64(s.Streams)) + " streams")
+	r.note("the last of " + formatCount(float64(s.Streams)) + " streams")
 	return r, nil
 }
 

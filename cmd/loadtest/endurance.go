@@ -17,24 +17,21 @@ import (
 )
 
 const (
-	// stretches is how many parts of an endurance run are reported.
-	stretches   = 10
+	// segments is how many parts of an endurance run are reported.
+	segments    = 10
 	steadyReads = 4000
 	ownZone     = "Endurance"
 )
 
 // allowOwnZone gives the service a folder of time zones that the driver can write to.
-func (s *stage) allowOwnZone(context.Context) (err error) {
-	if s.zones, err = os.MkdirTemp("", "zones-"); err == nil {
-		s.cleanups = append(s.cleanups, func() error { return os.RemoveAll(s.zones) })
-		s.settings = append(s.settings, "ZONEINFO="+s.zones, "FINALIZE_GRACE="+(s.Endure/stretches).String())
-	}
-	return err
+func (s *bench) allowOwnZone(context.Context) error {
+	s.env = append(s.env, "ZONEINFO="+s.folder, "FINALIZE_GRACE="+(s.Endure/segments).String())
+	return nil
 }
 
 // moveMidnight puts the daily board in a zone whose day ends at the time given.
 // The file is TZif (RFC 8536) with one offset and no transitions.
-func (s *stage) moveMidnight(ctx context.Context, to time.Time) error {
+func (s *bench) moveMidnight(ctx context.Context, to time.Time) error {
 	const day = 24 * 60 * 60
 	offset := (day+day/2-to.Unix()%day)%day - day/2
 	zone, err := binary.Append([]byte("TZif"), binary.BigEndian, struct {
@@ -42,60 +39,60 @@ func (s *stage) moveMidnight(ctx context.Context, to time.Time) error {
 		Types, NameBytes, Offset        int32
 		Daylight, NameAt, NameEndsAtNUL uint8
 	}{Types: 1, NameBytes: 1, Offset: int32(offset)})
-	if err := errors.Join(err, os.WriteFile(filepath.Join(s.zones, ownZone), zone, 0o644)); err != nil {
+	if err := errors.Join(err, os.WriteFile(filepath.Join(s.folder, ownZone), zone, 0o644)); err != nil {
 		return err
 	}
-	return s.define(ctx, teamBoard.slug, `{"timeZone":"`+ownZone+`"}`)
+	return s.service.DefineBoard(ctx, teamBoard.slug, `{"timeZone":"`+ownZone+`"}`)
 }
 
 // endurance keeps a paced mix of reads and writes up, with a refresh each
 // minute, while the daily board's day ends halfway and is then finalized.
-func endurance(ctx context.Context, s *stage) (r result, err error) {
+func endurance(ctx context.Context, s *bench) (r result, err error) {
 	midnight := time.Now().Add(s.Endure / 2).Truncate(time.Second)
-	_, hurried := s.service.call(ctx, http.MethodPost, "/leaderboard/config/refresh-interval", []byte(`{"minutes":1}`))
-	if err := errors.Join(hurried, s.moveMidnight(ctx, midnight)); err != nil {
+	everyMinute := s.service.Call(ctx, http.MethodPost, "/leaderboard/config/refresh-interval", []byte(`{"minutes":1}`))
+	if err := errors.Join(everyMinute.Err, s.moveMidnight(ctx, midnight)); err != nil {
 		return r, err
 	}
 	c, nextDay := s.community, make([]int64, s.Members)
 	readers, writers := s.readLoad("reads", s.mixedReads()), s.mixedWrites(midnight, nextDay)
 	readers.perSecond, writers.perSecond = steadyReads, steadyWrites
 
-	var all, allWrites tally
+	var all, allWrites stats
 	var readP99, writeP99, resident []string
-	for range stretches {
-		var read, written tally
+	for range segments {
+		var read, written stats
 		var loads errgroup.Group
-		loads.Go(func() (err error) { read, err = readers.runFor(ctx, s.Endure/stretches); return err })
-		loads.Go(func() (err error) { written, err = writers.runFor(ctx, s.Endure/stretches); return err })
+		loads.Go(func() (err error) { read, err = readers.runFor(ctx, s.Endure/segments); return err })
+		loads.Go(func() (err error) { written, err = writers.runFor(ctx, s.Endure/segments); return err })
 		failed := loads.Wait()
-		mb, measured := residentMB(s.service.process.PID())
+		mb, measured := residentMB(s.service.PID())
 		if err := errors.Join(failed, measured, read.err(), written.err()); err != nil {
 			return r, err
 		}
 		all.add(read)
 		allWrites.add(written)
-		readP99, writeP99 = append(readP99, duration(read.percentile(99))), append(writeP99, duration(written.percentile(99)))
-		resident = append(resident, whole(mb))
+		readP99, writeP99 = append(readP99, formatDuration(read.percentile(99))), append(writeP99, formatDuration(written.percentile(99)))
+		resident = append(resident, formatCount(mb))
 	}
 	r.rate, r.took, r.p99 = all.rate(), all.elapsed, all.percentile(99)
-	r.note(fmt.Sprintf("reads beside %s writes/s; slowest read %s and write %s", whole(allWrites.rate()), duration(all.percentile(100)), duration(allWrites.percentile(100))))
+	r.note(fmt.Sprintf("reads beside %s writes/s; slowest read %s and write %s", formatCount(allWrites.rate()), formatDuration(all.percentile(100)), formatDuration(allWrites.percentile(100))))
 	r.note("by tenths, read p99 " + strings.Join(readP99, ", "))
 	r.note("write p99 " + strings.Join(writeP99, ", "))
 	r.note("resident MB " + strings.Join(resident, ", "))
 
-	_, refreshed := s.refresh(ctx)
-	return r, errors.Join(refreshed,
-		s.service.expect(ctx, http.MethodGet, "/leaderboard/daily?period=previous", nil, says(`"FINALIZED"`)),
+	return r, errors.Join(
+		s.service.Refresh(ctx).Err,
+		check(s.service.Get(ctx, "/leaderboard/daily?period=previous"), contains(`"FINALIZED"`)),
 		s.verify(ctx, teamBoard.slug, "?period=previous", c.ranking(teamBoard)),
 		s.verify(ctx, teamBoard.slug, "", c.rankingOf(teamScores(c.referrer, nextDay))),
-		s.verify(ctx, sumBoard.slug, "", c.ranking(sumBoard)),
+		s.verifyBoard(ctx, sumBoard),
 	)
 }
 
 // mixedReads is personal reads for the most part, with lists of both days and of provinces.
-func (s *stage) mixedReads() []probe {
+func (s *bench) mixedReads() []probe {
 	probes := slices.Concat(s.probes(aroundMe, sumBoard, true), s.probes(route{path: "/leaderboard/my-rank", personal: true}, sumBoard, true))
-	aList := says(`"rankings":[`)
+	aList := contains(`"rankings":[`)
 	for i := range len(probes) / 4 {
 		path := [...]string{"daily?limit=100", "weekly", "daily?period=previous", fmt.Sprint("monthly?province=P", i/4%provinces)}[i%4]
 		probes = append(probes, probe{appendRequest(nil, http.MethodGet, "/leaderboard/"+path, "", nil), aList})
@@ -105,9 +102,9 @@ func (s *stage) mixedReads() []probe {
 
 // mixedWrites sends plantings and points, with a new profile in every ten. It
 // dates plantings itself, so that it knows which day each counts in.
-func (s *stage) mixedWrites(midnight time.Time, nextDay []int64) *load {
-	c, accepted := s.community, holds("accepted", 1)
-	return httpLoad("writes", s.service.addr, s.Connections, func(w *worker) ([]byte, func([]byte) bool) {
+func (s *bench) mixedWrites(midnight time.Time, nextDay []int64) *load {
+	c, accepted := s.community, hasNumber("accepted", 1)
+	return httpLoad("writes", s.service.Addr, s.Connections, func(w *worker) ([]byte, func([]byte) bool) {
 		member, amount, now := w.rng.IntN(s.Members), c.amount(w.rng), time.Now()
 		switch kind := w.rng.IntN(10); {
 		case kind == 0:
@@ -122,6 +119,6 @@ func (s *stage) mixedWrites(midnight time.Time, nextDay []int64) *load {
 			atomic.AddInt64(&day[member], amount)
 			w.body = c.appendScoreAt(w.body[:0], teamBoard, member, amount, now.Format(time.RFC3339Nano))
 		}
-		return w.build(http.MethodPost, "/events", s.service.token), accepted
+		return w.build(http.MethodPost, "/events", s.service.Token), accepted
 	})
 }

@@ -23,6 +23,11 @@ func serveFloor(addr, secret string) error {
 	return http.ListenAndServe(addr, floorRoutes([]byte(secret)))
 }
 
+type claims struct {
+	jwt.RegisteredClaims
+	Role string `json:"role"`
+}
+
 // floorRoutes is the floor for reads: the least that a chi service can do on
 // the same routes. Every route sends the body last put to /body.
 func floorRoutes(secret []byte) http.Handler {
@@ -61,8 +66,8 @@ func floorRoutes(secret []byte) http.Handler {
 }
 
 // floorLoad has the floor answer every probe with the service's reply to the first.
-func (s *stage) floorLoad(ctx context.Context, name string, probes []probe) (*load, error) {
-	c, err := dial(ctx, s.service.addr)
+func (s *bench) floorLoad(ctx context.Context, name string, probes []probe) (*load, error) {
+	c, err := dial(ctx, s.service.Addr)
 	if err != nil {
 		return nil, err
 	}
@@ -70,9 +75,9 @@ func (s *stage) floorLoad(ctx context.Context, name string, probes []probe) (*lo
 	right := probes[0].right
 	body, err := c.exchange(probes[0].request, right)
 	if err == nil {
-		_, err = s.floor.call(ctx, http.MethodPut, "/body", body)
+		err = s.floor.Call(ctx, http.MethodPut, "/body", body).Err
 	}
-	return httpLoad(name, s.floor.addr, s.Connections, func(w *worker) ([]byte, func([]byte) bool) {
+	return httpLoad(name, s.floor.Addr, s.Connections, func(w *worker) ([]byte, func([]byte) bool) {
 		return probes[w.rng.IntN(len(probes))].request, right
 	}), err
 }

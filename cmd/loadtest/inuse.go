@@ -18,15 +18,15 @@ var boardsInUse = [][2]string{
 	{"first", `{"metric":"points","formula":"best","window":"week","ties":"earliest","order":"asc"}`},
 }
 
-func finalizeAtOnce(s *stage, _ context.Context) error {
-	s.settings = append(s.settings, "FINALIZE_GRACE=0s")
+func finalizeAtOnce(s *bench, _ context.Context) error {
+	s.env = append(s.env, "FINALIZE_GRACE=0s")
 	return nil
 }
 
 // loadInUse adds to the full set-up what an install gathers: more boards, past
 // days on which half as many events came as there are members, friends, virtual
 // accounts, and a finalized season that ranks everyone.
-func loadInUse(ctx context.Context, s *stage) error {
+func loadInUse(ctx context.Context, s *bench) error {
 	c, perDay, today := s.community, s.Members/2, time.Now()
 	err := errors.Join(
 		loadFull(ctx, s),
@@ -39,13 +39,12 @@ func loadInUse(ctx context.Context, s *stage) error {
 		}),
 	)
 	for _, b := range boardsInUse {
-		err = errors.Join(err, s.define(ctx, b[0], b[1]))
+		err = errors.Join(err, s.service.DefineBoard(ctx, b[0], b[1]))
 	}
-	_, generated := s.service.call(ctx, http.MethodPost, "/virtual-accounts/generate", []byte(`{"count":1000,"minScore":1,"maxScore":5000}`))
+	generated := s.service.Call(ctx, http.MethodPost, "/virtual-accounts/generate", []byte(`{"count":1000,"minScore":1,"maxScore":5000}`))
 	end, defined := s.defineEnding(ctx, "final")
-	if err := errors.Join(err, generated, defined, sleep(ctx, time.Until(end))); err != nil {
+	if err := errors.Join(err, generated.Err, defined, sleep(ctx, time.Until(end))); err != nil {
 		return err
 	}
-	_, err = s.refresh(ctx)
-	return err
+	return s.service.Refresh(ctx).Err
 }

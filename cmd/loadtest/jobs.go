@@ -12,67 +12,67 @@ const historyMonths = 18
 
 // startUp times a restart until ranks are right, after a crash and after a clean stop.
 func startUp(boards ...board) measure {
-	return func(ctx context.Context, s *stage) (r result, err error) {
+	return func(ctx context.Context, s *bench) (r result, err error) {
 		truths := make([]ranking, len(boards))
 		for i, b := range boards {
 			truths[i] = s.community.ranking(b)
 		}
 		start := func() error {
-			err := s.service.start(ctx)
+			err := s.service.Start(ctx)
 			for i := 0; i < len(boards) && err == nil; i++ {
 				err = s.verify(ctx, boards[i].slug, "", truths[i])
 			}
 			return err
 		}
-		process := s.service.process
-		loaded, err := residentMB(process.PID())
-		if err := errors.Join(err, process.Kill()); err != nil {
+		loaded, err := residentMB(s.service.PID())
+		if err := errors.Join(err, s.service.Kill()); err != nil {
 			return r, err
 		}
 		afterCrash, err := timed(start)
-		if err := errors.Join(err, process.Stop()); err != nil {
+		if err := errors.Join(err, s.service.Stop()); err != nil {
 			return r, err
 		}
-		if r.took, err = timed(start); err != nil {
+		r.took, err = timed(start)
+		if err != nil {
 			return result{}, err
 		}
-		started, err := residentMB(process.PID())
-		r.note(whole(float64(s.community.events.Load())) + " events, loaded in " + duration(s.loading))
-		r.note(duration(afterCrash) + " after a kill")
-		r.note(fmt.Sprintf("resident %s MB once started, %s MB before the restarts", whole(started), whole(loaded)))
+		started, err := residentMB(s.service.PID())
+		r.note(formatCount(float64(s.community.events.Load())) + " events, loaded in " + formatDuration(s.loadTime))
+		r.note(formatDuration(afterCrash) + " after a kill")
+		r.note(fmt.Sprintf("resident %s MB once started, %s MB before the restarts", formatCount(started), formatCount(loaded)))
 		return r, err
 	}
 }
 
 // newBoard times a definition that ranks as like does, until its ranks are right.
 func newBoard(like board, definition string) measure {
-	return func(ctx context.Context, s *stage) (r result, err error) {
+	return func(ctx context.Context, s *bench) (r result, err error) {
 		truth := s.community.ranking(like)
 		r.took, err = timed(func() error {
-			if err := s.define(ctx, "added", definition); err != nil {
+			if err := s.service.DefineBoard(ctx, "added", definition); err != nil {
 				return err
 			}
 			return s.verify(ctx, "added", "", truth)
 		})
-		r.note("over " + whole(float64(s.community.events.Load())) + " events")
-		_, deleted := s.service.call(ctx, http.MethodDelete, "/boards/added", nil)
-		return r, errors.Join(err, deleted)
+		r.note("over " + formatCount(float64(s.community.events.Load())) + " events")
+		return r, errors.Join(err, s.service.Call(ctx, http.MethodDelete, "/boards/added", nil).Err)
 	}
 }
 
 // export checks the score on every line.
-func export(ctx context.Context, s *stage) (r result, err error) {
+func export(ctx context.Context, s *bench) (r result, err error) {
 	want := s.community.ranking(sumBoard).ascending
 	left := len(want)
 	r.took, err = timed(func() error {
-		body, err := s.service.open(ctx, http.MethodGet, "/leaderboard/"+sumBoard.slug+"/export?format=ndjson", nil)
+		body, err := s.service.Stream(ctx, "/leaderboard/"+sumBoard.slug+"/export?format=ndjson")
 		if err != nil {
 			return err
 		}
 		defer body.Close()
 		lines := bufio.NewScanner(bufio.NewReaderSize(body, 1<<20))
 		for lines.Scan() {
-			if left--; left < 0 || number(lines.Bytes(), `"effectiveScore":`) != want[left] {
+			left--
+			if left < 0 || number(lines.Bytes(), `"effectiveScore":`) != want[left] {
 				return wrongReply(lines.Text())
 			}
 		}

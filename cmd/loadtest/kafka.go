@@ -2,60 +2,46 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kfake"
-	"github.com/twmb/franz-go/pkg/kgo"
+	"leaderboard/internal/testkit"
 
-	"leaderboard/internal/testkit/localserver"
+	"github.com/twmb/franz-go/pkg/kgo"
 )
 
 const (
-	inboxTopic      = "leaderboard.inbox"
 	inboxPartitions = 3
 	// stallLimit is how long the service may store nothing of a backlog.
 	stallLimit = time.Minute
 )
 
-func (s *stage) startKafka(context.Context) error {
-	broker, err := localserver.StartKafka(kfake.SeedTopics(inboxPartitions, inboxTopic, "leaderboard.events"))
+func (s *bench) useKafka(context.Context) error {
+	err := s.StartKafka(inboxPartitions)
 	if err == nil {
-		s.brokers, s.cleanups = broker.Addr, append(s.cleanups, broker.Close)
-		s.settings = append(s.settings, "KAFKA_BROKERS="+broker.Addr)
+		s.env = append(s.env, "KAFKA_BROKERS="+s.Kafka.Addr)
 	}
 	return err
 }
 
-// kafkaBacklog times the service through a backlog of one event to a message,
-// between two turns of HTTP batches. The backlog is produced while the service
-// is stopped, and is about as long as a turn.
-func kafkaBacklog(ctx context.Context, s *stage) (r result, err error) {
-	overHTTP := s.writeLoad(sumBoard, batchSize, batchConnections)
-	baseline, err := overHTTP.runFor(ctx, s.Duration)
-	if err != nil {
+// kafkaBacklog times the service through a backlog of one event to a message.
+// The backlog is produced while the service is stopped, and is about as long as a turn.
+func kafkaBacklog(ctx context.Context, s *bench) (result, error) {
+	return s.compareWithBatches(ctx, func(turnEvents int) (r result, err error) {
+		messages := max(turnEvents, 100*batchSize)
+		before, err := s.position(ctx)
+		if err := errors.Join(err, s.service.Stop(), s.produce(ctx, messages), s.service.Start(ctx)); err != nil {
+			return r, err
+		}
+		r.rate, err = s.drainRate(ctx, before, before+messages)
+		r.note(fmt.Sprintf("%s messages in %d partitions", formatCount(float64(messages)), inboxPartitions))
 		return r, err
-	}
-	messages := max(baseline.units, 100*batchSize)
-	before, err := s.position(ctx)
-	if err := errors.Join(err, s.service.process.Stop(), s.produce(ctx, messages), s.service.start(ctx)); err != nil {
-		return r, err
-	}
-	if r.rate, err = s.drainRate(ctx, before, before+messages); err != nil {
-		return r, err
-	}
-	after, err := overHTTP.runFor(ctx, s.Duration)
-	baseline.add(after)
-	r.baseline, r.baselineRate = "HTTP batches", baseline.rate()
-	r.note(fmt.Sprintf("%s messages in %d partitions", whole(float64(messages)), inboxPartitions))
-	return r, errors.Join(err, baseline.err(), s.verify(ctx, sumBoard.slug, "", s.community.ranking(sumBoard)))
+	})
 }
 
-func (s *stage) produce(ctx context.Context, messages int) error {
-	client, err := kgo.NewClient(kgo.SeedBrokers(s.brokers), kgo.DefaultProduceTopic(inboxTopic), kgo.ProducerBatchCompression(kgo.NoCompression()))
+func (s *bench) produce(ctx context.Context, messages int) error {
+	client, err := kgo.NewClient(kgo.SeedBrokers(s.Kafka.Addr), kgo.DefaultProduceTopic(testkit.InboxTopic), kgo.ProducerBatchCompression(kgo.NoCompression()))
 	if err != nil {
 		return err
 	}
@@ -72,7 +58,7 @@ func (s *stage) produce(ctx context.Context, messages int) error {
 
 // drainRate is the entries logged a second on the way from one position to
 // another. It starts at the first commit seen, which leaves out joining the group.
-func (s *stage) drainRate(ctx context.Context, from, to int) (float64, error) {
+func (s *bench) drainRate(ctx context.Context, from, to int) (float64, error) {
 	var started time.Time
 	for seen, seenAt := from, time.Now(); time.Since(seenAt) < stallLimit; {
 		position, err := s.position(ctx)
@@ -96,11 +82,7 @@ func (s *stage) drainRate(ctx context.Context, from, to int) (float64, error) {
 	return 0, errors.New("the service stopped short of the backlog's end")
 }
 
-func (s *stage) position(ctx context.Context) (int, error) {
-	var overview struct{ Position int }
-	reply, err := s.service.call(ctx, http.MethodGet, "/overview", nil)
-	if err == nil {
-		err = json.Unmarshal(reply, &overview)
-	}
+func (s *bench) position(ctx context.Context) (int, error) {
+	overview, err := testkit.Decode[struct{ Position int }](s.service.Get(ctx, "/overview"))
 	return overview.Position, err
 }

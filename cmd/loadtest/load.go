@@ -13,11 +13,11 @@ import (
 
 // A load is a number of workers, each making one call after another.
 type load struct {
-	name      string
-	workers   int
-	units     int   // what one right call counts for; 1 if zero
-	perSecond int   // calls a second over all workers; as many as possible if zero
-	beside    *load // runs at the same time
+	name       string
+	workers    int
+	units      int   // what one right call counts for; 1 if zero
+	perSecond  int   // calls a second over all workers; as many as possible if zero
+	background *load // runs at the same time
 	// open prepares one worker. Its time is not measured.
 	open func(context.Context) (call, finish func() error, err error)
 }
@@ -51,29 +51,29 @@ func httpLoad(name, addr string, connections int, next script) *load {
 	}}
 }
 
-// A tally sums the turns of one load.
-type tally struct {
-	units       int
-	elapsed     time.Duration
-	latencies   []time.Duration // of right calls
-	wrong       int
-	firstWrong  error
-	besideUnits int
+// A stats sums the turns of one load.
+type stats struct {
+	units           int
+	elapsed         time.Duration
+	latencies       []time.Duration // of right calls
+	wrong           int
+	firstWrong      error
+	backgroundUnits int
 }
 
-func (t *tally) add(other tally) {
+func (t *stats) add(other stats) {
 	t.units += other.units
 	t.elapsed += other.elapsed
 	t.latencies = append(t.latencies, other.latencies...)
 	t.wrong += other.wrong
 	t.firstWrong = cmp.Or(t.firstWrong, other.firstWrong)
-	t.besideUnits += other.besideUnits
+	t.backgroundUnits += other.backgroundUnits
 }
 
-func (t *tally) rate() float64 { return float64(t.units) / t.elapsed.Seconds() }
+func (t *stats) rate() float64 { return float64(t.units) / t.elapsed.Seconds() }
 
 // percentile is the least latency that p in 100 calls stay within.
-func (t *tally) percentile(p int) time.Duration {
+func (t *stats) percentile(p int) time.Duration {
 	if len(t.latencies) == 0 {
 		return 0
 	}
@@ -82,7 +82,7 @@ func (t *tally) percentile(p int) time.Duration {
 }
 
 // err reports the wrong replies, if there were any.
-func (t *tally) err() error {
+func (t *stats) err() error {
 	if t.wrong == 0 {
 		return nil
 	}
@@ -90,19 +90,19 @@ func (t *tally) err() error {
 }
 
 // runFor keeps the load up for d.
-func (l *load) runFor(ctx context.Context, d time.Duration) (tally, error) {
+func (l *load) runFor(ctx context.Context, d time.Duration) (stats, error) {
 	return l.runDuring(ctx, func() error { return sleep(ctx, d) })
 }
 
 // runDuring keeps the load up until work returns, then waits for the calls in
 // flight, so that every write sent has been answered.
-func (l *load) runDuring(ctx context.Context, work func() error) (total tally, err error) {
-	if l.beside != nil {
+func (l *load) runDuring(ctx context.Context, work func() error) (total stats, err error) {
+	if l.background != nil {
 		inner := work
 		work = func() error {
-			beside, err := l.beside.runDuring(ctx, inner)
-			total.besideUnits = beside.units
-			return errors.Join(err, beside.err())
+			background, err := l.background.runDuring(ctx, inner)
+			total.backgroundUnits = background.units
+			return errors.Join(err, background.err())
 		}
 	}
 	turn, end := context.WithCancel(ctx)
@@ -110,30 +110,31 @@ func (l *load) runDuring(ctx context.Context, work func() error) (total tally, e
 	calls := make([]func() error, l.workers)
 	for i := range calls {
 		var finish func() error
-		if calls[i], finish, err = l.open(turn); err != nil {
+		calls[i], finish, err = l.open(turn)
+		if err != nil {
 			return total, err
 		}
 		defer func() { err = errors.Join(err, finish()) }()
 	}
 
-	tallies, failures := make([]tally, l.workers), make([]error, l.workers)
+	allStats, failures := make([]stats, l.workers), make([]error, l.workers)
 	var workers sync.WaitGroup
 	start := time.Now()
 	for i, call := range calls {
-		workers.Go(func() { tallies[i], failures[i] = l.repeat(turn, call, i) })
+		workers.Go(func() { allStats[i], failures[i] = l.repeat(turn, call, i) })
 	}
 	err = work()
 	end()
 	workers.Wait()
 	total.elapsed = time.Since(start)
-	for _, t := range tallies {
+	for _, t := range allStats {
 		total.add(t)
 	}
 	return total, errors.Join(err, cmp.Or(failures...))
 }
 
 // repeat is the loop of the ith worker. Paced workers take evenly spaced slots in turn.
-func (l *load) repeat(turn context.Context, call func() error, i int) (t tally, err error) {
+func (l *load) repeat(turn context.Context, call func() error, i int) (t stats, err error) {
 	start := time.Now()
 	for slot := i; turn.Err() == nil; slot += l.workers {
 		if l.perSecond > 0 {
@@ -144,7 +145,7 @@ func (l *load) repeat(turn context.Context, call func() error, i int) (t tally, 
 			t.units += max(l.units, 1)
 			t.latencies = append(t.latencies, time.Since(start)-sent)
 		} else if _, wrong := errors.AsType[wrongReply](err); wrong {
-			t.add(tally{wrong: 1, firstWrong: err})
+			t.add(stats{wrong: 1, firstWrong: err})
 		} else {
 			return t, err
 		}
@@ -156,7 +157,7 @@ func (l *load) repeat(turn context.Context, call func() error, i int) (t tally, 
 // each. The baseline and Podium's load may be nil.
 func (o *options) compare(ctx context.Context, service, baseline, podium *load) (result, error) {
 	loads := []*load{service, baseline, podium}
-	tallies := make([]tally, len(loads))
+	allStats := make([]stats, len(loads))
 	for round := range 1 + o.Rounds {
 		for i, l := range loads {
 			if l == nil {
@@ -171,28 +172,28 @@ func (o *options) compare(ctx context.Context, service, baseline, podium *load) 
 				return result{}, fmt.Errorf("%s: %w", l.name, err)
 			}
 			if round == 0 {
-				t = tally{wrong: t.wrong, firstWrong: t.firstWrong}
+				t = stats{wrong: t.wrong, firstWrong: t.firstWrong}
 			}
-			tallies[i].add(t)
+			allStats[i].add(t)
 		}
 	}
-	ours := &tallies[0]
+	ours := &allStats[0]
 	r := result{rate: ours.rate(), p99: ours.percentile(99)}
 	if baseline != nil {
-		r.baseline, r.baselineRate = baseline.name, tallies[1].rate()
+		r.baseline, r.baselineRate = baseline.name, allStats[1].rate()
 	}
 	if podium != nil {
-		r.podiumRate = tallies[2].rate()
+		r.podiumRate = allStats[2].rate()
 	}
 	// Podium reads a rank and then a page, so under writes a page can miss its
 	// member. That costs it those replies, and is no failure of the run.
-	if wrong := tallies[2].wrong; wrong > 0 {
+	if wrong := allStats[2].wrong; wrong > 0 {
 		r.note(fmt.Sprintf("%d of Podium's replies were wrong", wrong))
 	}
-	if service.beside != nil {
-		r.note(whole(float64(ours.besideUnits)/ours.elapsed.Seconds()) + " writes/s")
+	if service.background != nil {
+		r.note(formatCount(float64(ours.backgroundUnits)/ours.elapsed.Seconds()) + " writes/s")
 	}
-	return r, errors.Join(ours.err(), tallies[1].err())
+	return r, errors.Join(ours.err(), allStats[1].err())
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"leaderboard/internal/testkit"
 )
 
 func serve(t *testing.T, handler http.Handler) string {
@@ -40,7 +42,7 @@ func TestOnlyRightRepliesCountWhateverTheirFraming(t *testing.T) {
 			close(enough)
 		}
 	}))
-	l := httpLoad("test", addr, 1, replay([]probe{{appendRequest(nil, http.MethodGet, "/", "", nil), holds("n", 7)}}))
+	l := httpLoad("test", addr, 1, replay([]probe{{appendRequest(nil, http.MethodGet, "/", "", nil), hasNumber("n", 7)}}))
 	got, err := l.runDuring(t.Context(), func() error { <-enough; return nil })
 	if err != nil {
 		t.Fatal(err)
@@ -53,33 +55,33 @@ func TestOnlyRightRepliesCountWhateverTheirFraming(t *testing.T) {
 func TestAListIsRightOnlyWithTheMembersOwnFigures(t *testing.T) {
 	const list = `{"period":{},"rankings":[{"rank":1,"userId":"U1","effectiveScore":90},{"rank":2,"userId":"U2","effectiveScore":9}]}`
 	for name, test := range map[string]struct {
-		want expectation
-		met  bool
+		want    expectation
+		matches bool
 	}{
-		"their figures":       {expectation{listOf(2), []byte("U2"), 2, 9}, true},
-		"a neighbour's rank":  {expectation{listOf(2), []byte("U2"), 1, 9}, false},
-		"a neighbour's score": {expectation{listOf(2), []byte("U2"), 2, 90}, false},
-		"a longer list":       {expectation{listOf(3), []byte("U2"), 2, 9}, false},
-		"an absent member":    {expectation{objects: listOf(2), member: []byte("U3")}, false},
+		"their figures":       {expectation{objectsInList(2), []byte("U2"), 2, 9}, true},
+		"a neighbour's rank":  {expectation{objectsInList(2), []byte("U2"), 1, 9}, false},
+		"a neighbour's score": {expectation{objectsInList(2), []byte("U2"), 2, 90}, false},
+		"a longer list":       {expectation{objectsInList(3), []byte("U2"), 2, 9}, false},
+		"an absent member":    {expectation{objects: objectsInList(2), member: []byte("U3")}, false},
 	} {
-		if got := test.want.met([]byte(list)); got != test.met {
-			t.Errorf("expecting %s: met = %v, want %v", name, got, test.met)
+		if got := test.want.matches([]byte(list)); got != test.matches {
+			t.Errorf("expecting %s: met = %v, want %v", name, got, test.matches)
 		}
 	}
 }
 
 func TestTheFloorChecksTokensOnUserRoutes(t *testing.T) {
-	ours, theirs := &stage{secret: "ours"}, &stage{secret: "theirs"}
-	addr := serve(t, floorRoutes([]byte(ours.secret)))
-	for token, valid := range map[string]bool{ours.token("U1", ""): true, theirs.token("U1", ""): false, "": false} {
-		if _, err := (endpoint{addr, token}).call(t.Context(), http.MethodGet, "/leaderboard/my-rank", nil); (err == nil) != valid {
+	ours, theirs := testkit.NewEnvironment(), testkit.NewEnvironment()
+	addr := serve(t, floorRoutes([]byte(ours.Secret)))
+	for token, valid := range map[string]bool{ours.Token("U1", ""): true, theirs.Token("U1", ""): false, "": false} {
+		if err := (testkit.Client{URL: "http://" + addr, Token: token}).Get(t.Context(), "/leaderboard/my-rank").Err; (err == nil) != valid {
 			t.Errorf("token %q: error = %v, want valid = %v", token, err, valid)
 		}
 	}
 }
 
 func TestThe99thPercentileOf200CallsIsThe198th(t *testing.T) {
-	var calls tally
+	var calls stats
 	for n := 200; n > 0; n-- {
 		calls.latencies = append(calls.latencies, time.Duration(n))
 	}

@@ -6,34 +6,33 @@ import (
 	"log"
 	"net/http"
 	"strconv"
+
+	"leaderboard/internal/testkit"
 )
 
 // A podium is a board on the peer, with the members and scores of the sum
 // board. Its methods give no load when it is nil.
 type podium struct {
-	endpoint
+	testkit.Client
 	community *community
 	board     string // the path
 }
 
 // podium returns nil unless --podium is given.
-func (s *stage) podium(ctx context.Context) (*podium, error) {
+func (s *bench) podium(ctx context.Context) (*podium, error) {
 	if s.Podium == nil || s.peer != nil {
 		return s.peer, nil
 	}
 	log.Println("loading Podium")
-	p := &podium{endpoint: endpoint{addr: s.Podium.Host}, community: s.community, board: "/l/loadtest" + rand.Text()}
-	s.cleanups = append(s.cleanups, func() error {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		defer cancel()
-		_, err := p.call(ctx, http.MethodDelete, p.board, nil)
-		return err
+	p := &podium{Client: testkit.Client{URL: "http://" + s.Podium.Host}, community: s.community, board: "/l/loadtest" + rand.Text()}
+	s.OnClose(func() error {
+		return p.Within(requestTimeout).Call(context.Background(), http.MethodDelete, p.board, nil).Err
 	})
 	err := inBatches(ctx, s.Members,
 		func(b []byte, member int) []byte { return p.appendScore(b, member, s.community.points[member]) },
 		func(ctx context.Context, list []byte, size int) error {
 			body := append(append([]byte(`{"members":`), list...), '}')
-			return p.expect(ctx, http.MethodPut, p.board+"/scores", body, (&expectation{objects: 1 + size}).met)
+			return check(p.Call(ctx, http.MethodPut, p.board+"/scores", body), (&expectation{objects: 1 + size}).matches)
 		})
 	if err == nil {
 		s.peer = p
@@ -64,9 +63,9 @@ func (p *podium) reads(r route) *load {
 			want.member = p.community.appendMember(nil, member)
 		}
 		path := p.board + r.podiumPath(p.community.memberID(member))
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.met})
+		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.matches})
 	}
-	return httpLoad("Podium", p.addr, p.community.Connections, replay(probes))
+	return httpLoad("Podium", p.community.Podium.Host, p.community.Connections, replay(probes))
 }
 
 func (p *podium) singleWrites() *load {
@@ -74,8 +73,8 @@ func (p *podium) singleWrites() *load {
 		return nil
 	}
 	c := p.community
-	succeeded := says(`"success":true`)
-	return httpLoad("Podium", p.addr, c.Connections, func(w *worker) ([]byte, func([]byte) bool) {
+	succeeded := contains(`"success":true`)
+	return httpLoad("Podium", p.community.Podium.Host, c.Connections, func(w *worker) ([]byte, func([]byte) bool) {
 		w.body = append(strconv.AppendInt(append(w.body[:0], `{"increment":`...), c.amount(w.rng), 10), '}')
 		return w.build(http.MethodPatch, p.board+"/members/"+p.community.memberID(w.rng.IntN(c.Members))+"/score", ""), succeeded
 	})
@@ -87,11 +86,11 @@ func (p *podium) batches() *load {
 		return nil
 	}
 	c, want := p.community, &expectation{objects: 1 + batchSize}
-	l := httpLoad("Podium", p.addr, batchConnections, func(w *worker) ([]byte, func([]byte) bool) {
+	l := httpLoad("Podium", p.community.Podium.Host, batchConnections, func(w *worker) ([]byte, func([]byte) bool) {
 		w.body = append(appendList(append(w.body[:0], `{"members":`...), batchSize, func(b []byte, _ int) []byte {
 			return p.appendScore(b, w.rng.IntN(c.Members), c.amount(w.rng))
 		}), '}')
-		return w.build(http.MethodPut, p.board+"/scores", ""), want.met
+		return w.build(http.MethodPut, p.board+"/scores", ""), want.matches
 	})
 	l.units = batchSize
 	return l

@@ -58,17 +58,17 @@ func replay(probes []probe) script {
 // probes expect the true rank and score of the caller, or of the leader in a
 // public list. On a board that is changing they expect only a full reply that
 // holds the caller.
-func (s *stage) probes(r route, b board, changing bool) []probe {
+func (s *bench) probes(r route, b board, changing bool) []probe {
 	truth, path := s.community.ranking(b), strings.ReplaceAll(r.path, "$board", b.slug)
 	objects := 0
 	if r.entries > 0 {
-		objects = listOf(r.entries)
+		objects = objectsInList(r.entries)
 	}
 	var probes []probe
 	for _, member := range r.callers(truth.members) {
-		want, token := headedBy(truth.scores[truth.leader], objects), ""
+		want, token := listLedBy(truth.scores[truth.leader], objects), ""
 		if r.personal {
-			want, token = truth.expect(member, objects), s.token(s.memberID(member), "")
+			want, token = truth.expect(member, objects), s.Token(s.memberID(member), "")
 		}
 		if changing {
 			want.rank = 0
@@ -76,29 +76,29 @@ func (s *stage) probes(r route, b board, changing bool) []probe {
 		if changing && !r.personal {
 			want.member = nil
 		}
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, token, nil), want.met})
+		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, token, nil), want.matches})
 	}
 	return probes
 }
 
-func (s *stage) readLoad(name string, probes []probe) *load {
-	return httpLoad(name, s.service.addr, s.Connections, replay(probes))
+func (s *bench) readLoad(name string, probes []probe) *load {
+	return httpLoad(name, s.service.Addr, s.Connections, replay(probes))
 }
 
 func reads(r route, b board) measure {
-	return func(ctx context.Context, s *stage) (result, error) { return s.compareReads(ctx, r, b, false) }
+	return func(ctx context.Context, s *bench) (result, error) { return s.compareReads(ctx, r, b, false) }
 }
 
 // readsUnderWrites gives the service and Podium a steady flow of single
 // writes. The floor has none.
 func readsUnderWrites(r route, b board) measure {
-	return func(ctx context.Context, s *stage) (result, error) {
+	return func(ctx context.Context, s *bench) (result, error) {
 		measured, err := s.compareReads(ctx, r, b, true)
-		return measured, errors.Join(err, s.verify(ctx, b.slug, "", s.community.ranking(b)))
+		return measured, errors.Join(err, s.verifyBoard(ctx, b))
 	}
 }
 
-func (s *stage) compareReads(ctx context.Context, r route, b board, changing bool) (result, error) {
+func (s *bench) compareReads(ctx context.Context, r route, b board, changing bool) (result, error) {
 	probes := s.probes(r, b, changing)
 	floor, err := s.floorLoad(ctx, "floor", probes)
 	if err != nil {
@@ -110,22 +110,22 @@ func (s *stage) compareReads(ctx context.Context, r route, b board, changing boo
 	}
 	ours, theirs := s.readLoad("service", probes), peer.reads(r)
 	if changing {
-		ours.beside = s.writeLoad(b, 1, s.Connections)
-		ours.beside.perSecond = steadyWrites
+		ours.background = s.writeLoad(b, 1, s.Connections)
+		ours.background.perSecond = steadyWrites
 	}
 	if changing && peer != nil {
-		theirs.beside = peer.singleWrites()
-		theirs.beside.perSecond = steadyWrites
+		theirs.background = peer.singleWrites()
+		theirs.background.perSecond = steadyWrites
 	}
 	return s.compare(ctx, ours, floor, theirs)
 }
 
-func (s *stage) compareWithAroundMe(ctx context.Context, b board, probes []probe) (result, error) {
+func (s *bench) compareWithAroundMe(ctx context.Context, b board, probes []probe) (result, error) {
 	return s.compare(ctx, s.readLoad("service", probes), s.readLoad("around-me", s.probes(aroundMe, b, false)), nil)
 }
 
 // region reads the head of a province drawn at random.
-func region(ctx context.Context, s *stage) (result, error) {
+func region(ctx context.Context, s *bench) (result, error) {
 	points := s.community.points
 	var probes []probe
 	for province := range provinces {
@@ -133,9 +133,9 @@ func region(ctx context.Context, s *stage) (result, error) {
 		for member := province; member < s.Members; member += provinces {
 			best = max(best, points[member])
 		}
-		want := headedBy(best, listOf(windowSize))
+		want := listLedBy(best, objectsInList(windowSize))
 		path := fmt.Sprintf("/leaderboard/%s?province=P%d&limit=%d", sumBoard.slug, province, windowSize)
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.met})
+		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.matches})
 	}
 	return s.compareWithAroundMe(ctx, sumBoard, probes)
 }

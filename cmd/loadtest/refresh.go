@@ -4,44 +4,37 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 )
 
-func (s *stage) refresh(ctx context.Context) (time.Duration, error) {
-	return timed(func() error {
-		_, err := s.service.call(ctx, http.MethodPost, "/leaderboard/config/refresh", nil)
-		return err
-	})
+func (s *bench) refresh(ctx context.Context) (time.Duration, error) {
+	return timed(func() error { return s.service.Refresh(ctx).Err })
 }
 
 // refresh times the refresh of the three team boards after a batch of plantings,
 // and compares my-rank's p99 during it with its p99 just before. The floor's
 // shows how much of a rise comes only from sharing the cores.
-func refresh(ctx context.Context, s *stage) (r result, err error) {
-	change := func() error {
-		return s.send(ctx, batchSize, func(b []byte, _ int) []byte { return s.community.appendAnyScore(b, teamBoard, s.community.rng) })
-	}
+func refresh(ctx context.Context, s *bench) (r result, err error) {
 	probes := s.probes(myRank, teamBoard, true)
 	floor, err := s.floorLoad(ctx, "on the floor", probes)
 	if err != nil {
 		return r, err
 	}
-	paced := s.readLoad("at "+whole(steadyReads)+" reads/s", probes)
+	paced := s.readLoad("at "+formatCount(steadyReads)+" reads/s", probes)
 	paced.perSecond = steadyReads
 	loads, rounds := []*load{s.readLoad("at full load", probes), paced, floor}, 5*s.Rounds
-	quiet, busy := make([]tally, len(loads)), make([]tally, len(loads))
-	if _, err := s.refresh(ctx); err != nil {
+	quiet, busy := make([]stats, len(loads)), make([]stats, len(loads))
+	if err := s.service.Refresh(ctx).Err; err != nil {
 		return r, err
 	}
 	for range rounds {
-		changed := change()
+		changed := s.sendRandomScores(ctx, teamBoard)
 		took, refreshed := s.refresh(ctx)
 		r.took, err = r.took+took/time.Duration(rounds), errors.Join(changed, refreshed)
 		for i := 0; i < len(loads) && err == nil; i++ {
-			changed := change()
+			changed := s.sendRandomScores(ctx, teamBoard)
 			before, read := loads[i].runFor(ctx, s.Duration/10)
-			during, readAgain := loads[i].runDuring(ctx, func() error { _, err := s.refresh(ctx); return err })
+			during, readAgain := loads[i].runDuring(ctx, func() error { return s.service.Refresh(ctx).Err })
 			err = errors.Join(changed, read, readAgain, before.err(), during.err())
 			quiet[i].add(before)
 			busy[i].add(during)
@@ -52,16 +45,16 @@ func refresh(ctx context.Context, s *stage) (r result, err error) {
 	}
 	for i, l := range loads {
 		before, during := quiet[i].percentile(99), busy[i].percentile(99)
-		r.note(fmt.Sprintf("read p99 %s goes from %s to %s (%s ×)", l.name, duration(before), duration(during), ratio(during.Seconds(), before.Seconds())))
+		r.note(fmt.Sprintf("read p99 %s goes from %s to %s (%s ×)", l.name, formatDuration(before), formatDuration(during), formatRatio(during.Seconds(), before.Seconds())))
 	}
 	return r, nil
 }
 
 // fillHistory sends as many plantings as there are members, spread evenly over
 // the past months, and times the refresh that stores their periods.
-func fillHistory(ctx context.Context, s *stage) (r result, err error) {
-	c, now := s.community, time.Now().In(s.zone)
-	end := time.Date(now.Year(), now.Month(), 1, 0, 0, 0, 0, s.zone)
+func fillHistory(ctx context.Context, s *bench) (r result, err error) {
+	c, now := s.community, time.Now().In(s.Zone)
+	end := time.Date(now.Year(), now.Month(), 1, 0, 0, 0, 0, s.Zone)
 	start, checked := end.AddDate(0, -historyMonths, 0), end.AddDate(0, -historyMonths/2, 0).Format("2006-01")
 	step := end.Sub(start) / time.Duration(s.Members)
 	sending, err := timed(func() error {
@@ -76,9 +69,10 @@ func fillHistory(ctx context.Context, s *stage) (r result, err error) {
 	if err != nil {
 		return r, err
 	}
-	if r.took, err = s.refresh(ctx); err != nil {
+	r.took, err = s.refresh(ctx)
+	if err != nil {
 		return result{}, err
 	}
-	r.note(fmt.Sprintf("%d months from %s events, sent in %s", historyMonths, whole(float64(s.Members)), duration(sending)))
+	r.note(fmt.Sprintf("%d months from %s events, sent in %s", historyMonths, formatCount(float64(s.Members)), formatDuration(sending)))
 	return r, s.verify(ctx, "monthly", "?period="+checked, c.ranking(teamBoard))
 }

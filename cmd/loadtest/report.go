@@ -39,11 +39,11 @@ func (t *report) add(name string, r result, err error) {
 		r.note("**failed:** " + strings.NewReplacer("\n", " ", "|", `\|`).Replace(err.Error()))
 	}
 	row := []string{
-		name, whole(r.rate), duration(r.took), duration(r.p99),
-		strings.TrimSpace(whole(r.baselineRate) + " " + r.baseline), ratio(r.rate, r.baselineRate),
+		name, formatCount(r.rate), formatDuration(r.took), formatDuration(r.p99),
+		strings.TrimSpace(formatCount(r.baselineRate) + " " + r.baseline), formatRatio(r.rate, r.baselineRate),
 	}
 	if t.podium {
-		row = append(row, whole(r.podiumRate), ratio(r.rate, r.podiumRate))
+		row = append(row, formatCount(r.podiumRate), formatRatio(r.rate, r.podiumRate))
 	}
 	row = append(row, strings.Join(r.notes, "; "))
 	t.rows = append(t.rows, row)
@@ -60,7 +60,7 @@ func (t *report) print(o *options) error {
 		scores = "mostly tied"
 	}
 	text := fmt.Sprintf("%s members on %s; %s tree, %s scores, %s event ids; %d connections, %d × %v; %d cores, %s/%s.\n\n",
-		whole(float64(o.Members)), strings.Join(append([]string{o.Store}, o.Setting...), " "), o.Tree, scores, o.IDs,
+		formatCount(float64(o.Members)), strings.Join(append([]string{o.Store}, o.Setting...), " "), o.Tree, scores, o.IDs,
 		o.Connections, o.Rounds, o.Duration, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	header := []string{"Scenario", "Per second", "Time", "p99", "Baseline", "× baseline"}
 	if t.podium {
@@ -77,21 +77,21 @@ func (t *report) print(o *options) error {
 	return err
 }
 
-func whole(n float64) string {
+func formatCount(n float64) string {
 	if n == 0 {
 		return ""
 	}
 	return humanize.Comma(int64(math.Round(n)))
 }
 
-func ratio(a, b float64) string {
+func formatRatio(a, b float64) string {
 	if b == 0 {
 		return ""
 	}
 	return fmt.Sprintf("%.2f", a/b)
 }
 
-func duration(d time.Duration) string {
+func formatDuration(d time.Duration) string {
 	switch {
 	case d == 0:
 		return ""

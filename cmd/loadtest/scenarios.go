@@ -6,7 +6,7 @@ import (
 )
 
 // A measure is the work of one scenario.
-type measure func(context.Context, *stage) (result, error)
+type measure func(context.Context, *bench) (result, error)
 
 type scenario struct {
 	name string
@@ -17,9 +17,9 @@ type scenario struct {
 // scenarios that then run on it in order. Those that grow the log come last.
 type setup struct {
 	name string
-	// beside, if set, starts or names whatever else the service is to use.
-	beside func(*stage, context.Context) error
-	load   func(context.Context, *stage) error
+	// prepare, if set, starts or names whatever else the service is to use.
+	prepare func(*bench, context.Context) error
+	load    func(context.Context, *bench) error
 	// varied turns --varied on, and onRequest leaves the set-up out unless --run names it.
 	varied, onRequest bool
 	scenarios         []scenario
@@ -68,28 +68,28 @@ func setups() []setup {
 		{name: "a tree with no plantings", load: loadTree, scenarios: []scenario{
 			{"history/fill", fillHistory},
 		}},
-		{name: "a sum board with Redis", beside: (*stage).startRedis, load: loadOneEach, scenarios: []scenario{
+		{name: "a sum board with Redis", prepare: (*bench).useRedis, load: loadOneEach, scenarios: []scenario{
 			{"reader/publish", publishing},
 			{"reader/top-100", readerReads(top)},
 			{"reader/my-rank", readerReads(myRank)},
 			{"reader/around-me", readerReads(aroundMe)},
 		}},
-		{name: "a sum board with Kafka", beside: (*stage).startKafka, load: loadOneEach, scenarios: []scenario{
+		{name: "a sum board with Kafka", prepare: (*bench).useKafka, load: loadOneEach, scenarios: []scenario{
 			{"kafka/ingest", kafkaBacklog},
 		}},
-		{name: "a board of holders on a chain", beside: (*stage).startChain, load: loadHolders, scenarios: []scenario{
+		{name: "a board of holders on a chain", prepare: (*bench).useChain, load: loadHolders, scenarios: []scenario{
 			{"chain/index", chainBacklog},
 		}},
-		{name: "an install in use", beside: finalizeAtOnce, load: loadInUse, varied: true, onRequest: true, scenarios: widthScenarios()},
-		{name: "the full set-up with Redis", beside: (*stage).startRedis, load: loadFull, varied: true, onRequest: true, scenarios: readerWidthScenarios()},
-		{name: "the full set-up, near midnight", beside: (*stage).allowOwnZone, load: loadFull, onRequest: true, scenarios: []scenario{
+		{name: "an install in use", prepare: finalizeAtOnce, load: loadInUse, varied: true, onRequest: true, scenarios: widthScenarios()},
+		{name: "the full set-up with Redis", prepare: (*bench).useRedis, load: loadFull, varied: true, onRequest: true, scenarios: readerWidthScenarios()},
+		{name: "the full set-up, near midnight", prepare: (*bench).allowOwnZone, load: loadFull, onRequest: true, scenarios: []scenario{
 			{"endurance", endurance},
 		}},
 	}
 }
 
 // loadFull gives every member a profile, a referrer, a planting and a score.
-func loadFull(ctx context.Context, s *stage) error {
+func loadFull(ctx context.Context, s *bench) error {
 	return errors.Join(
 		loadTree(ctx, s),
 		s.send(ctx, s.Members, s.community.appendProfile),
@@ -98,19 +98,19 @@ func loadFull(ctx context.Context, s *stage) error {
 	)
 }
 
-func loadAlone(ctx context.Context, s *stage) error {
+func loadAlone(ctx context.Context, s *bench) error {
 	return loadSum(ctx, s, s.Members*s.PerMember)
 }
 
-func loadOneEach(ctx context.Context, s *stage) error { return loadSum(ctx, s, s.Members) }
+func loadOneEach(ctx context.Context, s *bench) error { return loadSum(ctx, s, s.Members) }
 
-func loadSum(ctx context.Context, s *stage, events int) error {
-	if err := s.define(ctx, sumBoard.slug, `{"metric":"points","formula":"sum","window":"all"}`); err != nil {
+func loadSum(ctx context.Context, s *bench, events int) error {
+	if err := s.service.DefineBoard(ctx, sumBoard.slug, `{"metric":"points","formula":"sum","window":"all"}`); err != nil {
 		return err
 	}
 	return s.send(ctx, events, s.community.everyoneScores(sumBoard))
 }
 
-func loadTree(ctx context.Context, s *stage) error {
+func loadTree(ctx context.Context, s *bench) error {
 	return s.send(ctx, s.Members-1, func(b []byte, i int) []byte { return s.community.appendReferral(b, i+1) })
 }

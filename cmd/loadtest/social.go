@@ -8,10 +8,10 @@ import (
 	"time"
 )
 
-// myTeam reads pages from all through the teams of a newcomer with a crowd of directs.
-func myTeam(ctx context.Context, s *stage) (result, error) {
+// myTeam reads pages from all through the teams of a newcomer with very many directs.
+func myTeam(ctx context.Context, s *bench) (result, error) {
 	c := s.community
-	hub, directs := c.join(0), c.crowd()
+	hub, directs := c.join(0), c.extremeSize()
 	for range directs {
 		c.join(hub)
 	}
@@ -24,20 +24,20 @@ func myTeam(ctx context.Context, s *stage) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	token := s.token(s.memberID(hub), "")
+	token := s.Token(s.memberID(hub), "")
 	var probes []probe
 	for offset := 0; offset+windowSize <= directs; offset += windowSize {
-		want := &expectation{objects: listOf(windowSize), member: fmt.Appendf(nil, `"teamPlanting":%d,`, directs-offset)}
+		want := &expectation{objects: objectsInList(windowSize), member: fmt.Appendf(nil, `"teamPlanting":%d,`, directs-offset)}
 		path := fmt.Sprintf("/leaderboard/%s/my-team?limit=%d&offset=%d", teamBoard.slug, windowSize, offset)
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, token, nil), want.met})
+		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, token, nil), want.matches})
 	}
 	r, err := s.compareWithAroundMe(ctx, teamBoard, probes)
-	r.note(whole(float64(directs)) + " directs")
+	r.note(formatCount(float64(directs)) + " directs")
 	return r, err
 }
 
 // friends reads over one connection, so that the time is the cost of one list.
-func friends(ctx context.Context, s *stage) (result, error) {
+func friends(ctx context.Context, s *bench) (result, error) {
 	c := s.community
 	circles := min(100, s.Members/(1+friendCount))
 	// Circle k is member k and every stride-th member after them.
@@ -51,19 +51,19 @@ func friends(ctx context.Context, s *stage) (result, error) {
 	}
 	var probes []probe
 	for owner := range circles {
-		want := &expectation{listOf(1 + friendCount), s.appendMember(nil, owner), 1, c.points[owner]}
+		want := &expectation{objectsInList(1 + friendCount), s.appendMember(nil, owner), 1, c.points[owner]}
 		for i := range friendCount {
 			if c.points[owner+stride*(1+i)] > want.score {
 				want.rank++
 			}
 		}
 		path := "/leaderboard/" + sumBoard.slug + "/friends"
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, s.token(s.memberID(owner), ""), nil), want.met})
+		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, s.Token(s.memberID(owner), ""), nil), want.matches})
 	}
-	r, err := s.compare(ctx, httpLoad("service", s.service.addr, 1, replay(probes)), nil, nil)
+	r, err := s.compare(ctx, httpLoad("service", s.service.Addr, 1, replay(probes)), nil, nil)
 	if r.rate > 0 {
 		r.took = time.Duration(float64(time.Second) / r.rate)
 	}
-	r.note(whole(friendCount) + " friends, one connection")
+	r.note(formatCount(friendCount) + " friends, one connection")
 	return r, err
 }

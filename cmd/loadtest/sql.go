@@ -25,12 +25,12 @@ SELECT count(*), (max(score) FILTER (WHERE place = 1))::bigint FROM ranked`
 
 // newTeamBoard compares a new team board with one recursive query over a table
 // that already holds each member's total. The query is quadratic in a deep tree.
-func newTeamBoard(ctx context.Context, s *stage) (result, error) {
+func newTeamBoard(ctx context.Context, s *bench) (result, error) {
 	r, err := newBoard(teamBoard, `{"formula":"team","window":"all"}`)(ctx, s)
-	if err != nil || s.database == "" || s.Tree == "deep" {
+	if err != nil || s.DatabaseURL == "" || s.Tree == "deep" {
 		return r, err
 	}
-	db, err := pgx.Connect(ctx, s.database)
+	db, err := pgx.Connect(ctx, s.DatabaseURL)
 	if err != nil {
 		return r, err
 	}
@@ -39,7 +39,7 @@ func newTeamBoard(ctx context.Context, s *stage) (result, error) {
 	_, made := db.Exec(ctx, `CREATE TABLE bare_members AS SELECT n::int - 1 AS id, referrer, planted
 		FROM unnest($1::int[], $2::bigint[]) WITH ORDINALITY AS given (referrer, planted, n)`, c.referrer, c.planted)
 	_, indexed := db.Exec(ctx, `ALTER TABLE bare_members ADD PRIMARY KEY (id)`)
-	if err := errors.Join(made, indexed, s.settle(ctx)); err != nil {
+	if err := errors.Join(made, indexed, s.vacuum(ctx)); err != nil {
 		return r, err
 	}
 	var ranked, best int64
@@ -47,6 +47,6 @@ func newTeamBoard(ctx context.Context, s *stage) (result, error) {
 	if err == nil && (ranked != int64(len(want.members)) || best != want.scores[want.leader]) {
 		err = wrongReply(fmt.Sprintf("SQL ranks %d members, the best with %d", ranked, best))
 	}
-	r.note(fmt.Sprintf("recursive SQL takes %s, %s × as long", duration(took), ratio(took.Seconds(), r.took.Seconds())))
+	r.note(fmt.Sprintf("recursive SQL takes %s, %s × as long", formatDuration(took), formatRatio(took.Seconds(), r.took.Seconds())))
 	return r, err
 }

@@ -6,25 +6,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"leaderboard/internal/testkit"
 )
 
-// A step is repeated up to mostCalls times, or for a fifth of a turn, and at least twice.
-const mostCalls = 200
+// A step is repeated up to maxCalls times, or for a fifth of a turn, and at least twice.
+const maxCalls = 200
 
-// A performer carries a step out, and returns what it printed or replied.
-type performer func(context.Context, *stage, step) ([]byte, error)
+// A stepRunner carries a step out, and returns what it printed or replied.
+type stepRunner func(context.Context, *bench, step) ([]byte, error)
 
 func widthScenarios() (all []scenario) {
 	for _, t := range slices.Concat(sharedSteps, fullSteps) {
-		all = append(all, scenario{"width/" + t.name, t.timing(func(ctx context.Context, s *stage, t step) ([]byte, error) {
-			return t.send(ctx, s.service.endpoint, s)
+		all = append(all, scenario{"width/" + t.name, t.timing(func(ctx context.Context, s *bench, t step) ([]byte, error) {
+			return t.send(ctx, s.service.Client, s)
 		})})
 	}
 	for _, t := range commandSteps {
@@ -35,8 +35,8 @@ func widthScenarios() (all []scenario) {
 
 func readerWidthScenarios() (all []scenario) {
 	for _, t := range sharedSteps {
-		all = append(all, scenario{"reader-width/" + t.name, withReader(t.timing(func(ctx context.Context, s *stage, t step) ([]byte, error) {
-			return t.send(ctx, s.reader.endpoint, s)
+		all = append(all, scenario{"reader-width/" + t.name, withReader(t.timing(func(ctx context.Context, s *bench, t step) ([]byte, error) {
+			return t.send(ctx, s.reader.Client, s)
 		}))})
 	}
 	return all
@@ -44,31 +44,32 @@ func readerWidthScenarios() (all []scenario) {
 
 // timing makes one call at a time. The first is reported apart, since it may
 // have to load what the others find in memory.
-func (t step) timing(perform performer) measure {
-	return func(ctx context.Context, s *stage) (r result, err error) {
+func (t step) timing(run stepRunner) measure {
+	return func(ctx context.Context, s *bench) (r result, err error) {
 		truth := s.community.ranking(sumBoard)
 		if t.ranked != nil {
 			truth = s.community.ranking(*t.ranked)
 		}
-		var calls tally
-		for n := 1; n == 1 || !t.once && (n == 2 || n <= mostCalls && calls.elapsed < s.Duration/5); n++ {
-			member := truth.draw()
+		var calls stats
+		for n := 1; n == 1 || !t.once && (n == 2 || n <= maxCalls && calls.elapsed < s.Duration/5); n++ {
+			member := truth.randomMember()
 			call := t.filled(s.placeholders(member, n))
 			if call.before != nil {
-				if _, err := perform(ctx, s, *call.before); err != nil {
+				if _, err := run(ctx, s, *call.before); err != nil {
 					return r, err
 				}
 			}
 			var reply []byte
-			took, err := timed(func() (err error) { reply, err = perform(ctx, s, call); return err })
+			took, err := timed(func() (err error) { reply, err = run(ctx, s, call); return err })
 			if err != nil {
 				return r, err
 			}
-			if !bytes.Contains(reply, []byte(call.holds)) || t.ranked != nil && !shows(reply, truth.expect(member, 0)) {
+			if !bytes.Contains(reply, []byte(call.contains)) || t.ranked != nil && !shows(reply, truth.expect(member, 0)) {
 				return r, wrongReply(fmt.Sprintf("%s: %.300s", call.request, reply))
 			}
-			if calls.elapsed += took; n == 1 && !t.once {
-				r.note("first " + duration(took))
+			calls.elapsed += took
+			if n == 1 && !t.once {
+				r.note("first " + formatDuration(took))
 			} else {
 				calls.latencies = append(calls.latencies, took)
 			}
@@ -82,13 +83,13 @@ func (t step) timing(perform performer) measure {
 func shows(reply []byte, want expectation) bool {
 	for entry := range bytes.SplitSeq(reply, []byte(`{"displayPosition"`)) {
 		if bytes.Contains(entry, want.member) && bytes.Contains(entry, []byte(`"rank":`)) {
-			return want.met(entry)
+			return want.matches(entry)
 		}
 	}
 	return false
 }
 
-func (s *stage) placeholders(member, n int) *strings.Replacer {
+func (s *bench) placeholders(member, n int) *strings.Replacer {
 	members := appendList(nil, 1000, func(b []byte, i int) []byte {
 		return append(s.appendMember(append(b, '"'), (member+i*7919)%s.Members), '"')
 	})
@@ -98,7 +99,7 @@ func (s *stage) placeholders(member, n int) *strings.Replacer {
 
 // filled replaces the placeholders, and notes who the member is.
 func (t step) filled(with *strings.Replacer) step {
-	t.request, t.body, t.holds, t.member = with.Replace(t.request), with.Replace(t.body), with.Replace(t.holds), with.Replace("$member")
+	t.request, t.body, t.contains, t.member = with.Replace(t.request), with.Replace(t.body), with.Replace(t.contains), with.Replace("$member")
 	if t.before != nil {
 		t.before = new(t.before.filled(with))
 	}
@@ -106,15 +107,16 @@ func (t step) filled(with *strings.Replacer) step {
 }
 
 // send reads a stream as far as its first list.
-func (t step) send(ctx context.Context, to endpoint, s *stage) ([]byte, error) {
+func (t step) send(ctx context.Context, to testkit.Client, s *bench) ([]byte, error) {
 	if t.asMember {
-		to.token = s.token(t.member, "")
+		to.Token = s.Token(t.member, "")
 	}
 	method, path, _ := strings.Cut(t.request, " ")
 	if !strings.HasSuffix(path, "/stream") {
-		return to.call(ctx, method, path, []byte(t.body))
+		reply := to.Call(ctx, method, path, []byte(t.body))
+		return reply.Body, reply.Err
 	}
-	stream, err := to.open(ctx, method, path, nil)
+	stream, err := to.Stream(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -124,22 +126,16 @@ func (t step) send(ctx context.Context, to endpoint, s *stage) ([]byte, error) {
 
 // withFile times a command that is given the server's own settings.
 func withFile(t step) measure {
-	return func(ctx context.Context, s *stage) (result, error) {
-		folder, err := os.MkdirTemp("", "loadtest-")
-		if err != nil {
-			return result{}, err
-		}
-		defer os.RemoveAll(folder)
-		file := filepath.Join(folder, "scores.csv")
+	return func(ctx context.Context, s *bench) (result, error) {
 		if slices.Contains(strings.Fields(t.request), "$file") {
-			if err := s.community.writeCSV(file, s.Members); err != nil {
+			if err := s.community.writeCSV(s.csvFile(), s.Members); err != nil {
 				return result{}, err
 			}
 		}
-		return t.timing(func(ctx context.Context, s *stage, t step) ([]byte, error) {
-			command := exec.CommandContext(ctx, s.Binary, strings.Fields(strings.ReplaceAll(t.request, "$file", file))...)
-			command.Dir, command.WaitDelay = folder, time.Second
-			command.Env = []string{"HTTP_ADDR=" + s.service.addr, "DATABASE_URL=" + s.database, "JWT_SECRET=" + s.secret}
+		return t.timing(func(ctx context.Context, s *bench, t step) ([]byte, error) {
+			command := exec.CommandContext(ctx, s.Binary, strings.Fields(strings.ReplaceAll(t.request, "$file", s.csvFile()))...)
+			command.Dir, command.WaitDelay = s.folder, time.Second
+			command.Env = []string{"HTTP_ADDR=" + s.service.Addr, "DATABASE_URL=" + s.DatabaseURL, "JWT_SECRET=" + s.Secret}
 			output, err := command.CombinedOutput()
 			if err != nil {
 				return nil, errors.Join(err, fmt.Errorf("%.300s", output))

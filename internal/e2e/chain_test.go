@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/localserver"
 	"leaderboard/internal/testkit/naive"
 )
@@ -95,7 +96,7 @@ func TestTheHolderBoardEqualsTheNodesBalancesThroughAKillAndAFussyNode(t *testin
 	otherChain.mine(blocks + 5)
 	config := chainConfig(t, "holders", "", []string{otherChain.url + "/?key=hush", fussy})
 
-	doomed := sure(localserver.NewService(sure(os.Executable()), "serve",
+	doomed := sure(testkit.NewService(sure(os.Executable()), "serve",
 		asProgram+"=1", "DATABASE_URL="+site.databaseURL, "JWT_SECRET="+siteSecret, "TIME_ZONE=UTC", "CHAIN_CONFIG="+config))
 	defer doomed.Close()
 	sure(0, doomed.Start(t.Context()))

@@ -11,19 +11,15 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/naive"
 )
 
-var (
-	webClient  = &http.Client{Timeout: patience, Transport: &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 16}}
-	adminToken = tokenFor("root", "admin")
-)
+var adminToken = tokenFor("root", "admin")
 
 func inAnHour() int64 { return time.Now().Add(time.Hour).Unix() }
 
-func signed(secret string, claims jwt.MapClaims) string {
-	return sure(jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(secret)))
-}
+var signed = testkit.Sign
 
 // siteIssuer lets tokens with a role pass on a server that has a key set, and so needs an issuer.
 const siteIssuer = "identity"
@@ -48,15 +44,8 @@ type answer struct {
 // open sends a request and leaves the body unread. Headers come in pairs.
 func (s *server) open(method, path, token, body string, headers ...string) *http.Response {
 	s.t.Helper()
-	req := sure(http.NewRequestWithContext(s.t.Context(), method, s.url+path, strings.NewReader(body)))
-	req.Header.Set("Content-Type", "application/json")
-	if token != "" {
-		req.Header.Set("Authorization", "Bearer "+token)
-	}
-	for i := 0; i < len(headers); i += 2 {
-		req.Header.Set(headers[i], headers[i+1])
-	}
-	resp, err := webClient.Do(req)
+	client := testkit.Client{URL: s.url, Token: token, Timeout: patience}
+	resp, err := client.Open(s.t.Context(), method, path, []byte(body), headers...)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -14,7 +15,10 @@ import (
 	"testing"
 	"time"
 
+	"go.uber.org/goleak"
+
 	"leaderboard/cmd/leaderboard/cli"
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/localserver/servertest"
 )
 
@@ -33,7 +37,15 @@ func TestMain(m *testing.M) {
 		cli.Main("dev")
 	}
 	time.Local = time.FixedZone("UTC+3", 3*60*60)
-	os.Exit(servertest.Main(m))
+	goleak.VerifyTestMain(suite{m})
+}
+
+// suite stops the shared servers before the check for leaked goroutines.
+type suite struct{ *testing.M }
+
+func (s suite) Run() int {
+	defer testkit.Transport.CloseIdleConnections()
+	return servertest.Main(s.M)
 }
 
 // site is one installation: a store and a clock that its servers share. The
@@ -112,7 +124,7 @@ func (s *site) launch(flags ...string) *server {
 	}()
 	srv.stop = sync.OnceFunc(func() {
 		// A connection that was opened and never used would hold up the shutdown.
-		webClient.CloseIdleConnections()
+		testkit.Transport.CloseIdleConnections()
 		cancel()
 		if code := <-status; code != 0 {
 			s.t.Errorf("serve exited with status %d", code)
@@ -171,10 +183,14 @@ func (b *lockedBuffer) String() string {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
+	err := testkit.Eventually(context.Background(), patience, what, func() error {
+		if !holds() {
+			return errors.New("it never held")
 		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -19,7 +19,7 @@ var propertySeed = sure(strconv.ParseUint(cmp.Or(os.Getenv("PROPERTY_SEED"), "1"
 
 // everyBoard crosses a formula and an order with every window and tie rule,
 // and adds the options of that formula.
-func everyBoard(c *chaos, formula, order string) (boards []naive.Board) {
+func everyBoard(c *generator, formula, order string) (boards []naive.Board) {
 	ties, metric := []string{"shared", "dense", "earliest"}, "points"
 	if formula == "team" {
 		ties, metric = ties[:2], "planting"
@@ -58,7 +58,7 @@ func TestEveryBoardEqualsTheNaiveRecomputation(t *testing.T) {
 		for j, order := range []string{"desc", "asc"} {
 			t.Run(formula+"/"+order, func(t *testing.T) {
 				newSite := []func(*testing.T) *site{postgresSite, sqliteSite}[(i+j)%2]
-				c := newChaos(propertySeed*8 + uint64(2*i+j))
+				c := newGenerator(propertySeed*8 + uint64(2*i+j))
 				runTrial(newSite(t), c, everyBoard(c, formula, order))
 			})
 		}
@@ -68,18 +68,18 @@ func TestEveryBoardEqualsTheNaiveRecomputation(t *testing.T) {
 // trial holds a server and the recomputation to the same history.
 type trial struct {
 	*server
-	chaos  *chaos
-	truth  naive.Log
-	boards map[string]naive.Board
-	slugs  []string
+	generator *generator
+	truth     naive.Log
+	boards    map[string]naive.Board
+	slugs     []string
 }
 
 // runTrial crosses the ends of days, weeks, a month and a season, and a change
 // to daylight saving. Half of the boards see every event arrive; the other half
 // are built from the log, as all are after a restart.
-func runTrial(site *site, c *chaos, boards []naive.Board) {
+func runTrial(site *site, c *generator, boards []naive.Board) {
 	site.setClock("2026-02-27T10:30:00Z")
-	tr := &trial{server: site.start("--finalize-grace=8760h"), chaos: c, boards: map[string]naive.Board{}}
+	tr := &trial{server: site.start("--finalize-grace=8760h"), generator: c, boards: map[string]naive.Board{}}
 	tr.truth.Hidden = map[string]bool{}
 	c.Shuffle(len(boards), func(i, j int) { boards[i], boards[j] = boards[j], boards[i] })
 	tr.defineAll(boards[:len(boards)/2])
@@ -121,8 +121,8 @@ func (tr *trial) defineAll(boards []naive.Board) {
 // member here and there.
 func (tr *trial) feed(count int) {
 	tr.truth.Now = tr.now()
-	for events := tr.chaos.round(tr.now(), count); len(events) > 0; {
-		size := min(len(events), oneOf(tr.chaos, []int{1, 2, 5, 40}))
+	for events := tr.generator.round(tr.now(), count); len(events) > 0; {
+		size := min(len(events), oneOf(tr.generator, []int{1, 2, 5, 40}))
 		outcomes, refused := map[naive.Outcome]int{}, []int{}
 		for i, e := range events[:size] {
 			outcome := tr.truth.Add(e)
@@ -141,8 +141,8 @@ func (tr *trial) feed(count int) {
 		}
 		events = events[size:]
 
-		if tr.chaos.IntN(4) == 0 {
-			member := oneOf(tr.chaos, tr.chaos.members[:4])
+		if tr.generator.IntN(4) == 0 {
+			member := oneOf(tr.generator, tr.generator.members[:4])
 			tr.truth.Hidden[member] = !tr.truth.Hidden[member]
 			tr.admin(map[bool]string{true: "PUT", false: "DELETE"}[tr.truth.Hidden[member]], "/members/"+member+"/hidden", "")
 		}
@@ -158,13 +158,13 @@ func (tr *trial) compareAll(daysAgo int) {
 			continue
 		}
 		key := b.Key(tr.now().AddDate(0, 0, -daysAgo))
-		v := view{tr, slug, key, oneOf(tr.chaos, tr.chaos.members), tr.truth.Rank(b, key)}
+		v := view{tr, slug, key, oneOf(tr.generator, tr.generator.members), tr.truth.Rank(b, key)}
 		v.compareList()
 		reads := []func(){v.compareStandings, v.compareAround, v.compareFriends, v.compareRegion, v.compareExport}
 		if b.Formula == "team" && !b.CountOwn {
 			reads = append(reads, v.compareTeams)
 		}
-		oneOf(tr.chaos, reads)()
+		oneOf(tr.generator, reads)()
 		if tr.t.Failed() {
 			tr.t.Fatalf("seed %d, at %s, period %s, as %s, on %s", propertySeed, tr.now().UTC().Format(time.RFC3339), key, v.member, asJSON(b))
 		}
@@ -207,8 +207,8 @@ func (v view) compareAround() {
 
 func (v view) compareStandings() {
 	figures := v.truth.Figures(v.boards[v.slug], v.key)
-	standings := v.standings(v.slug, v.key, v.chaos.members)
-	for i, member := range v.chaos.members {
+	standings := v.standings(v.slug, v.key, v.generator.members)
+	for i, member := range v.generator.members {
 		got := standings[i]
 		v.compareStanding(member, got, v.want)
 		if !v.truth.Hidden[member] {
@@ -246,7 +246,7 @@ func (v view) compareFriends() {
 
 func (v view) compareRegion() {
 	profiles := v.truth.Profiles()
-	province, city := oneOf(v.chaos, chaosProvinces), profiles[v.member].CityCode
+	province, city := oneOf(v.generator, generatedProvinces), profiles[v.member].CityCode
 	v.compare("province "+province, v.list(v.path("")+"&province="+province).Rankings,
 		v.want.Among(func(m string) bool { return profiles[m].ProvinceCode == province }).Rows)
 	v.compareStanding(v.member, v.myRank(v.member, v.slug+"&scope=city&period="+v.key),
@@ -254,7 +254,7 @@ func (v view) compareRegion() {
 }
 
 func (v view) compareTeams() {
-	leader := oneOf(v.chaos, v.chaos.members[:6])
+	leader := oneOf(v.generator, v.generator.members[:6])
 	teams := v.truth.Figures(v.boards[v.slug], v.key)[leader].Teams
 	directs := slices.SortedFunc(maps.Keys(teams), func(x, y string) int { return cmp.Or(cmp.Compare(teams[y], teams[x]), cmp.Compare(x, y)) })
 	same(v.t, "teams of "+leader, v.myTeam(leader, v.path("/my-team")), spell(directs, func(direct string) string {

@@ -39,7 +39,7 @@ func redisAt(t *testing.T, url string) *goredis.Client {
 }
 
 func TestAReaderOnARedisClusterMatchesAFullInstanceUnderEveryTieRule(t *testing.T) {
-	site, c := postgresSite(t), newChaos(propertySeed)
+	site, c := postgresSite(t), newGenerator(propertySeed)
 	p := startPair(site, "--redis-url="+servertest.RedisCluster(t), "--redis-cluster")
 	second, slugs := site.start(p.full.flags...), []string{"daily"}
 	for _, ties := range []string{"shared", "dense", "earliest"} {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/naive"
 )
 
@@ -34,11 +35,11 @@ type shownPeriod struct {
 }
 
 type shownEntry struct {
-	DisplayPosition, Rank, GlobalRank, PreviousRank, LikeCount int
-	RankChange                                                 *int
-	Ref, UserID, Nickname, Avatar                              string
-	IsVirtual, LikedByMe                                       bool
-	EffectiveScore, TotalTeamPlanting, MaxDirectTeamPlanting   naive.Amount
+	testkit.Entry
+	DisplayPosition, GlobalRank, PreviousRank, LikeCount int
+	RankChange                                           *int
+	Ref, Nickname, Avatar                                string
+	IsVirtual, LikedByMe                                 bool
 }
 
 // String is "rank:member=score", with a virtual account under its name.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"leaderboard/internal/testkit/localserver"
+	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/localserver/servertest"
 )
 
@@ -28,7 +28,7 @@ const fixtureZone = "Asia/Shanghai"
 type fixtureWriter struct {
 	*server
 	fixture
-	process *localserver.Service
+	process *testkit.Service
 }
 
 func TestWriteAFixture(t *testing.T) {
@@ -70,12 +70,12 @@ func TestWriteAFixture(t *testing.T) {
 }
 
 func (w *fixtureWriter) serve(env ...string) {
-	w.process = sure(localserver.NewService(*releasedBinary, "serve", append(env,
+	w.process = sure(testkit.NewService(*releasedBinary, "serve", append(env,
 		"DATA_DIR="+w.dataDir, "DATABASE_URL="+w.databaseURL, "JWT_SECRET="+siteSecret, "TIME_ZONE="+fixtureZone, "AUTO_REFRESH=false")...))
 	process := w.process
 	w.t.Cleanup(func() { _ = process.Close() })
 	sure(0, process.Start(w.t.Context()))
-	w.url = "http://" + process.Addr
+	w.url = process.URL
 }
 
 // expand turns $3 or ${3} into the date three days ago.

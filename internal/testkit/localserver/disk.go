@@ -33,17 +33,17 @@ func (p *Process) FillDisk() (free func() error, err error) {
 	if !p.mounted {
 		return func() error { return p.limitFiles("unlimited") }, p.limitFiles("1")
 	}
-	ballast, err := os.Create(filepath.Join(p.Disk(), "ballast"))
+	filler, err := os.Create(filepath.Join(p.Disk(), "filler"))
 	if err != nil {
 		return nil, err
 	}
 	for block := make([]byte, 1<<20); err == nil; {
-		_, err = ballast.Write(block)
+		_, err = filler.Write(block)
 	}
 	if errors.Is(err, syscall.ENOSPC) {
 		err = nil
 	}
-	return func() error { return os.Remove(ballast.Name()) }, errors.Join(err, ballast.Close())
+	return func() error { return os.Remove(filler.Name()) }, errors.Join(err, filler.Close())
 }
 
 func (p *Process) limitFiles(size string) error {
@@ -56,9 +56,9 @@ func (p *Process) limitFiles(size string) error {
 	}
 	// The parent is first, so that children forked after the listing inherit it.
 	failures := limit(p.pid)
-	kids, err := children(p.pid)
-	for _, kid := range kids {
-		failures = errors.Join(failures, limit(kid))
+	childIDs, err := children(p.pid)
+	for _, child := range childIDs {
+		failures = errors.Join(failures, limit(child))
 	}
 	return errors.Join(failures, err)
 }

@@ -53,7 +53,8 @@ func StartPostgres(ctx context.Context, settings ...string) (*Postgres, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = pg.initialize(); err == nil {
+	err = pg.initialize()
+	if err == nil {
 		err = pg.Start(ctx)
 	}
 	if err != nil {
@@ -143,29 +144,33 @@ func (pg *Postgres) Swap(ctx context.Context, first, second string) error {
 	if err := errors.Join(firstErr, err); err != nil {
 		return err
 	}
-	names := strings.NewReplacer("$a", one.Database, "$b", other.Database)
-	for _, step := range []string{
-		`ALTER DATABASE $a ALLOW_CONNECTIONS false; ALTER DATABASE $b ALLOW_CONNECTIONS false`,
-		`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname IN ('$a', '$b')`,
-		`ALTER DATABASE $a RENAME TO swapping; ALTER DATABASE $b RENAME TO $a; ALTER DATABASE swapping RENAME TO $b`,
-		`ALTER DATABASE $a ALLOW_CONNECTIONS true; ALTER DATABASE $b ALLOW_CONNECTIONS true`,
-	} {
-		if err := pg.exec(ctx, names.Replace(step)); err != nil {
-			return err
-		}
-	}
-	return nil
+	named := strings.NewReplacer("$a", one.Database, "$b", other.Database).Replace
+	return pg.exec(ctx,
+		named(`ALTER DATABASE $a ALLOW_CONNECTIONS false; ALTER DATABASE $b ALLOW_CONNECTIONS false`),
+		named(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname IN ('$a', '$b')`),
+		named(`ALTER DATABASE $a RENAME TO swapping; ALTER DATABASE $b RENAME TO $a; ALTER DATABASE swapping RENAME TO $b`),
+		named(`ALTER DATABASE $a ALLOW_CONNECTIONS true; ALTER DATABASE $b ALLOW_CONNECTIONS true`))
 }
 
 func (pg *Postgres) url(database string) string {
 	return fmt.Sprintf("postgres://postgres:%s@%s/%s?sslmode=disable", pg.password, pg.addr, database)
 }
 
-func (pg *Postgres) exec(ctx context.Context, statement string) error {
-	conn, err := pgx.Connect(ctx, pg.url("postgres"))
+func (pg *Postgres) exec(ctx context.Context, statements ...string) error {
+	return Exec(ctx, pg.url("postgres"), statements...)
+}
+
+// Exec runs statements one by one on a new connection, until one fails.
+func Exec(ctx context.Context, url string, statements ...string) error {
+	conn, err := pgx.Connect(ctx, url)
 	if err != nil {
 		return err
 	}
-	_, err = conn.Exec(ctx, statement)
-	return errors.Join(err, conn.Close(ctx))
+	defer conn.Close(ctx)
+	for _, statement := range statements {
+		if _, err := conn.Exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -55,11 +55,11 @@ func NewProcess(spec Spec) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	dog, err := startWatchdog(dir, spec.abort)
+	watcher, err := startWatchdog(dir, spec.abort)
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(dir))
 	}
-	return &Process{spec: spec, dir: dir, watchdog: dog}, nil
+	return &Process{spec: spec, dir: dir, watchdog: watcher}, nil
 }
 
 // PID is the server's process id, or 0 while it is stopped.
@@ -179,9 +179,9 @@ func (p *Process) Pause() error {
 	if err := signal(syscall.SIGSTOP, p.pid); err != nil {
 		return err
 	}
-	kids, err := children(p.pid)
-	p.paused = append(p.paused, kids...)
-	return errors.Join(err, p.watchdog.watch(p.paused...), signal(syscall.SIGSTOP, kids...))
+	childIDs, err := children(p.pid)
+	p.paused = append(p.paused, childIDs...)
+	return errors.Join(err, p.watchdog.watch(p.paused...), signal(syscall.SIGSTOP, childIDs...))
 }
 
 // Resume undoes Pause, and does nothing to a server that is not paused.

@@ -82,7 +82,7 @@ func StartRedisCluster(ctx context.Context) (*RedisCluster, error) {
 	cluster := new(RedisCluster)
 	var err error
 	for i := 0; i < clusterNodes && err == nil; i++ {
-		err = cluster.grow(ctx)
+		err = cluster.addNode(ctx)
 	}
 	if err == nil {
 		err = cluster.AwaitHealthy(ctx)
@@ -93,8 +93,8 @@ func StartRedisCluster(ctx context.Context) (*RedisCluster, error) {
 	return cluster, nil
 }
 
-// grow starts a node with the next share of the slots, and has the others meet it.
-func (c *RedisCluster) grow(ctx context.Context) error {
+// addNode starts a node with the next share of the slots, and has the others meet it.
+func (c *RedisCluster) addNode(ctx context.Context) error {
 	bus, err := FreeAddr()
 	if err != nil {
 		return err

@@ -110,7 +110,8 @@ func own[Server io.Closer](t testing.TB, start func(context.Context) (Server, er
 func require(t testing.TB, err error) {
 	t.Helper()
 	if missing, ok := errors.AsType[*localserver.MissingError](err); ok && os.Getenv("REQUIRE_SERVERS") != "1" {
-		if err = reportSkip(missing); err == nil {
+		err = reportSkip(missing)
+		if err == nil {
 			t.Skip(missing)
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"leaderboard/internal/testkit/naive"
 )
 
-// chaos invents a small community's events. Few members, amounts and instants
+// generator invents a small community's events. Few members, amounts and instants
 // make ties common, and put many events exactly on a period's boundary.
-type chaos struct {
+type generator struct {
 	*rand.Rand
 	members []string
 	made    []naive.Event
@@ -21,24 +21,24 @@ type chaos struct {
 }
 
 var (
-	chaosProvinces = []string{"11", "44"}
-	chaosCities    = []string{"1101", "4401", "4403"}
-	chaosAmounts   = []naive.Amount{0, naive.Unit, naive.Unit, 2 * naive.Unit, 3 * naive.Unit, -naive.Unit, 3333, -3333}
+	generatedProvinces = []string{"11", "44"}
+	generatedCities    = []string{"1101", "4401", "4403"}
+	generatedAmounts   = []naive.Amount{0, naive.Unit, naive.Unit, 2 * naive.Unit, 3 * naive.Unit, -naive.Unit, 3333, -3333}
 )
 
-func newChaos(seed uint64) *chaos {
-	c := &chaos{Rand: rand.New(rand.NewPCG(seed, 1))}
+func newGenerator(seed uint64) *generator {
+	c := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
 	for i := range 16 {
 		c.members = append(c.members, fmt.Sprintf("%c%d", "mZa"[i%3], i))
 	}
 	return c
 }
 
-func oneOf[T any](c *chaos, items []T) T { return items[c.IntN(len(items))] }
+func oneOf[T any](c *generator, items []T) T { return items[c.IntN(len(items))] }
 
 // round returns new events up to now, shuffled together with repeats of earlier
 // ones.
-func (c *chaos) round(now time.Time, count int) []naive.Event {
+func (c *generator) round(now time.Time, count int) []naive.Event {
 	events := c.delayed
 	c.delayed = nil
 	for range count {
@@ -63,7 +63,7 @@ func (c *chaos) round(now time.Time, count int) []naive.Event {
 	return events
 }
 
-func (c *chaos) event() naive.Event {
+func (c *generator) event() naive.Event {
 	pair := c.Perm(len(c.members))[:2]
 	member, other := c.members[pair[0]], c.members[pair[1]]
 	switch roll := c.IntN(100); {
@@ -86,7 +86,7 @@ func (c *chaos) event() naive.Event {
 	case roll < 35:
 		e := named(member, fmt.Sprint("Nick", c.IntN(100)))
 		if c.IntN(5) > 0 {
-			e.CityCode = oneOf(c, chaosCities)
+			e.CityCode = oneOf(c, generatedCities)
 			e.ProvinceCode = e.CityCode[:2]
 		}
 		return e
@@ -97,7 +97,7 @@ func (c *chaos) event() naive.Event {
 	default:
 		e := planted(member, 1+c.IntN(3))
 		if c.IntN(5) < 3 {
-			e.Metric, e.Amount = "points", new(oneOf(c, chaosAmounts))
+			e.Metric, e.Amount = "points", new(oneOf(c, generatedAmounts))
 		}
 		if old, found := c.earlier("score", oneOf(c, []string{member, other})); found && c.IntN(3) == 0 {
 			e.Replaces = c.inChainOf(old)
@@ -113,7 +113,7 @@ func (c *chaos) event() naive.Event {
 
 // referral mostly points toward the first members, which makes branching trees;
 // the rest try for a cycle.
-func (c *chaos) referral() naive.Event {
+func (c *generator) referral() naive.Event {
 	child := 1 + c.IntN(len(c.members)-1)
 	parent := c.IntN(1 + child/2)
 	if c.IntN(6) == 0 {
@@ -123,12 +123,12 @@ func (c *chaos) referral() naive.Event {
 }
 
 // inChainOf names an event, or the one that it replaces.
-func (c *chaos) inChainOf(e naive.Event) string {
+func (c *generator) inChainOf(e naive.Event) string {
 	return cmp.Or(oneOf(c, []string{e.ID, e.Replaces}), e.ID)
 }
 
 // earlier picks one of a member's two most recent events of a type.
-func (c *chaos) earlier(eventType, member string) (naive.Event, bool) {
+func (c *generator) earlier(eventType, member string) (naive.Event, bool) {
 	events := slices.DeleteFunc(slices.Clone(c.made), func(e naive.Event) bool { return e.Type != eventType || e.UserID != member })
 	if len(events) == 0 {
 		return naive.Event{}, false

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/segmentio/kafka-go"
+
+	"leaderboard/internal/adapter/sqlstore"
+	"leaderboard/internal/testkit"
+	"leaderboard/internal/testkit/localserver"
+	"leaderboard/internal/testkit/naive"
+)
+
+const diskMB = 192
+
+// servers is everything that a run has started.
+type servers struct {
+	*testkit.Environment
+	binary string
+	redis  *localserver.RedisCluster
+	// onPostgres also uses Redis and Kafka.
+	onPostgres, onSQLite *deployment
+}
+
+// A deployment is the instances that share a log, and what the driver knows of it.
+type deployment struct {
+	full []*instance
+	// reader and producer are nil on SQLite.
+	reader   *instance
+	producer *kafka.Writer
+	open     func() (*sqlstore.DB, error)
+
+	*oracle
+	stored *storedLog
+	rounds int
+}
+
+func (s *deployment) instances() []*instance {
+	if s.reader == nil {
+		return s.full
+	}
+	return append(slices.Clone(s.full), s.reader)
+}
+
+func (s *deployment) printLogs(out io.Writer) {
+	for _, n := range s.instances() {
+		text := n.Log()
+		_, _ = fmt.Fprintf(out, "The log of %s, at %s, ends:\n%s\n", n.name, n.Addr, text[max(0, len(text)-3000):])
+	}
+}
+
+func (s *servers) start(ctx context.Context, random *rand.Rand) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*timeout)
+	defer cancel()
+	if err := inOrder(ctx, s.startStores, s.startOnPostgres, s.startOnSQLite); err != nil {
+		return err
+	}
+	return errors.Join(s.onPostgres.populate(ctx, random), s.onSQLite.populate(ctx, random))
+}
+
+func (s *servers) startStores(ctx context.Context) (err error) {
+	s.redis, err = localserver.StartRedisCluster(ctx)
+	if err != nil {
+		return err
+	}
+	s.OnClose(s.redis.Close)
+	return errors.Join(s.StartPostgres(ctx), s.StartKafka(4))
+}
+
+func (s *servers) newInstance(name string, env ...string) (*instance, error) {
+	service, err := s.NewService(s.binary, "serve", env...)
+	if err != nil {
+		return nil, err
+	}
+	service.Timeout, service.StartTimeout = requestTimeout, timeout
+	return &instance{Service: service, name: name}, nil
+}
+
+func (s *servers) startOnPostgres(ctx context.Context) error {
+	var instances []*instance
+	for i, role := range []string{"full", "full", "reader"} {
+		name := fmt.Sprintf("%s-%d", role, i+1)
+		n, err := s.newInstance(name, "ROLE="+role, "DATABASE_URL="+s.DatabaseURL+"&application_name="+name,
+			"REDIS_URL="+s.redis.URL(), "REDIS_CLUSTER=true", "KAFKA_BROKERS="+s.Kafka.Addr)
+		if err == nil {
+			err = n.Start(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		instances = append(instances, n)
+	}
+	s.onPostgres = &deployment{
+		full: instances[:2], reader: instances[2], open: postgresAt(s.DatabaseURL), oracle: newOracle(s.Zone.String()), stored: newStoredLog(),
+		producer: &kafka.Writer{
+			Addr: kafka.TCP(s.Kafka.Addr), Topic: testkit.InboxTopic, RequiredAcks: kafka.RequireAll, BatchSize: 1, MaxAttempts: 1,
+			Transport: &kafka.Transport{MetadataTTL: 500 * time.Millisecond},
+		},
+	}
+	s.OnClose(s.onPostgres.producer.Close)
+	return nil
+}
+
+func postgresAt(url string) func() (*sqlstore.DB, error) {
+	return func() (*sqlstore.DB, error) { return sqlstore.OpenPostgres(url, 1) }
+}
+
+func (s *servers) startOnSQLite(ctx context.Context) error {
+	n, err := s.newInstance("sqlite", "DATA_DIR="+localserver.DiskFolder)
+	if err != nil {
+		return err
+	}
+	if err := n.MountDisk(diskMB); err != nil {
+		log.Println("a file size limit stands in for SQLite's full disk:", err)
+	}
+	s.onSQLite = &deployment{
+		full: []*instance{n}, oracle: newOracle(s.Zone.String()), stored: newStoredLog(),
+		open: func() (*sqlstore.DB, error) { return sqlstore.OpenSQLite(n.Disk()) },
+	}
+	return n.Start(ctx)
+}
+
+// populate defines the sum board and the referral tree, and leaves a checkpoint
+// for later ones to replace.
+func (s *deployment) populate(ctx context.Context, random *rand.Rand) error {
+	var tree []naive.Event
+	for i := 1; i < members; i++ {
+		tree = append(tree, naive.Event{ID: "join-" + member(i), Type: "referral", UserID: member(i), ReferrerID: member(random.IntN(i))})
+	}
+	s.expect(tree)
+	first := s.full[0]
+	return errors.Join(
+		first.DefineBoard(ctx, sumBoard, string(encode(s.boards[sumBoard]))),
+		first.post(ctx, tree).Err, first.refresh(ctx).Err, first.Stop(), first.Start(ctx))
+}
