@@ -41,7 +41,7 @@ func (s *servers) newRound(f fault, random *rand.Rand) *round {
 	return r
 }
 
-// letTrafficRun lets traffic run for between once and twice as long as least.
+// letTrafficRun waits for between once and twice as long as least.
 func (r *round) letTrafficRun(least time.Duration) {
 	time.Sleep(least + time.Duration(r.random.Int64N(int64(least))))
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
 	"leaderboard/internal/testkit"
@@ -28,12 +29,14 @@ type bench struct {
 	env            []string
 	loadTime       time.Duration
 	service, floor *testkit.Service
+	// db reaches the service's database, and is nil on SQLite.
+	db          *pgx.Conn
+	bareLogRows uint64
 
 	// These are nil until a set-up or a scenario needs them.
-	reader    *testkit.Service
-	chain     *fakeChain
-	peer      *podium
-	appendLog *bareLog
+	reader *testkit.Service
+	chain  *fakeChain
+	peer   *podium
 }
 
 func (s *bench) open(ctx context.Context, setup setup) (err error) {
@@ -46,6 +49,11 @@ func (s *bench) open(ctx context.Context, setup setup) (err error) {
 		if err := s.StartPostgres(ctx, s.Setting...); err != nil {
 			return fmt.Errorf("%w (--store sqlite needs no server)", err)
 		}
+		s.db, err = pgx.Connect(ctx, s.DatabaseURL)
+		if err != nil {
+			return err
+		}
+		s.OnClose(func() error { return s.db.Close(context.Background()) })
 	}
 	if setup.prepare != nil {
 		if err := setup.prepare(s, ctx); err != nil {

@@ -95,7 +95,7 @@ func (s *bench) mixedReads() []probe {
 	aList := contains(`"rankings":[`)
 	for i := range len(probes) / 4 {
 		path := [...]string{"daily?limit=100", "weekly", "daily?period=previous", fmt.Sprint("monthly?province=P", i/4%provinces)}[i%4]
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, "/leaderboard/"+path, "", nil), aList})
+		probes = append(probes, getProbe("/leaderboard/"+path, "", aList))
 	}
 	return probes
 }

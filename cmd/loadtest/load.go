@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"leaderboard/internal/app/supervise"
 )
 
 // A load is a number of workers, each making one call after another.
@@ -51,7 +53,7 @@ func httpLoad(name, addr string, connections int, next script) *load {
 	}}
 }
 
-// A stats sums the turns of one load.
+// stats sums the turns of one load.
 type stats struct {
 	units           int
 	elapsed         time.Duration
@@ -117,17 +119,17 @@ func (l *load) runDuring(ctx context.Context, work func() error) (total stats, e
 		defer func() { err = errors.Join(err, finish()) }()
 	}
 
-	allStats, failures := make([]stats, l.workers), make([]error, l.workers)
+	results, failures := make([]stats, l.workers), make([]error, l.workers)
 	var workers sync.WaitGroup
 	start := time.Now()
 	for i, call := range calls {
-		workers.Go(func() { allStats[i], failures[i] = l.repeat(turn, call, i) })
+		workers.Go(func() { results[i], failures[i] = l.repeat(turn, call, i) })
 	}
 	err = work()
 	end()
 	workers.Wait()
 	total.elapsed = time.Since(start)
-	for _, t := range allStats {
+	for _, t := range results {
 		total.add(t)
 	}
 	return total, errors.Join(err, cmp.Or(failures...))
@@ -157,7 +159,7 @@ func (l *load) repeat(turn context.Context, call func() error, i int) (t stats, 
 // each. The baseline and Podium's load may be nil.
 func (o *options) compare(ctx context.Context, service, baseline, podium *load) (result, error) {
 	loads := []*load{service, baseline, podium}
-	allStats := make([]stats, len(loads))
+	results := make([]stats, len(loads))
 	for round := range 1 + o.Rounds {
 		for i, l := range loads {
 			if l == nil {
@@ -174,35 +176,31 @@ func (o *options) compare(ctx context.Context, service, baseline, podium *load) 
 			if round == 0 {
 				t = stats{wrong: t.wrong, firstWrong: t.firstWrong}
 			}
-			allStats[i].add(t)
+			results[i].add(t)
 		}
 	}
-	ours := &allStats[0]
+	ours := &results[0]
 	r := result{rate: ours.rate(), p99: ours.percentile(99)}
 	if baseline != nil {
-		r.baseline, r.baselineRate = baseline.name, allStats[1].rate()
+		r.baseline, r.baselineRate = baseline.name, results[1].rate()
 	}
 	if podium != nil {
-		r.podiumRate = allStats[2].rate()
+		r.podiumRate = results[2].rate()
 	}
 	// Podium reads a rank and then a page, so under writes a page can miss its
 	// member. That costs it those replies, and is no failure of the run.
-	if wrong := allStats[2].wrong; wrong > 0 {
+	if wrong := results[2].wrong; wrong > 0 {
 		r.note(fmt.Sprintf("%d of Podium's replies were wrong", wrong))
 	}
 	if service.background != nil {
 		r.note(formatCount(float64(ours.backgroundUnits)/ours.elapsed.Seconds()) + " writes/s")
 	}
-	return r, errors.Join(ours.err(), allStats[1].err())
+	return r, errors.Join(ours.err(), results[1].err())
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
+	supervise.Sleep(ctx, d)
+	return ctx.Err()
 }
 
 func timed(work func() error) (time.Duration, error) {

@@ -21,9 +21,9 @@ import (
 	"syscall"
 	"time"
 
-	"leaderboard/internal/testkit"
-
 	"github.com/alecthomas/kong"
+
+	"leaderboard/internal/testkit"
 )
 
 type options struct {
@@ -89,7 +89,7 @@ func (o *options) run() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	table := &report{out: os.Stdout, podium: o.Podium != nil}
+	table := &report{podium: o.Podium != nil}
 	for _, setup := range chosen {
 		err = o.runSetup(ctx, setup, table)
 		if err != nil {
@@ -125,22 +125,16 @@ func choose(patterns []*regexp.Regexp) ([]setup, error) {
 	if len(patterns) == 0 {
 		return slices.DeleteFunc(all, func(s setup) bool { return s.onRequest }), nil
 	}
-	wanted := map[string]bool{}
 	for _, pattern := range patterns {
-		matched := false
-		for _, setup := range all {
-			for _, scenario := range setup.scenarios {
-				if pattern.MatchString(scenario.name) {
-					wanted[scenario.name], matched = true, true
-				}
-			}
-		}
-		if !matched {
+		matches := func(s scenario) bool { return pattern.MatchString(s.name) }
+		if !slices.ContainsFunc(all, func(s setup) bool { return slices.ContainsFunc(s.scenarios, matches) }) {
 			return nil, fmt.Errorf("--run: no scenario matches %q; --list names them", pattern)
 		}
 	}
 	for i := range all {
-		all[i].scenarios = slices.DeleteFunc(all[i].scenarios, func(s scenario) bool { return !wanted[s.name] })
+		all[i].scenarios = slices.DeleteFunc(all[i].scenarios, func(s scenario) bool {
+			return !slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(s.name) })
+		})
 	}
 	return slices.DeleteFunc(all, func(s setup) bool { return len(s.scenarios) == 0 }), nil
 }

@@ -63,7 +63,7 @@ func (p *podium) reads(r route) *load {
 			want.member = p.community.appendMember(nil, member)
 		}
 		path := p.board + r.podiumPath(p.community.memberID(member))
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.matches})
+		probes = append(probes, getProbe(path, "", want.matches))
 	}
 	return httpLoad("Podium", p.community.Podium.Host, p.community.Connections, replay(probes))
 }

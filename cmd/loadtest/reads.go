@@ -48,6 +48,10 @@ type probe struct {
 	right   func(body []byte) bool
 }
 
+func getProbe(path, token string, right func(body []byte) bool) probe {
+	return probe{appendRequest(nil, http.MethodGet, path, token, nil), right}
+}
+
 func replay(probes []probe) script {
 	return func(w *worker) ([]byte, func([]byte) bool) {
 		p := probes[w.rng.IntN(len(probes))]
@@ -76,7 +80,7 @@ func (s *bench) probes(r route, b board, changing bool) []probe {
 		if changing && !r.personal {
 			want.member = nil
 		}
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, token, nil), want.matches})
+		probes = append(probes, getProbe(path, token, want.matches))
 	}
 	return probes
 }
@@ -135,7 +139,7 @@ func region(ctx context.Context, s *bench) (result, error) {
 		}
 		want := listLedBy(best, objectsInList(windowSize))
 		path := fmt.Sprintf("/leaderboard/%s?province=P%d&limit=%d", sumBoard.slug, province, windowSize)
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, "", nil), want.matches})
+		probes = append(probes, getProbe(path, "", want.matches))
 	}
 	return s.compareWithAroundMe(ctx, sumBoard, probes)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"math"
 	"runtime"
@@ -27,9 +26,8 @@ type result struct {
 func (r *result) note(text string) { r.notes = append(r.notes, text) }
 
 type report struct {
-	out    io.Writer
 	podium bool
-	rows   [][]string
+	rows   string
 	failed []string
 }
 
@@ -45,9 +43,9 @@ func (t *report) add(name string, r result, err error) {
 	if t.podium {
 		row = append(row, formatCount(r.podiumRate), formatRatio(r.rate, r.podiumRate))
 	}
-	row = append(row, strings.Join(r.notes, "; "))
-	t.rows = append(t.rows, row)
-	log.Println(strings.Join(row, " | "))
+	line := strings.Join(append(row, strings.Join(r.notes, "; ")), " | ")
+	t.rows += "| " + line + " |\n"
+	log.Println(line)
 }
 
 // print writes the table, and fails if any scenario did.
@@ -67,10 +65,7 @@ func (t *report) print(o *options) error {
 		header = append(header, "Podium", "× Podium")
 	}
 	text += "| " + strings.Join(header, " | ") + " | Notes |\n|---|" + strings.Repeat("--:|", len(header)-1) + "---|\n"
-	for _, row := range t.rows {
-		text += "| " + strings.Join(row, " | ") + " |\n"
-	}
-	_, err := io.WriteString(t.out, text)
+	_, err := fmt.Print(text, t.rows)
 	if len(t.failed) > 0 {
 		err = errors.Join(err, fmt.Errorf("failed: %s", strings.Join(t.failed, ", ")))
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 )
 
@@ -29,7 +28,7 @@ func myTeam(ctx context.Context, s *bench) (result, error) {
 	for offset := 0; offset+windowSize <= directs; offset += windowSize {
 		want := &expectation{objects: objectsInList(windowSize), member: fmt.Appendf(nil, `"teamPlanting":%d,`, directs-offset)}
 		path := fmt.Sprintf("/leaderboard/%s/my-team?limit=%d&offset=%d", teamBoard.slug, windowSize, offset)
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, token, nil), want.matches})
+		probes = append(probes, getProbe(path, token, want.matches))
 	}
 	r, err := s.compareWithAroundMe(ctx, teamBoard, probes)
 	r.note(formatCount(float64(directs)) + " directs")
@@ -58,7 +57,7 @@ func friends(ctx context.Context, s *bench) (result, error) {
 			}
 		}
 		path := "/leaderboard/" + sumBoard.slug + "/friends"
-		probes = append(probes, probe{appendRequest(nil, http.MethodGet, path, s.Token(s.memberID(owner), ""), nil), want.matches})
+		probes = append(probes, getProbe(path, s.Token(s.memberID(owner), ""), want.matches))
 	}
 	r, err := s.compare(ctx, httpLoad("service", s.service.Addr, 1, replay(probes)), nil, nil)
 	if r.rate > 0 {

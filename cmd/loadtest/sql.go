@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // teamsBySQL ranks a team board as a service without this one's engine would,
@@ -30,20 +28,15 @@ func newTeamBoard(ctx context.Context, s *bench) (result, error) {
 	if err != nil || s.DatabaseURL == "" || s.Tree == "deep" {
 		return r, err
 	}
-	db, err := pgx.Connect(ctx, s.DatabaseURL)
-	if err != nil {
-		return r, err
-	}
-	defer db.Close(ctx)
 	c, want := s.community, s.community.ranking(teamBoard)
-	_, made := db.Exec(ctx, `CREATE TABLE bare_members AS SELECT n::int - 1 AS id, referrer, planted
+	_, made := s.db.Exec(ctx, `CREATE TABLE bare_members AS SELECT n::int - 1 AS id, referrer, planted
 		FROM unnest($1::int[], $2::bigint[]) WITH ORDINALITY AS given (referrer, planted, n)`, c.referrer, c.planted)
-	_, indexed := db.Exec(ctx, `ALTER TABLE bare_members ADD PRIMARY KEY (id)`)
+	_, indexed := s.db.Exec(ctx, `ALTER TABLE bare_members ADD PRIMARY KEY (id)`)
 	if err := errors.Join(made, indexed, s.vacuum(ctx)); err != nil {
 		return r, err
 	}
 	var ranked, best int64
-	took, err := timed(func() error { return db.QueryRow(ctx, teamsBySQL).Scan(&ranked, &best) })
+	took, err := timed(func() error { return s.db.QueryRow(ctx, teamsBySQL).Scan(&ranked, &best) })
 	if err == nil && (ranked != int64(len(want.members)) || best != want.scores[want.leader]) {
 		err = wrongReply(fmt.Sprintf("SQL ranks %d members, the best with %d", ranked, best))
 	}

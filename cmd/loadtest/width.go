@@ -3,16 +3,14 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"leaderboard/internal/testkit"
 )
 
 // A step is repeated up to maxCalls times, or for a fifth of a turn, and at least twice.
@@ -23,21 +21,17 @@ type stepRunner func(context.Context, *bench, step) ([]byte, error)
 
 func widthScenarios() (all []scenario) {
 	for _, t := range slices.Concat(sharedSteps, fullSteps) {
-		all = append(all, scenario{"width/" + t.name, t.timing(func(ctx context.Context, s *bench, t step) ([]byte, error) {
-			return t.send(ctx, s.service.Client, s)
-		})})
+		all = append(all, scenario{"width/" + t.name, t.timing(sendStep)})
 	}
 	for _, t := range commandSteps {
-		all = append(all, scenario{"width/command-" + t.name, withFile(t)})
+		all = append(all, scenario{"width/command-" + t.name, timeCommand(t)})
 	}
 	return append(all, scenario{"width/start-up", startUp()})
 }
 
 func readerWidthScenarios() (all []scenario) {
 	for _, t := range sharedSteps {
-		all = append(all, scenario{"reader-width/" + t.name, withReader(t.timing(func(ctx context.Context, s *bench, t step) ([]byte, error) {
-			return t.send(ctx, s.reader.Client, s)
-		}))})
+		all = append(all, scenario{"reader-width/" + t.name, withReader(t.timing(sendStep))})
 	}
 	return all
 }
@@ -106,8 +100,10 @@ func (t step) filled(with *strings.Replacer) step {
 	return t
 }
 
-// send reads a stream as far as its first list.
-func (t step) send(ctx context.Context, to testkit.Client, s *bench) ([]byte, error) {
+// sendStep calls the reader if the set-up has one, and otherwise the full
+// instance. It reads a stream as far as its first list.
+func sendStep(ctx context.Context, s *bench, t step) ([]byte, error) {
+	to := cmp.Or(s.reader, s.service).Client
 	if t.asMember {
 		to.Token = s.Token(t.member, "")
 	}
@@ -124,23 +120,25 @@ func (t step) send(ctx context.Context, to testkit.Client, s *bench) ([]byte, er
 	return bufio.NewReader(stream).ReadBytes(']')
 }
 
-// withFile times a command that is given the server's own settings.
-func withFile(t step) measure {
+// timeCommand times a command that is given the server's own settings.
+func timeCommand(t step) measure {
 	return func(ctx context.Context, s *bench) (result, error) {
 		if slices.Contains(strings.Fields(t.request), "$file") {
 			if err := s.community.writeCSV(s.csvFile(), s.Members); err != nil {
 				return result{}, err
 			}
 		}
-		return t.timing(func(ctx context.Context, s *bench, t step) ([]byte, error) {
-			command := exec.CommandContext(ctx, s.Binary, strings.Fields(strings.ReplaceAll(t.request, "$file", s.csvFile()))...)
-			command.Dir, command.WaitDelay = s.folder, time.Second
-			command.Env = []string{"HTTP_ADDR=" + s.service.Addr, "DATABASE_URL=" + s.DatabaseURL, "JWT_SECRET=" + s.Secret}
-			output, err := command.CombinedOutput()
-			if err != nil {
-				return nil, errors.Join(err, fmt.Errorf("%.300s", output))
-			}
-			return output, nil
-		})(ctx, s)
+		return t.timing(runStep)(ctx, s)
 	}
+}
+
+func runStep(ctx context.Context, s *bench, t step) ([]byte, error) {
+	command := exec.CommandContext(ctx, s.Binary, strings.Fields(strings.ReplaceAll(t.request, "$file", s.csvFile()))...)
+	command.Dir, command.WaitDelay = s.folder, time.Second
+	command.Env = []string{"HTTP_ADDR=" + s.service.Addr, "DATABASE_URL=" + s.DatabaseURL, "JWT_SECRET=" + s.Secret}
+	output, err := command.CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %.300s", err, output)
+	}
+	return output, nil
 }

@@ -40,7 +40,7 @@ func redisAt(t *testing.T, url string) *goredis.Client {
 
 func TestAReaderOnARedisClusterMatchesAFullInstanceUnderEveryTieRule(t *testing.T) {
 	site, c := postgresSite(t), newGenerator(propertySeed)
-	p := startPair(site, "--redis-url="+servertest.RedisCluster(t), "--redis-cluster")
+	p := startPair(site, "--redis-url="+servertest.OwnRedisCluster(t).URL(), "--redis-cluster")
 	second, slugs := site.start(p.full.flags...), []string{"daily"}
 	for _, ties := range []string{"shared", "dense", "earliest"} {
 		p.full.define(ties, naive.Board{Metric: "points", Formula: "sum", Window: "all", Ties: ties})

@@ -1,5 +1,3 @@
-// Package testkit starts the service and calls it from outside, for the
-// end-to-end tests, the load test and the fault injector.
 package testkit
 
 import (
@@ -12,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/golang-jwt/jwt/v5"
+	"leaderboard/internal/testkit/naive"
 )
 
 // Transport is shared by every Client. It uses no proxy and no compression.
@@ -106,6 +104,19 @@ func read(response *http.Response) Reply {
 	return Reply{Status: response.StatusCode, Err: err, Header: response.Header, Body: body, Position: position}
 }
 
+// An Entry is the figures of one member in a reply. A null rank or id decodes as
+// the zero value, which no real one has.
+type Entry struct {
+	UserID                                                   string
+	Rank                                                     int
+	EffectiveScore, TotalTeamPlanting, MaxDirectTeamPlanting naive.Amount
+}
+
+// EntryOf is what a reply should show for a recomputed row.
+func EntryOf(row naive.Row) Entry {
+	return Entry{row.UserID, row.Rank, row.Score, row.Total, row.Largest}
+}
+
 // Decode returns the JSON body of a successful reply.
 func Decode[T any](r Reply) (value T, err error) {
 	if r.Err != nil {
@@ -123,13 +134,4 @@ func (c Client) Refresh(ctx context.Context) Reply {
 // DefineBoard creates or amends a board.
 func (c Client) DefineBoard(ctx context.Context, slug, definition string) error {
 	return c.Call(ctx, http.MethodPut, "/boards/"+slug, []byte(definition)).Err
-}
-
-// Sign makes an HS256 token of any claims, valid or not.
-func Sign(secret string, claims jwt.MapClaims) string {
-	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(secret))
-	if err != nil {
-		panic(err) // only claims that are not JSON fail
-	}
-	return token
 }

@@ -42,7 +42,7 @@ func Main(version string) {
 	// A second signal ends the program at once.
 	context.AfterFunc(ctx, stop)
 	if os.Getenv("GOGC") == "" {
-		go paceCollector()
+		go tuneGC()
 	}
 	os.Exit(Run(ctx, os.Args[1:], Host{Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Version: version}))
 }

@@ -57,10 +57,8 @@ A demo community is planting; its data is in %[4]s.
 }
 
 func unlessStopping(ctx context.Context, err error) error {
-	select {
-	case <-ctx.Done():
-		return nil
-	default:
-		return err
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // shutting down interrupted the work
 	}
+	return err
 }

@@ -36,7 +36,7 @@ func (c *exportCmd) Run(ctx context.Context, h Host) error {
 	if c.Output == "" || c.Output == "-" {
 		err = download(h.Stdout)
 	} else {
-		err = writeWhole(c.Output, download)
+		err = writeAtomically(c.Output, download)
 	}
 	if err != nil {
 		return err
@@ -49,9 +49,9 @@ func (c *exportCmd) Run(ctx context.Context, h Host) error {
 	return err
 }
 
-// writeWhole gives path what write produces, or leaves it as it was. A device
+// writeAtomically gives path what write produces, or leaves it as it was. A device
 // or a pipe cannot be replaced, so it is written in place.
-func writeWhole(path string, write func(io.Writer) error) error {
+func writeAtomically(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		out, err := os.OpenFile(filepath.Clean(path), os.O_WRONLY, 0)
 		if err != nil {
@@ -61,13 +61,13 @@ func writeWhole(path string, write func(io.Writer) error) error {
 	}
 	linked, _ := filepath.EvalSymlinks(path) // Empty for a file that is still to be made.
 	path = cmp.Or(linked, path)
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	defer func() { _ = os.Remove(draft.Name()) }()
-	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
+	defer func() { _ = os.Remove(temporary.Name()) }()
+	if err := errors.Join(write(temporary), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return os.Rename(temporary.Name(), path)
 }

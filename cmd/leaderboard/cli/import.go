@@ -99,7 +99,8 @@ func (c *importCmd) Run(ctx context.Context, h Host) error {
 // has had, in which an earlier import may have read them.
 func (c *importCmd) zones(intake apiclient.Intake) (zone *time.Location, others []*time.Location, err error) {
 	chosen := cmp.Or(c.TimeZone, intake.TimeZone, "UTC")
-	if zone, err = time.LoadLocation(chosen); err != nil {
+	zone, err = time.LoadLocation(chosen)
+	if err != nil {
 		return nil, nil, fmt.Errorf("--time-zone: %w; use a name such as Asia/Shanghai", err)
 	}
 	for _, name := range append(intake.EarlierTimeZones, intake.TimeZone) {

@@ -60,7 +60,8 @@ func (c *serveCmd) assemble(ctx context.Context, h Host) (*instance, error) {
 	if err != nil {
 		return in, err
 	}
-	if in.db, err = c.open(); err != nil {
+	in.db, err = c.open()
+	if err != nil {
 		return in, err
 	}
 	in.onClose(in.db.Close)

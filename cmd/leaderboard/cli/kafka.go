@@ -78,7 +78,8 @@ func (s kafkaSettings) resolve() (settings kafka.Settings, err error) {
 		return settings, errors.New("KAFKA_GROUP_ID must not be empty")
 	}
 	if s.TLS || s.CAFile+s.CertFile+s.KeyFile != "" {
-		if settings.TLS, err = s.tls(); err != nil {
+		settings.TLS, err = s.tls()
+		if err != nil {
 			return settings, err
 		}
 	}
@@ -95,7 +96,8 @@ func (s kafkaSettings) tls() (*tls.Config, error) {
 		if err != nil {
 			return nil, blame("KAFKA_TLS_CA_FILE", err)
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(authorities) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(authorities) {
 			return nil, fmt.Errorf("KAFKA_TLS_CA_FILE: %s holds no PEM certificate", s.CAFile)
 		}
 	}

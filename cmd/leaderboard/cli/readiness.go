@@ -19,15 +19,15 @@ func (in *instance) readiness(ctx context.Context) httpapi.Readiness {
 	defer cancel()
 	details := map[string]httpapi.Condition{"redis": httpapi.Disabled, "kafka": httpapi.Disabled}
 	var checking sync.WaitGroup
-	var noting sync.Mutex
+	var mu sync.Mutex
 	for name, check := range in.checks {
 		checking.Go(func() {
 			condition := httpapi.Up
 			if supervise.Call(func() error { return check(ctx) }) != nil {
 				condition = httpapi.Down
 			}
-			noting.Lock()
-			defer noting.Unlock()
+			mu.Lock()
+			defer mu.Unlock()
 			details[name] = condition
 		})
 	}

@@ -37,7 +37,8 @@ func localURL(addr string) string {
 
 func (f serverFlags) client(role string) (_ *apiclient.Client, err error) {
 	if f.Token == "" {
-		if f.Token, err = f.mint(access.Caller{ID: "command-line", Role: access.RoleNamed(role)}, 24*time.Hour); err != nil {
+		f.Token, err = f.mint(access.Caller{ID: "command-line", Role: access.RoleNamed(role)}, 24*time.Hour)
+		if err != nil {
 			return nil, fmt.Errorf("give --token, or the server's settings: %w", err)
 		}
 	}

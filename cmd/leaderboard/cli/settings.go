@@ -73,7 +73,8 @@ func (s siteSettings) tokens() (settings jwtauth.Settings, err error) {
 	case s.DatabaseURL == "" && s.DataDir == "":
 		return settings, errNoStore
 	case s.DatabaseURL == "":
-		if settings.Secret, err = savedSecret(s.DataDir); err != nil {
+		settings.Secret, err = savedSecret(s.DataDir)
+		if err != nil {
 			return settings, err
 		}
 	case settings.JWKSURL == "":
@@ -93,11 +94,11 @@ func savedSecret(folder string) (string, error) {
 	path := filepath.Join(folder, "jwt-secret")
 	saved, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		draft := path + "." + rand.Text()
-		defer os.Remove(draft)
-		err = errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(draft, []byte(rand.Text()+rand.Text()+"\n"), 0o600))
+		temporary := path + "." + rand.Text()
+		defer os.Remove(temporary)
+		err = errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(temporary, []byte(rand.Text()+rand.Text()+"\n"), 0o600))
 		if err == nil {
-			err = os.Link(draft, path)
+			err = os.Link(temporary, path)
 		}
 		if err == nil || errors.Is(err, fs.ErrExist) {
 			saved, err = os.ReadFile(path)

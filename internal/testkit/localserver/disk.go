@@ -65,7 +65,11 @@ func (p *Process) limitFiles(size string) error {
 
 // tool runs a program as the server's user.
 func (p *Process) tool(program string, args ...string) error {
-	if output, err := p.command(program, args...).CombinedOutput(); err != nil {
+	path, err := Find(program)
+	if err != nil {
+		return err
+	}
+	if output, err := p.command(path, args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w: %s", program, err, output)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/user"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -26,10 +27,6 @@ type Postgres struct {
 // given as "name=value". The caller must Close it. The error is a
 // *MissingError when Postgres is not installed.
 func StartPostgres(ctx context.Context, settings ...string) (*Postgres, error) {
-	server, err := Find("postgres")
-	if err != nil {
-		return nil, err
-	}
 	addr, err := FreeAddr()
 	if err != nil {
 		return nil, err
@@ -44,7 +41,7 @@ func StartPostgres(ctx context.Context, settings ...string) (*Postgres, error) {
 	}
 	pg := &Postgres{addr: addr.String(), password: rand.Text()}
 	pg.Process, err = NewProcess(Spec{
-		Path: server, Args: args, Env: []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH")},
+		Path: "postgres", Args: args, Env: []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH")},
 		Ready: func(ctx context.Context) error { return pg.exec(ctx, "SELECT 1") },
 		// SIGQUIT skips the checkpoint, so the next start recovers as after a
 		// crash; unlike SIGKILL it also ends the backends and frees shared memory.
@@ -64,10 +61,6 @@ func StartPostgres(ctx context.Context, settings ...string) (*Postgres, error) {
 }
 
 func (pg *Postgres) initialize() error {
-	initdb, err := Find("initdb")
-	if err != nil {
-		return err
-	}
 	passwordFile := filepath.Join(pg.dir, "password")
 	if err := os.WriteFile(passwordFile, []byte(pg.password), 0o600); err != nil {
 		return err
@@ -78,26 +71,21 @@ func (pg *Postgres) initialize() error {
 			return err
 		}
 	}
-	output, err := pg.command(initdb, "--pgdata=data", "--username=postgres", "--auth=password",
-		"--pwfile=password", "--encoding=UTF8", "--no-locale", "--no-sync").CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("initdb: %w\n%s", err, output)
-	}
-	return nil
+	return pg.tool("initdb", "--pgdata=data", "--username=postgres", "--auth=password",
+		"--pwfile=password", "--encoding=UTF8", "--no-locale", "--no-sync")
 }
 
 // unprivilegedUser names the user to run as, because Postgres refuses root.
 // It is nil when the current user will do.
 func unprivilegedUser() (*syscall.Credential, error) {
-	var credential *syscall.Credential
 	if os.Geteuid() != 0 {
-		return credential, nil
+		return nil, nil
 	}
 	nobody, err := user.Lookup("nobody")
 	if err != nil {
 		return nil, err
 	}
-	credential = new(syscall.Credential)
+	credential := new(syscall.Credential)
 	_, err = fmt.Sscan(nobody.Uid+" "+nobody.Gid, &credential.Uid, &credential.Gid)
 	return credential, err
 }
@@ -112,39 +100,25 @@ func (pg *Postgres) CreateDatabase(ctx context.Context) (string, error) {
 // DropDatabase removes a database that CreateDatabase made, and ends its
 // sessions. It is safe for concurrent use.
 func (pg *Postgres) DropDatabase(ctx context.Context, url string) error {
-	config, err := pgx.ParseConfig(url)
-	if err != nil {
-		return err
-	}
-	return pg.exec(ctx, "DROP DATABASE "+pgx.Identifier{config.Database}.Sanitize()+" WITH (FORCE)")
+	return pg.exec(ctx, "DROP DATABASE "+databaseName(url)+" WITH (FORCE)")
 }
 
 // Backup copies a database that is in use into a new one, with pg_dump and
 // pg_restore, and returns the copy's URL.
 func (pg *Postgres) Backup(ctx context.Context, url string) (string, error) {
-	dump, dumpErr := Find("pg_dump")
-	restore, err := Find("pg_restore")
-	if err := errors.Join(dumpErr, err); err != nil {
-		return "", err
-	}
 	backup, err := pg.CreateDatabase(ctx)
 	if err == nil {
-		err = pg.tool(dump, "--format=custom", "--compress=0", "--no-sync", "--file=backup", url)
+		err = pg.tool("pg_dump", "--format=custom", "--compress=0", "--no-sync", "--file=backup", url)
 	}
 	if err != nil {
 		return "", err
 	}
-	return backup, pg.tool(restore, "--single-transaction", "--dbname="+backup, "backup")
+	return backup, pg.tool("pg_restore", "--single-transaction", "--dbname="+backup, "backup")
 }
 
 // Swap ends the sessions of two databases and has each take the other's URL.
 func (pg *Postgres) Swap(ctx context.Context, first, second string) error {
-	one, firstErr := pgx.ParseConfig(first)
-	other, err := pgx.ParseConfig(second)
-	if err := errors.Join(firstErr, err); err != nil {
-		return err
-	}
-	named := strings.NewReplacer("$a", one.Database, "$b", other.Database).Replace
+	named := strings.NewReplacer("$a", databaseName(first), "$b", databaseName(second)).Replace
 	return pg.exec(ctx,
 		named(`ALTER DATABASE $a ALLOW_CONNECTIONS false; ALTER DATABASE $b ALLOW_CONNECTIONS false`),
 		named(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname IN ('$a', '$b')`),
@@ -154,6 +128,12 @@ func (pg *Postgres) Swap(ctx context.Context, first, second string) error {
 
 func (pg *Postgres) url(database string) string {
 	return fmt.Sprintf("postgres://postgres:%s@%s/%s?sslmode=disable", pg.password, pg.addr, database)
+}
+
+// databaseName reads a URL that CreateDatabase made, whose name needs no quoting.
+func databaseName(url string) string {
+	withoutQuery, _, _ := strings.Cut(url, "?")
+	return path.Base(withoutQuery)
 }
 
 func (pg *Postgres) exec(ctx context.Context, statements ...string) error {

@@ -16,12 +16,13 @@ import (
 const (
 	stopTimeout = 30 * time.Second
 	readyPoll   = 5 * time.Millisecond
+	logFile     = "output.log"
 	logTail     = 4 << 10
 )
 
 // A Spec says how to run a server.
 type Spec struct {
-	// Path and Args are the command, which runs in the server's folder.
+	// Path, which may be a bare name, and Args are the command. It runs in the server's folder.
 	Path string
 	Args []string
 	// Env is the whole environment; nil inherits this program's.
@@ -47,8 +48,12 @@ type Process struct {
 }
 
 // NewProcess makes the server's folder and does not start it. The caller
-// must Close it.
-func NewProcess(spec Spec) (*Process, error) {
+// must Close it. The error is a *MissingError when the program is not installed.
+func NewProcess(spec Spec) (_ *Process, err error) {
+	spec.Path, err = Find(spec.Path)
+	if err != nil {
+		return nil, err
+	}
 	spec.stop = cmp.Or(spec.stop, syscall.SIGTERM)
 	spec.abort = cmp.Or(spec.abort, syscall.SIGKILL)
 	dir, err := os.MkdirTemp("", "localserver-"+filepath.Base(spec.Path)+"-")
@@ -67,14 +72,12 @@ func (p *Process) PID() int { return p.pid }
 
 // Log returns everything that the server has printed, over all its runs.
 func (p *Process) Log() string {
-	log, err := os.ReadFile(p.logPath())
+	log, err := os.ReadFile(filepath.Join(p.dir, logFile))
 	if err != nil {
 		return err.Error()
 	}
 	return string(log)
 }
-
-func (p *Process) logPath() string { return filepath.Join(p.dir, "output.log") }
 
 func (p *Process) command(path string, args ...string) *exec.Cmd {
 	cmd := exec.Command(path, args...)
@@ -89,7 +92,7 @@ func (p *Process) Start(ctx context.Context) error {
 	if p.pid != 0 {
 		return fmt.Errorf("%s is already running", p.spec.Path)
 	}
-	log, err := os.OpenFile(p.logPath(), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	log, err := os.OpenFile(filepath.Join(p.dir, logFile), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}

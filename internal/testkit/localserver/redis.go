@@ -28,17 +28,13 @@ type Redis struct {
 // The caller must Close it. The error is a *MissingError when Redis is not
 // installed.
 func StartRedis(ctx context.Context, args ...string) (*Redis, error) {
-	server, err := Find("redis-server")
-	if err != nil {
-		return nil, err
-	}
 	addr, err := FreeAddr()
 	if err != nil {
 		return nil, err
 	}
 	r := &Redis{addr: addr}
 	r.Process, err = NewProcess(Spec{
-		Path: server,
+		Path: "redis-server",
 		Args: append([]string{"--bind", addr.IP.String(), "--port", strconv.Itoa(addr.Port), "--save", ""}, args...),
 		Ready: func(ctx context.Context) error {
 			// A plain dial comes first because the client logs each failed one.

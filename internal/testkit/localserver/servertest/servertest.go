@@ -62,13 +62,6 @@ func Redis(t testing.TB) string {
 	return OwnRedis(t).URL()
 }
 
-// RedisCluster returns the URL, for redis.ParseClusterURL, of an empty
-// three-node cluster that lasts until the test ends.
-func RedisCluster(t testing.TB) string {
-	t.Helper()
-	return OwnRedisCluster(t).URL()
-}
-
 // OwnPostgres returns a server that the test may stop, kill and pause.
 func OwnPostgres(t testing.TB) *localserver.Postgres {
 	t.Helper()

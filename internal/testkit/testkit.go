@@ -1,9 +1,13 @@
+// Package testkit starts the service and calls it from outside, for the
+// end-to-end tests, the load test and the fault injector.
 package testkit
 
 import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 )
 
 // Eventually polls until check passes. When the timeout has passed or ctx has
@@ -18,4 +22,13 @@ func Eventually(ctx context.Context, timeout time.Duration, what string, check f
 			return fmt.Errorf("gave up waiting for %s: %w", what, err)
 		}
 	}
+}
+
+// Sign makes an HS256 token of any claims, valid or not.
+func Sign(secret string, claims jwt.MapClaims) string {
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(secret))
+	if err != nil {
+		panic(err) // only claims that are not JSON fail
+	}
+	return token
 }

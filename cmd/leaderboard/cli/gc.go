@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// paceCollector lets the heap grow by 16 MB between collections, and by a quarter
+// tuneGC lets the heap grow by 16 MB between collections, and by a quarter
 // of whatever is live beyond 100 MB. The boards hold almost no pointers, so a
 // collection is cheap however large they are, and Go's default of doubling would
 // only waste memory.
-func paceCollector() {
+func tuneGC() {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for percent, ticks := 0, time.Tick(100*time.Millisecond); ; <-ticks {
 		metrics.Read(sample)
