@@ -130,7 +130,7 @@ func (s *bench) sendRandomScores(ctx context.Context, to board) error {
 
 // verifyBoard checks the open period of a board. It must not run beside writers.
 func (s *bench) verifyBoard(ctx context.Context, b board) error {
-	return s.verifyBoard(ctx, b)
+	return s.verify(ctx, b.slug, "", s.community.ranking(b))
 }
 
 // verify compares the standings of the leader and some members at random with

@@ -27,24 +27,24 @@ import (
 )
 
 type options struct {
-	Binary      string           `default:"bin/leaderboard" type:"path" help:"The leaderboard binary."`
-	Only        []*regexp.Regexp `name:"run" placeholder:"PATTERN" help:"Run the scenarios whose names match any of these regular expressions."`
-	List        bool             `help:"Print the names of the chosen scenarios and stop."`
-	Store       string           `default:"postgres" enum:"postgres,sqlite" help:"One of ${enum}. Its files go under TMPDIR, which should be on a real disk."`
-	Setting     []string         `placeholder:"NAME=VALUE" help:"Change a Postgres setting from its stock value."`
-	Members     int              `default:"1000000" help:"Members in the community."`
-	PerMember   int              `default:"10" help:"Events for each member in the log of the sum board alone, and in the imported file."`
-	Tree        string           `default:"random" enum:"random,bushy,deep" help:"One of ${enum}. The last two start with 100,000 directs or a chain of 100,000, and at most half the members."`
-	Tied        bool             `help:"Make most scores equal."`
-	Varied      bool             `help:"Mix phone numbers, e-mail addresses, URNs and UUIDs as ids, and nicknames in several scripts. The width scenarios always do."`
-	IDs         string           `name:"ids" default:"ascending" enum:"ascending,random" help:"The order of event ids: one of ${enum}."`
-	Duration    time.Duration    `default:"5s" help:"The length of one turn."`
-	Rounds      int              `default:"2" help:"Turns for each side of a comparison."`
-	Connections int              `default:"32" help:"Connections for reads and single writes."`
-	Endure      time.Duration    `default:"20m" help:"The length of the endurance scenario, which runs only when --run names it."`
-	Streams     int              `default:"5000" help:"Open streams in the streams scenario."`
-	Seed        uint64           `default:"1" help:"Seeds the community and its events."`
-	Podium      *url.URL         `placeholder:"URL" help:"Also measure the Podium that runs at this http URL, on a board that is removed afterwards."`
+	Binary      string          `default:"bin/leaderboard" type:"path" help:"The leaderboard binary."`
+	Only        []regexp.Regexp `name:"run" placeholder:"PATTERN" help:"Run the scenarios whose names match any of these regular expressions."`
+	List        bool            `help:"Print the names of the chosen scenarios and stop."`
+	Store       string          `default:"postgres" enum:"postgres,sqlite" help:"One of ${enum}. Its files go under TMPDIR, which should be on a real disk."`
+	Setting     []string        `placeholder:"NAME=VALUE" help:"Change a Postgres setting from its stock value."`
+	Members     int             `default:"1000000" help:"Members in the community."`
+	PerMember   int             `default:"10" help:"Events for each member in the log of the sum board alone, and in the imported file."`
+	Tree        string          `default:"random" enum:"random,bushy,deep" help:"One of ${enum}. The last two start with 100,000 directs or a chain of 100,000, and at most half the members."`
+	Tied        bool            `help:"Make most scores equal."`
+	Varied      bool            `help:"Mix phone numbers, e-mail addresses, URNs and UUIDs as ids, and nicknames in several scripts. The width scenarios always do."`
+	IDs         string          `name:"ids" default:"ascending" enum:"ascending,random" help:"The order of event ids: one of ${enum}."`
+	Duration    time.Duration   `default:"5s" help:"The length of one turn."`
+	Rounds      int             `default:"2" help:"Turns for each side of a comparison."`
+	Connections int             `default:"32" help:"Connections for reads and single writes."`
+	Endure      time.Duration   `default:"20m" help:"The length of the endurance scenario, which runs only when --run names it."`
+	Streams     int             `default:"5000" help:"Open streams in the streams scenario."`
+	Seed        uint64          `default:"1" help:"Seeds the community and its events."`
+	Podium      *url.URL        `placeholder:"URL" help:"Also measure the Podium that runs at this http URL, on a board that is removed afterwards."`
 }
 
 func main() {
@@ -120,7 +120,7 @@ func (o *options) runSetup(ctx context.Context, setup setup, table *report) (err
 }
 
 // choose keeps the scenarios that match a pattern, and the set-ups that they need.
-func choose(patterns []*regexp.Regexp) ([]setup, error) {
+func choose(patterns []regexp.Regexp) ([]setup, error) {
 	all := setups()
 	if len(patterns) == 0 {
 		return slices.DeleteFunc(all, func(s setup) bool { return s.onRequest }), nil
@@ -128,12 +128,12 @@ func choose(patterns []*regexp.Regexp) ([]setup, error) {
 	for _, pattern := range patterns {
 		matches := func(s scenario) bool { return pattern.MatchString(s.name) }
 		if !slices.ContainsFunc(all, func(s setup) bool { return slices.ContainsFunc(s.scenarios, matches) }) {
-			return nil, fmt.Errorf("--run: no scenario matches %q; --list names them", pattern)
+			return nil, fmt.Errorf("--run: no scenario matches %q; --list names them", pattern.String())
 		}
 	}
 	for i := range all {
 		all[i].scenarios = slices.DeleteFunc(all[i].scenarios, func(s scenario) bool {
-			return !slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(s.name) })
+			return !slices.ContainsFunc(patterns, func(pattern regexp.Regexp) bool { return pattern.MatchString(s.name) })
 		})
 	}
 	return slices.DeleteFunc(all, func(s setup) bool { return len(s.scenarios) == 0 }), nil

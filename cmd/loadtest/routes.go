@@ -72,6 +72,7 @@ var fullSteps = []step{
 	{name: "event", request: "GET /events/$event", contains: `"live":true`},
 	{name: "event-totals", request: "GET /events/totals", contains: `"steps"`},
 	{name: "ingest-limits", request: "GET /ingest", contains: `"maxEvents"`},
+	{name: "ingest-lookup", request: "POST /ingest/lookup", body: "[" + aPlanting + "]", contains: `"unknown"`},
 	{name: "published", request: "GET /published-events", contains: `"leaderboard.`},
 	{name: "rejected", request: "GET /rejected-events", contains: `"totalCount":0`},
 	{name: "retry", request: "POST /rejected-events/retry", body: `{"code":"referral_cycle"}`, contains: `"retried":0`},
