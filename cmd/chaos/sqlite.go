@@ -16,7 +16,7 @@ const walWriteLock = 120
 
 var errMissed = errors.New("the instance was not caught in a transaction")
 
-// pauseInTransaction calls provoke, and freezes the instance inside a write transaction.
+// pauseInTransaction calls trigger, and pauses the instance inside a write transaction.
 // It spins, because one lasts less than a millisecond.
 func pauseInTransaction(n *instance, trigger func() error) error {
 	index, err := os.Open(filepath.Join(n.Disk(), "leaderboard.db-shm"))
