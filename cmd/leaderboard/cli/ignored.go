@@ -13,7 +13,7 @@ import (
 )
 
 // AfterApply notes which settings were given, by flag or in the environment.
-func (c *Commands) AfterApply(parsed *kong.Context) error { //nolint:unparam // kong requires a hook to return an error
+func (c *Commands) AfterApply(parsed *kong.Context) error {
 	for _, flag := range parsed.Flags() {
 		onCommandLine := slices.ContainsFunc(parsed.Path, func(step *kong.Path) bool { return step.Flag == flag })
 		for _, name := range flag.Envs {
