@@ -132,12 +132,12 @@ func (c *importCmd) destination(ctx context.Context, h Host, report *importRepor
 	}
 	switch {
 	case !c.DryRun:
-		return serviceSender{client}, told, err
+		return client, told, err
 	case err != nil:
 		report.say(fmt.Sprintf("taking times as UTC, since the daily board's zone is unknown (%v)\n", err))
 		return dryRun, intake, nil
 	}
-	dryRun.Real = serviceSender{client}
+	dryRun.Real = client
 	return dryRun, told, nil
 }
 
@@ -155,27 +155,6 @@ func (c *importCmd) summarize(out io.Writer, total tabular.Summary, to tabular.S
 		text += fmt.Sprintf(", without a referrer: %d", total.Roots)
 	}
 	_, _ = fmt.Fprintf(out, "%s, refused: %d\n", text, total.Refused)
-}
-
-// serviceSender lets the file reader send through the HTTP client.
-type serviceSender struct{ client *apiclient.Client }
-
-func (s serviceSender) Send(ctx context.Context, events []byte) (tabular.Receipt, error) {
-	reply, err := s.client.Send(ctx, events)
-	receipt := tabular.Receipt{Accepted: reply.Accepted, Duplicates: reply.Duplicates, Retracted: reply.Retracted}
-	for _, r := range reply.Rejected {
-		receipt.Rejected = append(receipt.Rejected, tabular.Rejection{Index: r.Index, Message: r.Message + " (" + r.Code + ")"})
-	}
-	return receipt, err
-}
-
-func (s serviceSender) LookUp(ctx context.Context, events []byte) (tabular.Findings, error) {
-	reply, err := s.client.LookUp(ctx, events)
-	found := tabular.Findings{Position: reply.Position}
-	for _, state := range reply.States {
-		found.States = append(found.States, tabular.State(state))
-	}
-	return found, err
 }
 
 // importReport lists refused rows, under a progress bar when out is a terminal.

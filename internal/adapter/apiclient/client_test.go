@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/refresh"
+	"leaderboard/internal/app/wire"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -78,7 +79,7 @@ func TestABatchIsSentAgainUntilItIsAnswered(t *testing.T) {
 		answer(422, `{"position":9,"accepted":1,"duplicates":2,"rejected":[{"index":3,"id":"x","code":"id_conflict","message":"taken"}]}`))
 	got, err := client.Send(t.Context(), []byte("[1]"))
 	same(t, "error", err, nil)
-	same(t, "receipt", cmp.Diff(got, Receipt{9, 1, 2, 0, []Rejection{{3, "id_conflict", "taken"}}}), "")
+	same(t, "receipt", cmp.Diff(got, wire.Receipt{Accepted: 1, Duplicates: 2, Rejected: []wire.Rejection{{Index: 3, Code: "id_conflict", Message: "taken"}}}), "")
 	same(t, "requests", strings.Join(server.requests(), "\n")+"\n", strings.Repeat("POST /events Bearer key [1]\n", 6))
 }
 

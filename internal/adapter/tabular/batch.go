@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
@@ -31,9 +32,9 @@ func (a *array) add(line int, object []byte) {
 var errIncompleteReply = errors.New("the reply does not account for every event")
 
 // send returns the rejections as refusals of their lines.
-func (a *array) send(ctx context.Context, to Service) (Receipt, []Refusal, error) {
+func (a *array) send(ctx context.Context, to Service) (wire.Receipt, []Refusal, error) {
 	if len(a.lines) == 0 {
-		return Receipt{}, nil, nil
+		return wire.Receipt{}, nil, nil
 	}
 	receipt, err := to.Send(ctx, append(a.json, ']'))
 	if err == nil && receipt.Accepted+receipt.Duplicates+len(receipt.Rejected) != len(a.lines) {
@@ -45,10 +46,13 @@ func (a *array) send(ctx context.Context, to Service) (Receipt, []Refusal, error
 			err = errors.New("the reply rejects an event that was not sent")
 			break
 		}
+		if r.Code != "" {
+			r.Message += " (" + r.Code + ")"
+		}
 		refusals = append(refusals, Refusal{Line: a.lines[r.Index], Message: r.Message})
 	}
 	if err != nil {
-		return Receipt{}, nil, fmt.Errorf("sending the rows from line %d: %w", a.lines[0], err)
+		return wire.Receipt{}, nil, fmt.Errorf("sending the rows from line %d: %w", a.lines[0], err)
 	}
 	return receipt, refusals, nil
 }
@@ -108,10 +112,10 @@ func (b *batch) reset() {
 }
 
 // deliver sends the batch and adds the service's refusals to its own, by line.
-func (b *batch) deliver(ctx context.Context, to Service) (Receipt, error) {
+func (b *batch) deliver(ctx context.Context, to Service) (wire.Receipt, error) {
 	checked, notOwned, err := b.ownerChecks.send(ctx, to)
 	if err != nil {
-		return Receipt{}, err
+		return wire.Receipt{}, err
 	}
 	rejected := map[int]bool{}
 	for _, r := range checked.Rejected {

@@ -1,7 +1,6 @@
 package tabular
 
 import (
-	"archive/zip"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -63,7 +62,7 @@ func (t *cellTypes) mark(r *row, l *layout) error {
 // at returns a cell's type. Lines must be asked for in order.
 func (t *cellTypes) at(line, column int) (_ cellType, err error) {
 	if t.part == nil {
-		if t.part, err = openSheetPart(t.book.archive, t.sheet); err != nil {
+		if t.part, err = t.book.openSheetPart(t.sheet); err != nil {
 			return 0, err
 		}
 		t.decoder, t.types = xml.NewDecoder(t.part), map[int]cellType{}
@@ -145,29 +144,20 @@ func showsDate(style *excelize.Style) bool {
 }
 
 // openSheetPart follows the archive's relationships to a sheet's XML.
-func openSheetPart(archive *zip.Reader, sheet string) (fs.File, error) {
-	bookPart, err := related(archive, "", func(r relationship) bool { return strings.HasSuffix(r.Type, "/officeDocument") })
+func (w workbook) openSheetPart(sheet string) (fs.File, error) {
+	bookPart, err := w.related("", func(r relationship) bool { return strings.HasSuffix(r.Type, "/officeDocument") })
 	if err != nil {
 		return nil, err
 	}
-	var book struct {
-		Sheets []struct {
-			Name         string `xml:"name,attr"`
-			Relationship string `xml:"id,attr"`
-		} `xml:"sheets>sheet"`
-	}
-	if err := decodePart(archive, bookPart, &book); err != nil {
-		return nil, err
-	}
-	for _, s := range book.Sheets {
+	for _, s := range w.file.WorkBook.Sheets.Sheet {
 		if s.Name != sheet {
 			continue
 		}
-		part, err := related(archive, bookPart, func(r relationship) bool { return r.ID == s.Relationship })
+		part, err := w.related(bookPart, func(r relationship) bool { return r.ID == s.ID })
 		if err != nil {
 			return nil, err
 		}
-		return archive.Open(part)
+		return w.archive.Open(part)
 	}
 	return nil, errMissingPart
 }
@@ -181,12 +171,17 @@ type relationship struct {
 }
 
 // related returns the name of the first wanted part that part refers to.
-func related(archive *zip.Reader, part string, wanted func(relationship) bool) (string, error) {
+func (w workbook) related(part string, wanted func(relationship) bool) (string, error) {
 	folder, name := path.Split(part)
 	var list struct {
 		All []relationship `xml:"Relationship"`
 	}
-	if err := decodePart(archive, folder+"_rels/"+name+".rels", &list); err != nil {
+	file, err := w.archive.Open(folder + "_rels/" + name + ".rels")
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if err := xml.NewDecoder(file).Decode(&list); err != nil {
 		return "", err
 	}
 	at := slices.IndexFunc(list.All, wanted)
@@ -197,13 +192,4 @@ func related(archive *zip.Reader, part string, wanted func(relationship) bool) (
 		return absolute, nil
 	}
 	return path.Join(folder, list.All[at].Target), nil
-}
-
-func decodePart[T any](archive *zip.Reader, name string, into *T) error {
-	part, err := archive.Open(name)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = part.Close() }()
-	return xml.NewDecoder(part).Decode(into)
 }

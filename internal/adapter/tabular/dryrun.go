@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
@@ -21,19 +23,19 @@ type DryRun struct {
 }
 
 // LookUp asks the real service.
-func (r *DryRun) LookUp(ctx context.Context, events []byte) (Findings, error) {
+func (r *DryRun) LookUp(ctx context.Context, events []byte) (wire.Findings, error) {
 	if r.Real == nil {
-		return Findings{States: slices.Repeat([]State{Unknown}, len(event.Split(events)))}, nil
+		return wire.Findings{States: slices.Repeat([]query.EventState{query.EventUnknown}, len(event.Split(events)))}, nil
 	}
 	return r.Real.LookUp(ctx, events)
 }
 
 // Send counts an event that passes as accepted.
-func (r *DryRun) Send(_ context.Context, events []byte) (Receipt, error) {
-	var receipt Receipt
+func (r *DryRun) Send(_ context.Context, events []byte) (wire.Receipt, error) {
+	var receipt wire.Receipt
 	for i, raw := range event.Split(events) {
 		if _, err := event.Decode(raw, r.Now); err != nil {
-			receipt.Rejected = append(receipt.Rejected, Rejection{Index: i, Message: err.Error()})
+			receipt.Rejected = append(receipt.Rejected, wire.Rejection{Index: i, Message: err.Error()})
 			continue
 		}
 		receipt.Accepted++

@@ -7,15 +7,16 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
 // sentRow is a row of a batch that gave an event.
 type sentRow struct {
-	line int
-	id   string
-	// object is its event, within the batch's array.
-	object  []byte
+	// The event's object is a slice of the batch's array.
+	lineEvent
+	id      string
 	subject subject
 	ownID   bool
 }
@@ -51,7 +52,7 @@ type duplicates struct {
 }
 
 // review checks a batch that has been sent. It refuses the rows that --retract undid.
-func (d *duplicates) review(ctx context.Context, b *batch, receipt *Receipt) error {
+func (d *duplicates) review(ctx context.Context, b *batch, receipt *wire.Receipt) error {
 	// A new row with a time can lose to one above it, since equal times go by id.
 	mayTie := slices.ContainsFunc(b.sent, func(row sentRow) bool { return row.subject.at != "" && !row.ownID })
 	if receipt.Duplicates == 0 && receipt.Retracted == 0 && len(d.superseded) == 0 && !mayTie {
@@ -80,7 +81,7 @@ func (d *duplicates) findSuperseded(ctx context.Context, sent []sentRow) error {
 	var events []lineEvent
 	for _, row := range sent {
 		if row.subject != (subject{}) {
-			rows, events = append(rows, row), append(events, lineEvent{row.line, row.object})
+			rows, events = append(rows, row), append(events, row.lineEvent)
 		}
 	}
 	found, err := lookUp(ctx, d.service, d.opts, events)
@@ -90,10 +91,10 @@ func (d *duplicates) findSuperseded(ctx context.Context, sent []sentRow) error {
 	d.position = max(d.position, found.Position)
 	for i, row := range rows {
 		switch state := found.States[i]; {
-		case state == Superseded && !row.ownID:
+		case state == query.EventSuperseded && !row.ownID:
 			row.object = slices.Clone(row.object)
 			d.superseded[row.subject] = row
-		case state != Unknown:
+		case state != query.EventUnknown:
 			delete(d.superseded, row.subject)
 		}
 	}
@@ -106,14 +107,14 @@ func (d *duplicates) findUndone(ctx context.Context, sent []sentRow) (undone []R
 	var object jx.Writer
 	var events []lineEvent
 	for _, row := range sent {
-		events = append(events, lineEvent{row.line, row.object}, lineEvent{row.line, slices.Clone(encodeRetraction(&object, row.id))})
+		events = append(events, row.lineEvent, lineEvent{row.line, slices.Clone(encodeRetraction(&object, row.id))})
 	}
 	found, err := lookUp(ctx, d.service, d.opts, events)
 	if err != nil {
 		return nil, err
 	}
 	for i, row := range sent {
-		if found.States[2*i] != Unknown && found.States[2*i+1] != Unknown {
+		if found.States[2*i] != query.EventUnknown && found.States[2*i+1] != query.EventUnknown {
 			delete(d.superseded, row.subject)
 			undone = append(undone, Refusal{Line: row.line, Message: "was retracted, which is final; to count it again, import it with a new --id-prefix"})
 		}
@@ -123,7 +124,7 @@ func (d *duplicates) findUndone(ctx context.Context, sent []sentRow) (undone []R
 
 // restate sends the superseded rows again, as new events, once the whole file
 // has been sent. The service refuses a referral whose member has been moved.
-func (d *duplicates) restate(ctx context.Context, delivered func(Receipt, []Refusal)) error {
+func (d *duplicates) restate(ctx context.Context, delivered func(wire.Receipt, []Refusal)) error {
 	var events []lineEvent
 	for _, row := range slices.SortedFunc(maps.Values(d.superseded), func(a, b sentRow) int { return a.line - b.line }) {
 		events = append(events, lineEvent{row.line, withID(row, restatementID(row.id, d.position))})

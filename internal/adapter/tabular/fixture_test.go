@@ -11,6 +11,8 @@ import (
 	"time"
 	_ "time/tzdata"
 
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
@@ -29,7 +31,7 @@ type ledger struct {
 	failAt int
 }
 
-func (l *ledger) Send(_ context.Context, body []byte) (receipt Receipt, err error) {
+func (l *ledger) Send(_ context.Context, body []byte) (receipt wire.Receipt, err error) {
 	l.sizes = append(l.sizes, len(body))
 	if len(l.sizes) == l.failAt {
 		return receipt, os.ErrDeadlineExceeded
@@ -41,9 +43,9 @@ func (l *ledger) Send(_ context.Context, body []byte) (receipt Receipt, err erro
 	for i, c := range candidates {
 		switch digest, seen := l.digests[c.ID]; {
 		case c.Refusal != nil:
-			receipt.Rejected = append(receipt.Rejected, Rejection{i, c.Refusal.Message})
+			receipt.Rejected = append(receipt.Rejected, wire.Rejection{Index: i, Message: c.Refusal.Message})
 		case seen && digest != c.Digest:
-			receipt.Rejected = append(receipt.Rejected, Rejection{i, "id_conflict"})
+			receipt.Rejected = append(receipt.Rejected, wire.Rejection{Index: i, Message: "id_conflict"})
 		case seen:
 			receipt.Duplicates++
 		default:
@@ -55,12 +57,12 @@ func (l *ledger) Send(_ context.Context, body []byte) (receipt Receipt, err erro
 }
 
 // LookUp knows ids only. Tests of what no longer holds use the real service.
-func (l *ledger) LookUp(_ context.Context, body []byte) (found Findings, err error) {
+func (l *ledger) LookUp(_ context.Context, body []byte) (found wire.Findings, err error) {
 	candidates, err := event.DecodeBatch(body, today)
 	for _, c := range candidates {
-		state := Unknown
+		state := query.EventUnknown
 		if _, seen := l.digests[c.ID]; seen {
-			state = Stored
+			state = query.EventStored
 		}
 		found.States = append(found.States, state)
 	}

@@ -21,19 +21,13 @@ type idGenerator struct {
 	scratch []byte
 }
 
-// name returns the event's time, a hash of its fields and its count among
+// next returns the event's time, a hash of its fields and its count among
 // identical rows. The time leads because a file in time order then has
 // ascending ids, which the log indexes several times faster.
-func (n *idGenerator) name(v *values) string {
+func (n *idGenerator) next(v *values) string {
 	stem, sum := appendStem(n.scratch[:0], v)
 	n.scratch = strconv.AppendUint(stem, n.seen.add(binary.BigEndian.Uint16(sum[8:]), binary.BigEndian.Uint64(sum[:])), 10)
 	return string(n.scratch)
-}
-
-// firstID is the id of the first of the rows identical to v.
-func firstID(v *values) string {
-	stem, _ := appendStem(nil, v)
-	return string(stem) + "1"
 }
 
 // appendStem writes into an empty buffer all of an id but its count.

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"time"
 
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
@@ -21,23 +22,9 @@ import (
 type Service interface {
 	// Send delivers a JSON array of events, and does not keep the slice.
 	// An error ends the import; rejected events are not one.
-	Send(ctx context.Context, events []byte) (Receipt, error)
+	Send(ctx context.Context, events []byte) (wire.Receipt, error)
 	// LookUp takes the same array, and stores nothing.
-	LookUp(ctx context.Context, events []byte) (Findings, error)
-}
-
-// Receipt accounts for every event of a batch.
-type Receipt struct {
-	Accepted, Duplicates int
-	// Retracted counts the accepted and duplicate events that a retraction has cancelled.
-	Retracted int
-	Rejected  []Rejection
-}
-
-// Rejection explains why the event at Index of a batch was not stored.
-type Rejection struct {
-	Index   int
-	Message string
+	LookUp(ctx context.Context, events []byte) (wire.Findings, error)
 }
 
 // Options say how to read a file. Messages call them by the import command's
@@ -159,7 +146,7 @@ func sendRows(ctx context.Context, c *converter, to Service, watcher Watcher) (t
 		if err != nil {
 			continue
 		}
-		var receipt Receipt
+		var receipt wire.Receipt
 		receipt, err = b.deliver(ctx, to)
 		if err == nil && !c.opts.Retract {
 			err = repeats.review(ctx, b, &receipt)
@@ -181,7 +168,7 @@ func sendRows(ctx context.Context, c *converter, to Service, watcher Watcher) (t
 	if err := cmp.Or(err, readErr); err != nil {
 		return total, err
 	}
-	err = repeats.restate(ctx, func(receipt Receipt, refusals []Refusal) {
+	err = repeats.restate(ctx, func(receipt wire.Receipt, refusals []Refusal) {
 		uncount(receipt.Accepted+len(refusals), &total.Duplicates, &total.Accepted)
 		total.Accepted += receipt.Accepted
 		total.Refused += len(refusals)

@@ -12,6 +12,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
@@ -57,25 +58,25 @@ func TestAnInterruptedImportIsFinishedByRunningItAgain(t *testing.T) {
 	}
 }
 
-type senderFunc func([]byte) (Receipt, error)
+type senderFunc func([]byte) (wire.Receipt, error)
 
-func (f senderFunc) Send(_ context.Context, events []byte) (Receipt, error) { return f(events) }
+func (f senderFunc) Send(_ context.Context, events []byte) (wire.Receipt, error) { return f(events) }
 
-func (senderFunc) LookUp(context.Context, []byte) (Findings, error) {
-	return Findings{}, errors.ErrUnsupported
+func (senderFunc) LookUp(context.Context, []byte) (wire.Findings, error) {
+	return wire.Findings{}, errors.ErrUnsupported
 }
 
 func TestCancellingEndsAnImport(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	to := senderFunc(func([]byte) (Receipt, error) { cancel(); return Receipt{Accepted: 1}, nil })
+	to := senderFunc(func([]byte) (wire.Receipt, error) { cancel(); return wire.Receipt{Accepted: 1}, nil })
 	total, err := Import(ctx, saved(t, plantings(100)), Options{Zone: shanghai, MaxEvents: 1, MaxBodyBytes: 1000}, to, &outcome{})
 	same(t, "cancelled", errors.Is(err, context.Canceled), true)
 	same(t, "stopped within the batches already read", total.Rows <= batches, true)
 }
 
 func TestAReplyThatDoesNotAddUpIsAnError(t *testing.T) {
-	for _, receipt := range []Receipt{{}, {Accepted: 1, Rejected: []Rejection{{Index: 2}}}} {
-		to := senderFunc(func([]byte) (Receipt, error) { return receipt, nil })
+	for _, receipt := range []wire.Receipt{{}, {Accepted: 1, Rejected: []wire.Rejection{{Index: 2}}}} {
+		to := senderFunc(func([]byte) (wire.Receipt, error) { return receipt, nil })
 		mentions(t, fmt.Sprint(importPath(t, to, saved(t, plantings(2)), Options{}).err), "the reply")
 	}
 }
@@ -162,7 +163,7 @@ func BenchmarkReadingRowsWithoutIDs(b *testing.B) {
 		fmt.Fprintf(&file, "D%011d,%d,2024-01-05 %02d:%02d:%02d\n", i, 1+i%9, i/3600%24, i/60%60, i%60)
 	}
 	path := saved(b, file.String())
-	to := senderFunc(func([]byte) (Receipt, error) { return Receipt{Accepted: event.MaxBatch}, nil })
+	to := senderFunc(func([]byte) (wire.Receipt, error) { return wire.Receipt{Accepted: event.MaxBatch}, nil })
 	for b.Loop() {
 		same(b, "error", importPath(b, to, path, Options{MaxBodyBytes: 4 << 20}).err, nil)
 	}

@@ -3,28 +3,9 @@ package tabular
 import (
 	"context"
 	"fmt"
+
+	"leaderboard/internal/app/wire"
 )
-
-// State is what the service holds under an event's id.
-type State string
-
-// The states of an event.
-const (
-	Unknown State = "unknown"
-	Stored  State = "stored"
-	// Retracted covers an event that was replaced.
-	Retracted State = "retracted"
-	// Superseded is a profile, friendship or referral that says something other
-	// than what now holds.
-	Superseded State = "superseded"
-)
-
-// Findings holds the state of each event asked about.
-type Findings struct {
-	// Position is the length of the service's log.
-	Position int64
-	States   []State
-}
 
 // lineEvent is the JSON object that a line gives.
 type lineEvent struct {
@@ -48,7 +29,7 @@ func inRequests(opts *Options, events []lineEvent, use func(*array) error) error
 	return nil
 }
 
-func lookUp(ctx context.Context, service Service, opts *Options, events []lineEvent) (all Findings, err error) {
+func lookUp(ctx context.Context, service Service, opts *Options, events []lineEvent) (all wire.Findings, err error) {
 	err = inRequests(opts, events, func(request *array) error {
 		found, err := service.LookUp(ctx, append(request.json, ']'))
 		if err == nil && len(found.States) != len(request.lines) {
@@ -57,7 +38,7 @@ func lookUp(ctx context.Context, service Service, opts *Options, events []lineEv
 		if err != nil {
 			return fmt.Errorf("looking up the rows from line %d: %w", request.lines[0], err)
 		}
-		all = Findings{found.Position, append(all.States, found.States...)}
+		all = wire.Findings{Position: found.Position, States: append(all.States, found.States...)}
 		return nil
 	})
 	return all, err

@@ -107,4 +107,4 @@ func (a *agreement[T]) result(errUnreadable, errExcluded error) (T, notations, e
 // import instead of refusing one row.
 type fatalError struct{ error }
 
-func (h fatalError) Unwrap() error { return h.error }
+func (e fatalError) Unwrap() error { return e.error }

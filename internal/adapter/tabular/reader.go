@@ -20,10 +20,10 @@ type reader struct {
 
 	batch *batch
 	// bytes is the size of the largest request that batch will make.
-	bytes       int
-	idGenerator idGenerator
-	event       values
-	object      jx.Writer
+	bytes  int
+	ids    idGenerator
+	event  values
+	object jx.Writer
 }
 
 // run reads to the end. After a fatal error the unfinished batch is not sent, so
@@ -63,7 +63,7 @@ func (r *reader) take(ctx context.Context, in *row) error {
 	}
 	ownID := r.event[id] != ""
 	if !ownID {
-		r.event[id] = r.idGenerator.name(&r.event)
+		r.event[id] = r.ids.next(&r.event)
 	}
 	r.event.prefixIDs(r.opts.IDPrefix)
 	object := encode(&r.object, &r.event)
@@ -75,7 +75,7 @@ func (r *reader) take(ctx context.Context, in *row) error {
 	case !r.opts.Retract:
 		b.events.add(in.line, object)
 		inArray := b.events.json[len(b.events.json)-len(object):]
-		b.sent = append(b.sent, sentRow{in.line, r.event[id], inArray, subjectOf(s, &r.event), ownID})
+		b.sent = append(b.sent, sentRow{lineEvent{in.line, inArray}, r.event[id], subjectOf(s, &r.event), ownID})
 	case ownID && r.event[replaces] == "":
 		b.targets = append(b.targets, target{in.line, r.event[id], len(b.ownerChecks.lines)})
 		b.ownerChecks.add(in.line, object)

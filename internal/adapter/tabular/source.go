@@ -79,7 +79,9 @@ func withSource(ctx context.Context, path string, opts *Options, p *plan, use fu
 		return err
 	}
 	open := openTable
-	switch magic := text.magic(); {
+	magic := make([]byte, 4)
+	_, _ = file.ReadAt(magic, 0) // a shorter file matches none
+	switch {
 	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
 		return withWorkbook(path, opts, p, use)
 	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):

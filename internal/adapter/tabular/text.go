@@ -33,12 +33,6 @@ func newText(file io.ReaderAt, size int64, name string) (*text, error) {
 	return t, nil
 }
 
-func (t *text) magic() []byte {
-	start := make([]byte, 4)
-	n, _ := t.file.ReadAt(start, 0)
-	return start[:n]
-}
-
 // stream is one pass over a text, as UTF-8.
 type stream struct {
 	io.Reader

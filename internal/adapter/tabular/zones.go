@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/go-faster/jx"
+
+	"leaderboard/internal/app/query"
 )
 
 // checkZone fails if the file was imported with its times read in another zone.
@@ -76,7 +78,8 @@ func (z *zoneComparison) add(r *row) {
 	}
 	for i := range pair {
 		v := &pair[i]
-		v[id] = firstID(v)
+		stem, _ := appendStem(nil, v)
+		v[id] = string(stem) + "1" // the first of the rows identical to v
 		v.prefixIDs(z.chosen.opts.IDPrefix)
 		z.asked = append(z.asked, lineEvent{r.line, slices.Clone(encode(&z.object, v))})
 	}
@@ -91,11 +94,11 @@ func (z *zoneComparison) ask(ctx context.Context) error {
 	stated := z.chosen.opts.ZoneStated
 	for i := 0; i < len(z.asked); i += 2 {
 		chosen, other := found.States[i], found.States[i+1]
-		switch inForce := other == Stored || other == Superseded; {
-		case stated && other == Unknown:
+		switch inForce := other == query.EventStored || other == query.EventSuperseded; {
+		case stated && other == query.EventUnknown:
 			z.found = 0
 			return errStop
-		case inForce && chosen == Unknown && z.found == 0:
+		case inForce && chosen == query.EventUnknown && z.found == 0:
 			z.found = z.asked[i].line
 		}
 	}

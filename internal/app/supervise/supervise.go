@@ -59,20 +59,15 @@ func Restart(ctx context.Context, work func(context.Context) error) error {
 
 // Group is an errgroup.Group whose goroutines report a panic as their error. The
 // zero Group is ready to use.
-type Group struct{ group *errgroup.Group }
+type Group errgroup.Group
 
 // WithContext returns a Group, and a context that ends with its first error or its Wait.
 func WithContext(ctx context.Context) (*Group, context.Context) {
 	group, ctx := errgroup.WithContext(ctx)
-	return &Group{group: group}, ctx
+	return (*Group)(group), ctx
 }
 
-func (g *Group) inner() *errgroup.Group {
-	if g.group == nil {
-		g.group = new(errgroup.Group)
-	}
-	return g.group
-}
+func (g *Group) inner() *errgroup.Group { return (*errgroup.Group)(g) }
 
 // SetLimit bounds the goroutines that run at once.
 func (g *Group) SetLimit(limit int) { g.inner().SetLimit(limit) }

@@ -1,0 +1,25 @@
+package wire
+
+import "leaderboard/internal/app/query"
+
+// Receipt is the reply to a batch of events. It accounts for each of them.
+type Receipt struct {
+	Accepted   int `json:"accepted"`
+	Duplicates int `json:"duplicates"`
+	// Retracted counts the accepted and duplicate events that a retraction has cancelled.
+	Retracted int         `json:"retracted"`
+	Rejected  []Rejection `json:"rejected"`
+}
+
+// Rejection explains why the event at Index of a batch was not stored.
+type Rejection struct {
+	Index   int    `json:"index"`
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// Findings holds the state of each event that was looked up, at a position of the log.
+type Findings struct {
+	Position int64              `json:"position"`
+	States   []query.EventState `json:"states"`
+}
