@@ -15,8 +15,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"leaderboard/internal/adapter/apiclient"
 	"leaderboard/internal/adapter/tabular"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
@@ -97,7 +97,7 @@ func (c *importCmd) Run(ctx context.Context, h Host) error {
 
 // zones returns the zone to read times in, and the others that the daily board
 // has had, in which an earlier import may have read them.
-func (c *importCmd) zones(intake apiclient.Intake) (zone *time.Location, others []*time.Location, err error) {
+func (c *importCmd) zones(intake wire.Intake) (zone *time.Location, others []*time.Location, err error) {
 	chosen := cmp.Or(c.TimeZone, intake.TimeZone, "UTC")
 	zone, err = time.LoadLocation(chosen)
 	if err != nil {
@@ -118,14 +118,14 @@ func (c *importCmd) zones(intake apiclient.Intake) (zone *time.Location, others 
 
 // destination finds where events go. A dry run wants only the server's zone,
 // and does without if it must.
-func (c *importCmd) destination(ctx context.Context, h Host, report *importReport) (tabular.Service, apiclient.Intake, error) {
-	intake := apiclient.Intake{MaxEvents: event.MaxBatch, MaxBodyBytes: maxImportBodyBytes}
+func (c *importCmd) destination(ctx context.Context, h Host, report *importReport) (tabular.Service, wire.Intake, error) {
+	intake := wire.Intake{MaxEvents: event.MaxBatch, MaxBodyBytes: maxImportBodyBytes}
 	dryRun := &tabular.DryRun{Now: h.Now()}
 	if c.DryRun && c.TimeZone != "" {
 		return dryRun, intake, nil
 	}
 	client, err := c.client("ingest")
-	var told apiclient.Intake
+	var told wire.Intake
 	if err == nil {
 		client.OnRetry = report.retrying
 		told, err = client.Intake(ctx)

@@ -110,7 +110,7 @@ func TestIntakeWaitsForAStartingServerButNotForAMissingOne(t *testing.T) {
 	client, _ := serve(t, answer(503, ""), answer(200, `{"timeZone":"Asia/Shanghai","maxEvents":5,"maxBodyBytes":6}`))
 	got, err := client.Intake(t.Context())
 	same(t, "error", err, nil)
-	same(t, "intake", fmt.Sprint(got), fmt.Sprint(Intake{"Asia/Shanghai", nil, 5, 6}))
+	same(t, "intake", fmt.Sprint(got), fmt.Sprint(wire.Intake{TimeZone: "Asia/Shanghai", MaxEvents: 5, MaxBodyBytes: 6}))
 
 	for want, reply := range map[string]http.HandlerFunc{"cannot reach the server": hangUp, "like a leaderboard service": answer(200, "<html>")} {
 		client, server := serve(t, reply)

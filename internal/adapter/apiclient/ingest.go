@@ -7,20 +7,10 @@ import (
 	"leaderboard/internal/app/wire"
 )
 
-// Intake is what a sender needs to know before its first batch.
-type Intake struct {
-	// TimeZone is the daily board's zone.
-	TimeZone string `json:"timeZone"`
-	// EarlierTimeZones are the other zones that it has had.
-	EarlierTimeZones []string `json:"earlierTimeZones"`
-	MaxEvents        int      `json:"maxEvents"`
-	MaxBodyBytes     int      `json:"maxBodyBytes"`
-}
-
 // Intake asks for the service's zone and batch limits. It waits for a server
 // that is starting, and fails at once when none is listening.
-func (c *Client) Intake(ctx context.Context) (Intake, error) {
-	return call[Intake](ctx, c, request{method: http.MethodGet, path: "/ingest", timeout: attemptTimeout})
+func (c *Client) Intake(ctx context.Context) (wire.Intake, error) {
+	return call[wire.Intake](ctx, c, request{method: http.MethodGet, path: "/ingest", timeout: attemptTimeout})
 }
 
 // Send posts a JSON array of events. Rejected events are in the receipt and

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"leaderboard/internal/app/ingest"
-	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 )
@@ -53,12 +53,9 @@ func (s *server) ingestInfo(c *call) error {
 		return err
 	}
 	earlier, err := s.Full.Query.EarlierZones(c.ctx())
-	return reply(c, http.StatusOK, struct {
-		TimeZone     string   `json:"timeZone"`
-		EarlierZones []string `json:"earlierTimeZones"`
-		MaxEvents    int      `json:"maxEvents"`
-		MaxBodyBytes int      `json:"maxBodyBytes"`
-	}{daily.TimeZone, append([]string{}, earlier...), event.MaxBatch, maxEventsBody}, err)
+	return reply(c, http.StatusOK, wire.Intake{
+		TimeZone: daily.TimeZone, EarlierTimeZones: append([]string{}, earlier...), MaxEvents: event.MaxBatch, MaxBodyBytes: maxEventsBody,
+	}, err)
 }
 
 func (s *server) lookUpEvents(c *call) error {
@@ -68,8 +65,5 @@ func (s *server) lookUpEvents(c *call) error {
 	}
 	states, position, err := s.Full.Query.LookUp(c.ctx(), body)
 	c.position = position
-	return reply(c, http.StatusOK, struct {
-		Position event.Position     `json:"position"`
-		States   []query.EventState `json:"states"`
-	}{position, states}, err)
+	return reply(c, http.StatusOK, wire.Findings{Position: int64(position), States: states}, err)
 }

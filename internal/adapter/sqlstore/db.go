@@ -33,8 +33,6 @@ type dialect interface {
 	listed(sqlType string) string
 	// clock is the database's time in milliseconds since 1970.
 	clock() string
-	// scrub is the statement that drops the remains of deleted rows, if one is needed.
-	scrub() string
 }
 
 // DB is a store.Database.
@@ -43,6 +41,8 @@ type DB struct {
 	reads, writes *sql.DB
 	dialect       dialect
 	folder        string
+	// scrub is the statement that drops the remains of deleted rows, if one is needed.
+	scrub string
 }
 
 // Migrate brings the schema up to date.
@@ -125,8 +125,8 @@ func (db *DB) TryAppend(ctx context.Context, after store.Mark, events []event.Ev
 
 // Scrub implements store.Database.
 func (db *DB) Scrub(ctx context.Context) error {
-	if statement := db.dialect.scrub(); statement != "" {
-		return db.session().exec(ctx, statement)
+	if db.scrub != "" {
+		return db.session().exec(ctx, db.scrub)
 	}
 	return nil
 }

@@ -121,5 +121,3 @@ func (postgres) listed(sqlType string) string {
 }
 
 func (postgres) clock() string { return "(extract(epoch FROM clock_timestamp()) * 1000)::bigint" }
-
-func (postgres) scrub() string { return "" }

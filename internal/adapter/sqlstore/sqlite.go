@@ -48,7 +48,7 @@ func OpenSQLite(folder string) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
-	return &DB{reads: reads, writes: writes, dialect: sqlite{}, folder: "sqlite"}, nil
+	return &DB{reads: reads, writes: writes, dialect: sqlite{}, folder: "sqlite", scrub: "PRAGMA wal_checkpoint(TRUNCATE)"}, nil
 }
 
 type sqlite struct{}
@@ -111,5 +111,3 @@ func (sqlite) tryAppend(ctx context.Context, db *DB, stamp int64, chunks, index 
 func (sqlite) listed(string) string { return "IN (SELECT value FROM json_each($1))" }
 
 func (sqlite) clock() string { return "CAST(unixepoch('subsec') * 1000 AS integer)" }
-
-func (sqlite) scrub() string { return "PRAGMA wal_checkpoint(TRUNCATE)" }

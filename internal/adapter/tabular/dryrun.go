@@ -33,15 +33,16 @@ func (r *DryRun) LookUp(ctx context.Context, events []byte) (wire.Findings, erro
 // Send counts an event that passes as accepted.
 func (r *DryRun) Send(_ context.Context, events []byte) (wire.Receipt, error) {
 	var receipt wire.Receipt
-	for i, raw := range event.Split(events) {
-		if _, err := event.Decode(raw, r.Now); err != nil {
-			receipt.Rejected = append(receipt.Rejected, wire.Rejection{Index: i, Message: err.Error()})
+	candidates, err := event.DecodeBatch(events, r.Now)
+	for i, c := range candidates {
+		if c.Refusal != nil {
+			receipt.Rejected = append(receipt.Rejected, wire.Rejection{Index: i, Message: c.Refusal.Error()})
 			continue
 		}
 		receipt.Accepted++
 		if len(r.Sample) < sampleSize {
-			r.Sample = append(r.Sample, string(raw))
+			r.Sample = append(r.Sample, string(event.Split(events)[i]))
 		}
 	}
-	return receipt, nil
+	return receipt, err
 }

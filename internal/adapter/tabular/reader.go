@@ -14,7 +14,7 @@ const retractionBytes = 80
 // reader fills batches from a source, while earlier ones are being sent.
 type reader struct {
 	*converter
-	// Batches circulate: empty ones arrive on free and leave full on ready.
+	// Batches are reused to save memory: they arrive on free and leave on ready.
 	free  <-chan *batch
 	ready chan<- *batch
 

@@ -23,3 +23,13 @@ type Findings struct {
 	Position int64              `json:"position"`
 	States   []query.EventState `json:"states"`
 }
+
+// Intake is what a sender needs to know before its first batch.
+type Intake struct {
+	// TimeZone is the daily board's zone.
+	TimeZone string `json:"timeZone"`
+	// EarlierTimeZones are the other zones that it has had.
+	EarlierTimeZones []string `json:"earlierTimeZones"`
+	MaxEvents        int      `json:"maxEvents"`
+	MaxBodyBytes     int      `json:"maxBodyBytes"`
+}

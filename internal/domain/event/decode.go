@@ -55,26 +55,15 @@ const (
 	Delivered
 )
 
-// Decode validates one JSON event from outside, received at now.
-func Decode(raw []byte, now time.Time) (Event, error) {
-	c := decodeOne(raw, now, false)
-	if c.Refusal != nil {
-		return c.Event, c.Refusal
-	}
-	return c.Event, nil
-}
-
 // DecodeOwn validates one JSON event that a source inside the service made,
 // whose id may start with OwnPrefix.
-func DecodeOwn(raw []byte, now time.Time) Candidate { return decodeOne(raw, now, true) }
-
-func decodeOne(raw []byte, now time.Time, own bool) Candidate {
+func DecodeOwn(raw []byte, now time.Time) Candidate {
 	d := jx.DecodeBytes(raw)
 	var f rawEvent
 	if err := finish(d, f.read(d)); err != nil {
 		return Candidate{Refusal: err}
 	}
-	return f.candidate(now, own)
+	return f.candidate(now, true)
 }
 
 // DecodeBatch validates a body that holds one event or an array of them. It

@@ -38,7 +38,7 @@ func TestAPercentageIsCutTowardZeroWithoutOverflow(t *testing.T) {
 
 func TestTheDigestIgnoresSpellingAndADefaultedTime(t *testing.T) {
 	digest := func(json string, at time.Time) uint64 {
-		e, err := event.Decode([]byte(json), at)
+		e, err := decode([]byte(json), at)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -56,11 +56,11 @@ func TestTheDigestIgnoresSpellingAndADefaultedTime(t *testing.T) {
 func TestBrokenJSONIsNeverHalfRead(t *testing.T) {
 	const score = `{"id":"a","type":"score","userId":"A","amount":1}`
 	for _, body := range []string{score + " [1,", score + " x", score + score, strings.Replace(score, `"A"`, `"A\ud800"`, 1)} {
-		if _, err := event.Decode([]byte(body), now); err == nil {
+		if _, err := decode([]byte(body), now); err == nil {
 			t.Errorf("%s was accepted", body)
 		}
 	}
-	if e, err := event.Decode([]byte(strings.Replace(score, `"A"`, ` "\ud83c\udf33\uFFFD" `, 1)+"\n"), now); err != nil || e.User != "🌳\uFFFD" {
+	if e, err := decode([]byte(strings.Replace(score, `"A"`, ` "\ud83c\udf33\uFFFD" `, 1)+"\n"), now); err != nil || e.User != "🌳\uFFFD" {
 		t.Errorf("escapes gave %q, %v", e.User, err)
 	}
 }
@@ -80,4 +80,16 @@ func TestAStoredRecordKeepsItsMeaning(t *testing.T) {
 	if _, err := event.Unpack(nil, "\x63\x00\x00"); !errors.Is(err, event.ErrUnknownEntry) {
 		t.Errorf("an unknown kind gave %v", err)
 	}
+}
+
+// decode reads one event from outside.
+func decode(body []byte, now time.Time) (event.Event, error) {
+	batch, err := event.DecodeBatch(body, now)
+	if err != nil {
+		return event.Event{}, err
+	}
+	if batch[0].Refusal != nil {
+		return event.Event{}, batch[0].Refusal
+	}
+	return batch[0].Event, nil
 }
