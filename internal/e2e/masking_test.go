@@ -121,3 +121,13 @@ func TestNoPublicOrUserRouteShowsANumberInsideAnIDNicknameOrAvatar(t *testing.T)
 		}
 	})
 }
+
+func TestAnEncodedAddressAndEachOfAListAreMasked(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.withPoints("ann%40example.com=1")
+		s.send(named("ann%40example.com", "a@b.com,c@d.com"))
+		shown := s.list("points").Rankings[0]
+		same(t, "the id and nickname", shown.UserID+" "+shown.Nickname, "a***@example.com a***@b.com,c***@d.com")
+		same(t, "the ref is opaque", strings.HasPrefix(shown.Ref, "~"), true)
+	})
+}

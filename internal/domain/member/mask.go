@@ -44,18 +44,22 @@ func (m *masker) mask(text string) string {
 		return text
 	}
 	plain := text
-	digits, hasAt, ascii := survey(text)
+	digits, mayHaveAt, ascii := survey(text)
 	if !ascii {
 		plain = strings.Map(toASCII, text)
-		digits, hasAt, _ = survey(plain)
+		digits, mayHaveAt, _ = survey(plain)
 	}
 	masked := plain
 	if digits >= minMarkedDigits {
 		masked = m.maskPhones(masked)
 	}
-	if hasAt {
-		m.checkAvatarForEmails(plain)
-		masked = maskEmails(masked)
+	if mayHaveAt {
+		m.checkAvatarForEmails(unescapeAt(plain))
+		decoded := unescapeAt(masked)
+		hidden := maskEmails(decoded)
+		if hidden != decoded {
+			masked = hidden
+		}
 	}
 	if masked == plain {
 		return text
@@ -63,7 +67,7 @@ func (m *masker) mask(text string) string {
 	return masked
 }
 
-func survey(text string) (digits int, hasAt, ascii bool) {
+func survey(text string) (digits int, mayHaveAt, ascii bool) {
 	var bits byte
 	for i := range len(text) {
 		bits |= text[i]
@@ -71,7 +75,12 @@ func survey(text string) (digits int, hasAt, ascii bool) {
 			digits++
 		}
 	}
-	return digits, strings.Contains(text, "@"), bits < utf8.RuneSelf
+	return digits, strings.Contains(text, "@") || strings.Contains(text, "%"), bits < utf8.RuneSelf
+}
+
+// unescapeAt restores an @ that was URL-encoded once or twice.
+func unescapeAt(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "%2540", "@"), "%40", "@")
 }
 
 func isDigit(c byte) bool  { return c-'0' < 10 }
@@ -113,7 +122,13 @@ func maskEmails(text string) string {
 		return text
 	}
 	_, first := utf8.DecodeRuneInString(name)
-	return before + name[:first] + "***@" + maskEmails(after)
+	// In a list, the next name starts after the separator that ends this domain.
+	next := strings.IndexAny(after, " ,;|/、@")
+	if next < 0 || after[next] == '@' {
+		return before + name[:first] + "***@" + maskEmails(after)
+	}
+	_, separator := utf8.DecodeRuneInString(after[next:])
+	return before + name[:first] + "***@" + after[:next+separator] + maskEmails(after[next+separator:])
 }
 
 // cutEmail finds the first e-mail address. Its name reaches back to a space,

@@ -34,6 +34,9 @@ var maskedAnywhere = map[string]string{
 	"+14155552671+442079460958": "+141****2671+4420****0958", "020 7946 0958 020 7946 0959": "020 **** 0958 020 **** 0959",
 	"0412 345 678 0412 345 679": "04** **5 678 04** **5 679", "0412 345 678, 020 7946 0958": "04** **5 678, 020 **** 0958",
 	"ann.lee@example.com": "a***@example.com", "ann＠example．com": "a***@example.com", "mailto:ann@example.com": "m***@example.com",
+	"ann%40example.com": "a***@example.com", "ann%2540example.com": "a***@example.com", "13812345678%40qq.com": "1***@qq.com",
+	"a@b.com,c@d.com": "a***@b.com,c***@d.com", "ann@b.com、cy@d.com;di@e.com": "a***@b.com、c***@d.com;d***@e.com",
+	"ann@b.com.cy@d.com": "a***@b***@d.com",
 	"13812345678@qq.com": "1***@qq.com", "138 1234 5678@qq.com": "138 **** 5***@qq.com",
 	"ann@example.com 13812345678": "a***@example.com 138****5678", "张三13812345678 or 三@example.com": "张三138****5678 or 三***@example.com",
 	"550e8400-e29b-41d4-a716-446655440000_13812345678": "550e8400-e29b-41d4-a716-446655440000_138****5678",
@@ -41,7 +44,7 @@ var maskedAnywhere = map[string]string{
 
 // neverMasked holds texts that stay whole as an id and as a nickname.
 var neverMasked = []string{
-	"", "ann", "@ann", "ann@home", "00001", "123456789", "D25122700018", "Ｄ25122700018", "U1000000001", "9007199254740993",
+	"", "ann", "@ann", "ann@home", "100%", "00001", "123456789", "D25122700018", "Ｄ25122700018", "U1000000001", "9007199254740993",
 	"planter 9007199254740993", "2024-01-15-0001", "Class of 2019-2023", "种树人１２", "urn:forest:member:000000042", "hotel 1234567",
 	"550e8400-e29b-41d4-a716-446655440000", "12345678-1234-4234-8234-123456789012", "user:a1381234-5678-41d4-a716-a13812345678",
 	"0x52908400098527886e0f7030069857d2e4169ee7", "0xab13812345678cdef0123456789abcdef0123456", "5f13812345678abcdef01234",
