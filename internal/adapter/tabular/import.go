@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"leaderboard/internal/app/wire"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 )
 
@@ -137,11 +138,11 @@ func sendRows(ctx context.Context, c *converter, to Service, watcher Watcher) (t
 		free <- &batch{}
 	}
 	repeats := duplicates{service: to, opts: c.opts, superseded: map[subject]sentRow{}}
-	var readErr error
-	go func() {
+	var reading supervise.Group
+	reading.Go(func() error {
 		defer close(ready)
-		readErr = (&reader{converter: c, free: free, ready: ready}).run(ctx)
-	}()
+		return (&reader{converter: c, free: free, ready: ready}).run(ctx)
+	})
 	for b := range ready {
 		if err != nil {
 			continue
@@ -165,7 +166,7 @@ func sendRows(ctx context.Context, c *converter, to Service, watcher Watcher) (t
 		watcher.Delivered(b.refusals, total)
 		free <- b
 	}
-	if err := cmp.Or(err, readErr); err != nil {
+	if err := cmp.Or(err, reading.Wait()); err != nil {
 		return total, err
 	}
 	err = repeats.restate(ctx, func(receipt wire.Receipt, refusals []Refusal) {
