@@ -101,3 +101,19 @@ func TestServeRefusesAKeySetWithNoIssuerAndAMalformedRoleMap(t *testing.T) {
 		}
 	})
 }
+
+func TestATokenWhoseRoleDoesNotCountIsToldTheRemedy(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.start()
+		for claims, remedies := range map[string]string{
+			`{"role":"read"}`:               "leaderboard:read JWT_ROLES",
+			`{"role":"admin","aud":"shop"}`: "JWT_AUDIENCE",
+		} {
+			refused := s.get(exportPath, tokenWith(t, claims))
+			refused.is(403, "role_required")
+			for remedy := range strings.FieldsSeq(remedies) {
+				same(t, remedy+" in "+refused.body, strings.Contains(refused.body, remedy), true)
+			}
+		}
+	})
+}

@@ -119,8 +119,8 @@ func (s *server) authorize(c *call, role access.Role) (err error) {
 		return fault.New(fault.Unauthenticated, "missing_token", "Authorization: a bearer token is required")
 	}
 	c.caller, err = s.Verifier.Verify(strings.TrimSpace(token))
-	if err == nil && c.caller.Role < role {
-		return fault.New(fault.Forbidden, "role_required", "Authorization: the route needs the role "+role.String())
+	if err != nil {
+		return err
 	}
-	return err
+	return c.caller.Needs(role)
 }

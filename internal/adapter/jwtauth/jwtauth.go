@@ -128,7 +128,7 @@ func headerType(token *jwt.Token) string {
 func (v *Verifier) holder(c *claims) access.Caller {
 	if c.hasAudience && v.settings.Audience == "" && c.caller.Role > access.User {
 		v.warnOfAudience()
-		return access.Caller{ID: c.caller.ID, Role: access.User}
+		return access.Caller{ID: c.caller.ID, Role: access.User, AudienceUnchecked: true}
 	}
 	return c.caller
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
 )
 
 // Role is a level of access. Each includes those below it.
@@ -33,4 +34,19 @@ func RoleNamed(name string) Role {
 type Caller struct {
 	ID   event.MemberID
 	Role Role
+	// AudienceUnchecked says that the token's role was ignored, because it has an
+	// aud and none is configured.
+	AudienceUnchecked bool
+}
+
+// Needs returns nil if the caller has role, or a fault that says how to get it.
+func (c Caller) Needs(role Role) error {
+	if c.Role >= role {
+		return nil
+	}
+	remedy := "by default the token must say leaderboard:" + role.String() + ", and JWT_ROLES maps other values"
+	if c.AudienceUnchecked {
+		remedy = "a token with an aud has no role until JWT_AUDIENCE is set"
+	}
+	return fault.New(fault.Forbidden, "role_required", "Authorization: the route needs the role "+role.String()+"; "+remedy)
 }
