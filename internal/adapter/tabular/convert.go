@@ -28,6 +28,8 @@ type converter struct {
 	metrics spellings
 	// lastTime caches a time as written and as sent, since adjacent rows often share it.
 	lastTime [2]string
+	// misreads reads amounts as the first release did, to find what it imported.
+	misreads bool
 }
 
 func newConverter(opts *Options, p *plan, src *source) (*converter, error) {
@@ -93,7 +95,7 @@ func (c *converter) convert(r *row, out *values) (*schema, error) {
 		}
 	}
 	for f := range s.required.all {
-		if out[f] == "" {
+		if out[f] == "" && (f != occurredAt || out[replaces] == "") {
 			return nil, c.missing(f)
 		}
 	}
@@ -159,7 +161,7 @@ func (c *converter) canonical(r *row, f field) (string, error) {
 		return "", nil
 	case cleaned && r.dates.has(f):
 		return "", errors.New("is shown as a date, so a spreadsheet has probably changed what was typed; fix the cell, or keep the number with --verbatim")
-	case f == amount && r.numbers.has(f):
+	case f == amount && r.numbers.has(f) != (c.misreads && c.mayBeMisread(r)):
 		stored, err := storedNumber(value, c.src.dialect)
 		return stored.String(), err
 	case f == amount:

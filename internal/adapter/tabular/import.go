@@ -14,8 +14,8 @@ import (
 	"fmt"
 	"time"
 
-	"leaderboard/internal/app/wire"
 	"leaderboard/internal/app/supervise"
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
@@ -117,6 +117,9 @@ func Import(ctx context.Context, path string, opts Options, to Service, watcher 
 		if err := c.checkRoots(); err != nil {
 			return err
 		}
+		if err := c.checkReplaced(); err != nil {
+			return err
+		}
 		if err := c.checkZone(ctx, p, to); err != nil {
 			return err
 		}
@@ -141,7 +144,7 @@ func sendRows(ctx context.Context, c *converter, to Service, watcher Watcher) (t
 	var reading supervise.Group
 	reading.Go(func() error {
 		defer close(ready)
-		return (&reader{converter: c, free: free, ready: ready}).run(ctx)
+		return (&reader{converter: c, service: to, free: free, ready: ready}).run(ctx)
 	})
 	for b := range ready {
 		if err != nil {

@@ -36,7 +36,11 @@ func (p *plan) bind(columns []string) (*layout, error) {
 	}
 	if l.schema != nil {
 		l.present &= l.schema.fields()
-		for f := range (l.schema.required &^ l.present &^ p.isFixed).all {
+		given := l.present | p.isFixed
+		if given.has(replaces) {
+			given |= setOf(occurredAt) // A replacement takes its target's.
+		}
+		for f := range (l.schema.required &^ given).all {
 			return nil, fmt.Errorf("a %s needs %s: name its column with --map %[2]s=COLUMN, or give every row one with --set %[2]s=VALUE; %s",
 				l.schema.kind, f, l.listing())
 		}

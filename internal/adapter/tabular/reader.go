@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/go-faster/jx"
+
+	"leaderboard/internal/domain/event"
 )
 
 // retractionBytes is the most that a retraction takes besides its target's id.
@@ -14,75 +16,117 @@ const retractionBytes = 80
 // reader fills batches from a source, while earlier ones are being sent.
 type reader struct {
 	*converter
+	service Service
 	// Batches are reused to save memory: they arrive on free and leave on ready.
 	free  <-chan *batch
 	ready chan<- *batch
 
 	batch *batch
 	// bytes is the size of the largest request that batch will make.
-	bytes  int
-	ids    idGenerator
-	event  values
-	object jx.Writer
+	bytes          int
+	ids            idGenerator
+	object         jx.Writer
+	offset         int64
+	amountsChecked bool
+}
+
+// rowEvent is the event that a row gives.
+type rowEvent struct {
+	line   int
+	schema *schema
+	values
+	ownID bool
 }
 
 // run reads to the end. After a fatal error the unfinished batch is not sent, so
 // a small file that fails has changed nothing.
 func (r *reader) run(ctx context.Context) error {
 	r.batch = <-r.free
+	var e rowEvent
+	// A replacement can take its time and metric only from a target that has
+	// arrived, so replacements go last.
+	var replacements []*rowEvent
 	err := r.src.each(func(in *row) error {
-		err := r.take(ctx, in)
-		if _, halts := errors.AsType[fatalError](err); halts {
-			return fmt.Errorf("line %d: %w", in.line, err)
-		}
-		if errors.Is(err, errRoot) {
-			r.batch.roots++
-		} else if err != nil {
-			r.batch.refusals = append(r.batch.refusals, Refusal{Line: in.line, Message: err.Error()})
-		}
-		r.batch.offset = in.offset
-		r.batch.rows++
-		if r.batch.rows < r.opts.MaxEvents {
+		r.offset = in.offset
+		err := r.read(ctx, in, &e)
+		if err == nil && e.schema.kind == event.Score && e.values[replaces] != "" {
+			replacements = append(replacements, new(e))
 			return nil
 		}
-		return r.flush(ctx)
+		if err == nil {
+			err = r.add(ctx, &e)
+		}
+		return r.count(ctx, in.line, err)
 	})
 	if err != nil {
 		return err
 	}
+	for _, e := range targetsFirst(replacements) {
+		if err := r.count(ctx, e.line, r.add(ctx, e)); err != nil {
+			return err
+		}
+	}
 	return r.flush(ctx)
 }
 
-func (r *reader) take(ctx context.Context, in *row) error {
-	s, err := r.convert(in, &r.event)
+// count records what became of a row, and passes on a batch that is full.
+func (r *reader) count(ctx context.Context, line int, err error) error {
+	if _, halts := errors.AsType[fatalError](err); halts {
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	if errors.Is(err, errRoot) {
+		r.batch.roots++
+	} else if err != nil {
+		r.batch.refusals = append(r.batch.refusals, Refusal{Line: line, Message: err.Error()})
+	}
+	r.batch.rows++
+	if r.batch.rows < r.opts.MaxEvents {
+		return nil
+	}
+	return r.flush(ctx)
+}
+
+func (r *reader) read(ctx context.Context, in *row, e *rowEvent) (err error) {
+	// The rows above the first such amount were read alike, so most files need no check.
+	if !r.amountsChecked && r.mayBeMisread(in) {
+		r.amountsChecked = true
+		if err := r.checkAmounts(ctx, r.service); err != nil {
+			return fatalError{err}
+		}
+	}
+	e.schema, err = r.convert(in, &e.values)
 	if err != nil {
 		return err
 	}
-	if r.opts.Retract && !s.retractable() {
-		return errNotRetractable(s)
+	if r.opts.Retract && !e.schema.retractable() {
+		return errNotRetractable(e.schema)
 	}
-	ownID := r.event[id] != ""
-	if !ownID {
-		r.event[id] = r.ids.next(&r.event)
+	e.line, e.ownID = in.line, e.values[id] != ""
+	if !e.ownID {
+		e.values[id] = r.ids.next(&e.values)
 	}
-	r.event.prefixIDs(r.opts.IDPrefix)
-	object := encode(&r.object, &r.event)
+	e.prefixIDs(r.opts.IDPrefix)
+	return nil
+}
+
+func (r *reader) add(ctx context.Context, e *rowEvent) error {
+	object := encode(&r.object, &e.values)
 	if err := r.makeRoom(ctx, len(object)); err != nil {
 		return err
 	}
 	b := r.batch
 	switch {
 	case !r.opts.Retract:
-		b.events.add(in.line, object)
+		b.events.add(e.line, object)
 		inArray := b.events.json[len(b.events.json)-len(object):]
-		b.sent = append(b.sent, sentRow{lineEvent{in.line, inArray}, r.event[id], subjectOf(s, &r.event), ownID})
-	case ownID && r.event[replaces] == "":
-		b.targets = append(b.targets, target{in.line, r.event[id], len(b.ownerChecks.lines)})
-		b.ownerChecks.add(in.line, object)
+		b.sent = append(b.sent, sentRow{lineEvent{e.line, inArray}, e.values[id], subjectOf(e.schema, &e.values), e.ownID})
+	case e.ownID && e.values[replaces] == "":
+		b.targets = append(b.targets, target{e.line, e.values[id], len(b.ownerChecks.lines)})
+		b.ownerChecks.add(e.line, object)
 	default:
 		// A generated id needs no check, and sending a replacement as one could
 		// cancel a third event.
-		b.targets = append(b.targets, target{in.line, r.event[id], -1})
+		b.targets = append(b.targets, target{e.line, e.values[id], -1})
 	}
 	return nil
 }
@@ -110,6 +154,7 @@ func (r *reader) makeRoom(ctx context.Context, size int) error {
 }
 
 func (r *reader) flush(ctx context.Context) error {
+	r.batch.offset = r.offset
 	r.ready <- r.batch
 	select {
 	case r.batch = <-r.free:

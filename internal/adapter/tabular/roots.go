@@ -34,7 +34,7 @@ func (c *converter) isNoReferrer(r *row) bool {
 	return slices.Contains(c.opts.NoReferrer, c.plainID(r, referrerID)) || slices.Contains(c.opts.NoReferrer, r.values[referrerID])
 }
 
-// plainID is a member's id as it would be sent, were it not refused.
+// plainID is an id as it would be sent, were it not refused.
 func (c *converter) plainID(r *row, f field) string {
 	if c.isFixed.has(f) {
 		return c.fixed[f]

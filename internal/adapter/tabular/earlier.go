@@ -1,0 +1,143 @@
+package tabular
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-faster/jx"
+
+	"leaderboard/internal/app/query"
+)
+
+// checkZone fails if the file was imported with its times read in another zone.
+// A generated id holds the row's instant, so each row would count a second time.
+func (c *converter) checkZone(ctx context.Context, p *plan, service Service) error {
+	for _, zone := range c.opts.OtherZones {
+		opts := *c.opts
+		opts.Zone = zone
+		other, err := newConverter(&opts, p, c.src)
+		if err != nil {
+			return err
+		}
+		line, err := (&comparison{chosen: c, other: other, service: service, everyRow: c.opts.ZoneStated}).run(ctx)
+		if err != nil {
+			return err
+		}
+		if line != 0 {
+			return fmt.Errorf("line %d was imported with its time read in %s, and in %s it would be another event; "+
+				"give --time-zone %[2]s, or first undo that import with --time-zone %[2]s --retract", line, zone, c.opts.Zone)
+		}
+	}
+	return nil
+}
+
+// mayBeMisread reports an amount such as 1.125 whose type the first release ignored.
+// It took a workbook's number for text, and a JSON string for a number.
+func (c *converter) mayBeMisread(r *row) bool {
+	number := r.numbers.has(amount)
+	if (c.src.dialect != sheetCells || !number) && (c.src.dialect != jsonValues || number) {
+		return false
+	}
+	_, _, err := parseNumber(r.values[amount], anyMark)
+	return errors.Is(err, errAmbiguous) && strings.Contains(r.values[amount], ".")
+}
+
+// checkAmounts fails if the file was imported with amounts misread, since the right
+// ones would count beside them. --retract instead goes on to read them the same way.
+func (c *converter) checkAmounts(ctx context.Context, service Service) error {
+	other := *c
+	other.misreads = true
+	line, err := (&comparison{chosen: c, other: &other, service: service}).run(ctx)
+	if err != nil || line == 0 {
+		return err
+	}
+	if c.opts.Retract {
+		c.misreads = true
+		return nil
+	}
+	return fmt.Errorf("an earlier version imported this file and misread the decimal point in the amount of line %d; "+
+		"undo that import with --retract, then import the file with a new --id-prefix", line)
+}
+
+// comparison asks the service for the rows that two converters read differently.
+type comparison struct {
+	chosen, other *converter
+	service       Service
+	// everyRow wants every such row stored as other reads it. It is for a zone that
+	// the user stated, since two different rows can be as far apart as the zones.
+	everyRow bool
+
+	// asked holds each row twice: as chosen reads it, then as other does.
+	asked  []lineEvent
+	object jx.Writer
+	// found is the first line that is stored only as other reads it.
+	found int
+}
+
+// run returns a line that shows the earlier import, or 0.
+func (c *comparison) run(ctx context.Context) (line int, err error) {
+	err = c.chosen.src.each(func(r *row) error {
+		c.add(r)
+		if len(c.asked) < c.chosen.opts.MaxEvents {
+			return nil
+		}
+		return c.ask(ctx)
+	})
+	if err == nil {
+		err = c.ask(ctx)
+	}
+	if errors.Is(err, errStop) {
+		err = nil
+	}
+	return c.found, err
+}
+
+// add skips a row that cannot be read, which the import then reports.
+func (c *comparison) add(r *row) {
+	var pair [2]values
+	for i, reading := range [...]*converter{c.chosen, c.other} {
+		if _, err := reading.convert(r, &pair[i]); err != nil || pair[i][id] != "" && !c.other.misreads {
+			return
+		}
+	}
+	if pair[0] == pair[1] {
+		return
+	}
+	for i := range pair {
+		v := &pair[i]
+		stem, _ := appendStem(nil, v)
+		v[id] = cmp.Or(v[id], string(stem)+"1") // the first of the rows identical to v
+		v.prefixIDs(c.chosen.opts.IDPrefix)
+		c.asked = append(c.asked, lineEvent{r.line, slices.Clone(encode(&c.object, v))})
+	}
+}
+
+// ask returns errStop once the answer is known.
+func (c *comparison) ask(ctx context.Context) error {
+	found, err := lookUp(ctx, c.service, c.chosen.opts, c.asked)
+	if err != nil {
+		return err
+	}
+	for i := 0; i < len(c.asked); i += 2 {
+		chosen, other := found.States[i], found.States[i+1]
+		// A file that was undone can be imported afresh in another zone, where all its
+		// ids change. With other amounts only some do.
+		imported := other != query.EventUnknown && (other != query.EventRetracted || c.other.misreads)
+		switch {
+		case c.everyRow && other == query.EventUnknown:
+			c.found = 0
+			return errStop
+		case imported && chosen == query.EventUnknown && c.found == 0:
+			c.found = c.asked[i].line
+		}
+	}
+	c.asked = c.asked[:0]
+	if c.found != 0 && !c.everyRow {
+		return errStop
+	}
+	return nil
+}
