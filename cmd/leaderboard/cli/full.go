@@ -10,6 +10,7 @@ import (
 	"leaderboard/internal/adapter/scheduler"
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/app/admin"
+	"leaderboard/internal/app/history"
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
@@ -24,8 +25,8 @@ type core struct {
 	*instance
 	projector *projection.Projector
 	ingest    *ingest.Service
-	refresh   refresh.Options
-	revisions query.Revisions
+	refresh   *refresh.Service
+	revisions history.Revisions
 	// source is recorded in the built-in boards, when it is set.
 	source board.Source
 	// withBoards is called once the reads have been put together.
@@ -34,26 +35,29 @@ type core struct {
 }
 
 func (in *instance) assembleFull() (err error) {
-	tables := in.db.Tables()
-	c := &core{
-		instance: in, projector: projection.New(in.db, in.Now, in.log),
-		refresh: refresh.Options{Grace: in.settings.Grace, Observe: in.metrics.Refreshed},
+	tables, projector := in.db.Tables(), projection.New(in.db, in.Now, in.log)
+	c := &core{instance: in, projector: projector, ingest: ingest.New(projector, tables.Rejected, in.Now, in.metrics.Ingested)}
+	c.refresh = &refresh.Service{
+		Projector: projector, Rankings: tables.Rankings, Log: tables.Log, Cursors: tables.Cursors, Leases: tables.Leases,
+		Now: in.Now, Logger: in.log, Grace: in.settings.Grace, Observe: in.metrics.Refreshed,
 	}
-	c.ingest = ingest.New(c.projector, tables, in.Now, in.metrics.Ingested)
-	in.ready = func() error { _, err := c.projector.View(); return err }
-	if c.revisions, err = in.storedRevisions(); err != nil {
+	in.ready = projector.Ready
+	c.revisions, err = in.storedRevisions()
+	if err != nil {
 		return err
 	}
 	if err := c.attachIntegrations(); err != nil {
 		return err
 	}
 
-	history := query.NewHistory(c.projector, tables.Rankings, c.revisions, in.metrics.Tier("memory"))
-	refresher := refresh.New(c.projector, in.db, in.Now, in.log, c.refresh)
+	past := history.New(projector, tables.Log, tables.Rankings, c.revisions, in.metrics.Tier("memory"))
 	full := &httpapi.Full{
-		Query: query.New(c.projector, tables, history, in.Now), Ingest: c.ingest, Refresh: refresher,
+		Query:  &query.Service{Projector: projector, History: past, Stored: tables.Rankings, Now: in.Now},
+		Ledger: &query.Ledger{Projector: projector, Log: tables.Log, Audit: tables.Audit, Now: in.Now},
+		Status: &query.Status{Projector: projector, Rejected: tables.Rejected, Cursors: tables.Cursors, Outbox: tables.Outbox, Now: in.Now},
+		Ingest: c.ingest, Refresh: c.refresh,
 		Admin:       &admin.Service{Projector: c.projector, Accounts: tables.Accounts, Database: in.db, Now: in.Now, SyncCaches: c.refresh.Mirror},
-		Maintenance: &admin.Maintenance{Refresher: refresher, Ingest: c.ingest, Locked: in.db.Locked, Now: in.Now},
+		Maintenance: &admin.Maintenance{Refresher: c.refresh, Ingest: c.ingest, Locked: in.db.Locked, Now: in.Now},
 		Records:     &admin.Records{Audit: tables.Audit, Rejected: tables.Rejected, Outbox: tables.Outbox},
 	}
 	in.api.Full, in.api.Boards, in.api.Freshness = full, full.Query, c.projector
@@ -61,8 +65,8 @@ func (in *instance) assembleFull() (err error) {
 	for _, attach := range c.withBoards {
 		attach(full.Query)
 	}
-	warmer := query.NewWarmer(history, in.Now)
-	c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: warmer.Tick})
+	preloader := past.Preloader(in.Now)
+	c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: preloader.Tick})
 	if in.settings.AutoRefresh {
 		c.jobs = append(c.jobs, scheduler.Job{Every: time.Second, Tick: full.Refresh.Tick})
 	}
@@ -72,7 +76,7 @@ func (in *instance) assembleFull() (err error) {
 	in.whenReady(c.warnOfIgnoredZone)
 	in.run(c.ingest.Run)
 	in.whenReady(func(ctx context.Context) error {
-		warmer.Tick(ctx)
+		preloader.Tick(ctx)
 		debug.FreeOSMemory() // what reading the log needed
 		scheduler.Run(ctx, c.jobs...)
 		return nil
@@ -80,8 +84,8 @@ func (in *instance) assembleFull() (err error) {
 	return nil
 }
 
-func (in *instance) storedRevisions() (query.Stored, error) {
-	stored := query.Stored{Primary: in.db.Tables().Rankings}
+func (in *instance) storedRevisions() (history.Database, error) {
+	stored := history.Database{Primary: in.db.Tables().Rankings}
 	if in.settings.ReadURL == "" {
 		return stored, nil
 	}

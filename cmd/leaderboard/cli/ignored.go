@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
-
-	"leaderboard/internal/domain/board"
 )
 
 // AfterApply notes which settings were given, by flag or in the environment.
@@ -63,20 +61,12 @@ func (in *instance) warnOfIgnoredSettings() {
 // restart must not move the end of a day that people are competing in, so the
 // setting never changes a board that exists.
 func (c *core) warnOfIgnoredZone(context.Context) error {
-	v, notReady := c.projector.View()
-	if notReady == nil && slices.Contains(c.settings.given, "TIME_ZONE") {
-		stored := map[board.Slug]string{}
-		v.Read(func() {
-			for _, slug := range board.BuiltIn {
-				stored[slug] = v.Board(slug).TimeZone
-			}
-		})
-		for _, slug := range board.BuiltIn {
-			if stored[slug] != c.settings.TimeZone {
-				c.log.Warn(fmt.Sprintf(
-					`TIME_ZONE is %[1]s, but the %[2]s board keeps its stored zone, %[3]s; to change it, PUT /boards/%[2]s with {"timeZone": "%[1]s"}, or else set TIME_ZONE=%[3]s`,
-					c.settings.TimeZone, slug, stored[slug]))
-			}
+	boards, _ := c.api.Full.Query.Definitions() // none while the instance is not ready
+	for _, b := range boards {
+		if b.Slug.IsBuiltIn() && b.TimeZone != c.settings.TimeZone && slices.Contains(c.settings.given, "TIME_ZONE") {
+			c.log.Warn(fmt.Sprintf(
+				`TIME_ZONE is %[1]s, but the %[2]s board keeps its stored zone, %[3]s; to change it, PUT /boards/%[2]s with {"timeZone": "%[1]s"}, or else set TIME_ZONE=%[3]s`,
+				c.settings.TimeZone, b.Slug, b.TimeZone))
 		}
 	}
 	return nil

@@ -54,7 +54,8 @@ func (in *instance) assembleReader() error {
 	if err != nil {
 		return err
 	}
-	reader := mirror.NewReader(client, in.db.Tables(), in.Now, in.log, in.metrics.Tier("reader"))
+	tables := in.db.Tables()
+	reader := mirror.NewReader(client, mirror.Database{Rankings: tables.Rankings, Cursors: tables.Cursors, Log: tables.Log}, in.Now, in.log, in.metrics.Tier("reader"))
 	in.run(reader.Run)
 	in.api.Boards, in.api.Freshness, in.checks["projection"] = reader, reader, reader.Ready
 	return nil

@@ -57,13 +57,9 @@ func (in *instance) status() telemetry.Status {
 // describeBoards adds what only a full instance knows. Without the database an
 // overview still has what is in memory.
 func (c *core) describeBoards(ctx context.Context, s *telemetry.Status) {
-	overview, err := c.api.Full.Query.Overview(ctx)
-	v, notReady := c.projector.View()
-	if notReady != nil || overview.Now.IsZero() {
-		return
+	overview, err := c.api.Full.Status.Overview(ctx)
+	tables, notReady := c.api.Full.Query.Tables()
+	if notReady == nil && !overview.Now.IsZero() {
+		s.Overview, s.Counted, s.RefreshInterval = &overview, err == nil, tables.Config.RefreshInterval()
 	}
-	s.Overview, s.Counted = &overview, err == nil
-	v.Read(func() {
-		s.RefreshInterval = v.Shelf.Config.RefreshInterval()
-	})
 }

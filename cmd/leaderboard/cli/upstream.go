@@ -41,7 +41,7 @@ func (c *core) attachUpstream() error {
 			return blame("IDENTITY_SERVICE_URL", err)
 		}
 		fetcher := &profiles.Service{
-			Projector: c.projector, DB: c.db, Ingest: c.ingest, Directory: upstream.Identity{Client: client},
+			Projector: c.projector, Leases: c.db.Tables().Leases, Tops: c.db.Tables().Rankings, Ingest: c.ingest, Directory: upstream.Identity{Client: client},
 			MaxAge: s.ProfileMaxAge, Now: c.Now, Log: c.log,
 		}
 		c.jobs = append(c.jobs, scheduler.Job{Every: s.ProfileInterval, Tick: fetcher.Tick})

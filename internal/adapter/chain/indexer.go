@@ -66,7 +66,7 @@ func (x *Indexer) Run(ctx context.Context) {
 	// a lease that is held or lost means that another instance is indexing.
 	supervise.Loop{Every: leaseRetry, RetryAfter: leaseRetry}.Run(ctx, func(ctx context.Context) error {
 		defer x.allNodesDown.Store(false)
-		return store.WithLease(ctx, x.db, x.cursorName(), x.follow)
+		return store.WithLease(ctx, x.db.Tables().Leases, x.cursorName(), x.follow)
 	})
 }
 

@@ -80,6 +80,6 @@ func (s *server) overview(c *call) error {
 		Backlog     int64          `json:"outboxBacklog"`
 		Rejected    int            `json:"rejectedEvents"`
 	}
-	overview, err := s.Full.Query.Overview(c.ctx())
+	overview, err := s.Full.Status.Overview(c.ctx())
 	return reply(c, http.StatusOK, overviewReply(overview), err)
 }

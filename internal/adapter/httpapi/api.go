@@ -52,6 +52,8 @@ type Monitor interface {
 // Full is the use cases that a reader instance lacks.
 type Full struct {
 	Query       *query.Service
+	Ledger      *query.Ledger
+	Status      *query.Status
 	Ingest      *ingest.Service
 	Admin       *admin.Service
 	Refresh     *refresh.Service

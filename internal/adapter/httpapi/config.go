@@ -7,11 +7,11 @@ import (
 )
 
 func (s *server) config(c *call) error {
-	shelf, err := s.Full.Query.Shelf()
+	tables, err := s.Full.Query.Tables()
 	if err != nil {
 		return err
 	}
-	return reply(c, http.StatusOK, shelf.Config, nil)
+	return reply(c, http.StatusOK, tables.Config, nil)
 }
 
 func (s *server) switchBoard(c *call) error {

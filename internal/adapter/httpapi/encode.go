@@ -10,7 +10,7 @@ import (
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/score"
 )
 
 // encoder writes entries, lists, standings and the reply to POST /events, where
@@ -82,7 +82,7 @@ func (e *encoder) heading(before string, h *query.Heading) {
 	e.count(`,"totalCount":`, h.Total)
 }
 
-func (e *encoder) identity(before string, id *query.Identity) {
+func (e *encoder) identity(before string, id query.Identity) {
 	e.raw(before)
 	e.text(`"ref":`, id.Ref)
 	e.text(`,"userId":`, string(id.UserID))
@@ -90,7 +90,7 @@ func (e *encoder) identity(before string, id *query.Identity) {
 	e.text(`,"avatar":`, id.Avatar)
 }
 
-func (e *encoder) figures(f *ranking.Figures, isTeam bool) {
+func (e *encoder) figures(f *score.Figures, isTeam bool) {
 	e.amount(`,"effectiveScore":`, f.Score)
 	if isTeam {
 		e.amount(`,"totalTeamPlanting":`, f.Total)
@@ -104,7 +104,7 @@ func (e *encoder) entry(entry *query.Entry, isTeam bool) {
 	e.rank(`,"rank":`, entry.Rank)
 	e.rank(`,"previousRank":`, entry.PreviousRank)
 	e.countIf(entry.PreviousRank != 0, `,"rankChange":`, entry.PreviousRank-entry.Rank)
-	e.identity(",", &entry.Identity)
+	e.identity(",", entry.Identity())
 	e.flag(`,"isVirtual":`, entry.Virtual)
 	e.figures(&entry.Figures, isTeam)
 	e.count(`,"likeCount":`, entry.Likes)

@@ -52,7 +52,7 @@ func (s *server) ingestInfo(c *call) error {
 	if err != nil {
 		return err
 	}
-	earlier, err := s.Full.Query.EarlierZones(c.ctx())
+	earlier, err := s.Full.Ledger.EarlierZones(c.ctx())
 	return reply(c, http.StatusOK, wire.Intake{
 		TimeZone: daily.TimeZone, EarlierTimeZones: append([]string{}, earlier...), MaxEvents: event.MaxBatch, MaxBodyBytes: maxEventsBody,
 	}, err)
@@ -63,7 +63,7 @@ func (s *server) lookUpEvents(c *call) error {
 	if err != nil {
 		return err
 	}
-	states, position, err := s.Full.Query.LookUp(c.ctx(), body)
+	states, position, err := s.Full.Ledger.LookUp(c.ctx(), body)
 	c.position = position
 	return reply(c, http.StatusOK, wire.Findings{Position: int64(position), States: states}, err)
 }

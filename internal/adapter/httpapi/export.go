@@ -88,7 +88,7 @@ func writeCSV(w io.Writer, export *query.Export) error {
 			previous, change = strconv.Itoa(e.PreviousRank), strconv.Itoa(e.PreviousRank-e.Rank)
 		}
 		row = append(row[:0], strconv.Itoa(e.Position), strconv.Itoa(e.Rank), previous, change,
-			asID(e.Ref), asID(string(e.UserID)), asText(e.Nickname), e.Avatar, "false", e.Score.String())
+			asID(e.Ref), asID(string(e.UserID)), asText(e.Card.Nickname), e.Card.Avatar, "false", e.Score.String())
 		if export.IsTeam {
 			row = append(row, e.Total.String(), e.Largest.String())
 		}

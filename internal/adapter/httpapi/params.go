@@ -13,7 +13,7 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
-	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
 )
 
 // These methods read a request's parameters. The first bad one is kept in
@@ -95,11 +95,11 @@ func (c *call) listQuery() query.ListQuery {
 	case province != "" && city != "":
 		c.refuse(fault.Invalid("province, city", "give one or the other"))
 	case city != "":
-		q.Region = query.Region{Scope: member.City, Code: city}
-	default:
-		q.Region = query.Region{Scope: member.Province, Code: province}
+		q.Part = query.Part{Of: ranking.Cities, Code: city}
+	case province != "":
+		q.Part = query.Part{Of: ranking.Provinces, Code: province}
 	}
-	if err := event.CheckText(q.Region.Code, event.MaxCodeBytes); err != nil {
+	if err := event.CheckText(q.Part.Code, event.MaxCodeBytes); err != nil {
 		c.refuse(fault.Invalid("province, city", err.Error()))
 	}
 	return q
@@ -111,11 +111,9 @@ func (c *call) rankQuery(user event.MemberID) query.RankQuery {
 		q.Board = board.SlugOf(c.text("board"))
 	}
 	if scope := c.text("scope"); scope != "" {
-		c.refuse(board.OneOf("scope", scope, "province", "city"))
-		q.Regional = true
-		if scope == "city" {
-			q.Scope = member.City
-		}
+		var err error
+		q.Within, err = ranking.PartitionNamed(scope)
+		c.refuse(err)
 	}
 	return q
 }

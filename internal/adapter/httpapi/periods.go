@@ -43,7 +43,7 @@ type storedPeriod struct {
 }
 
 func newStoredPeriod(r ranking.Record) storedPeriod {
-	return storedPeriod{wire.NewPeriod(query.PeriodOf(r)), r.Count, r.Position, wire.OrNull(r.Digest), wire.Time(r.CalculatedAt)}
+	return storedPeriod{wire.NewPeriod(r.State()), r.Count, r.Position, wire.OrNull(r.Digest), wire.Time(r.CalculatedAt)}
 }
 
 func (s *server) userHistory(c *call) error {

@@ -45,7 +45,7 @@ func newProfile(card *event.Card) *profile {
 }
 
 func (s *server) event(c *call) error {
-	e, live, err := s.Full.Query.Event(c.ctx(), c.path("id"))
+	e, live, err := s.Full.Ledger.Event(c.ctx(), c.path("id"))
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (s *server) totals(c *call) error {
 		return c.paramErr
 	}
 	c.clearWriteDeadline()
-	t, err := s.Full.Query.Totals(c.ctx(), q)
+	t, err := s.Full.Ledger.Totals(c.ctx(), q)
 	days := convertAll(t.Totals, func(d query.DayTotal) dayTotal { return dayTotal(d) })
 	return reply(c, http.StatusOK, struct {
 		Position       event.Position    `json:"position"`
@@ -99,7 +99,7 @@ func (s *server) member(c *call) error {
 		OccurredAt time.Time `json:"occurredAt"`
 	}
 	var dated *datedProfile
-	m, err := s.Full.Query.Member(id)
+	m, err := s.Full.Ledger.Member(id)
 	if m.Card != nil {
 		dated = &datedProfile{newProfile(m.Card), m.ProfiledAt}
 	}

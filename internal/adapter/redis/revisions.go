@@ -9,8 +9,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"leaderboard/internal/app/history"
 	"leaderboard/internal/app/mirror"
-	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/ranking"
 )
@@ -22,14 +22,14 @@ const maxCachedRevision = 24 << 20
 // exact content, so nothing is ever invalidated; a revision holds no profiles.
 type Revisions struct {
 	*Client
-	Behind query.Revisions
+	Behind history.Revisions
 	// Cursors holds the install's name.
 	Cursors store.Cursors
 	// Observe is told whether each look-up hit.
 	Observe func(hit bool)
 }
 
-// Load implements query.Revisions. Each hit restarts the key's lifetime.
+// Load implements history.Revisions. Each hit restarts the key's lifetime.
 func (r Revisions) Load(ctx context.Context, record ranking.Record) (ranking.Revision, error) {
 	install, err := mirror.InstallOf(ctx, r.Cursors)
 	if err != nil || install == "" {

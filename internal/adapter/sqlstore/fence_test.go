@@ -18,13 +18,13 @@ func TestAHolderThatHasLostItsLeaseIsFencedAndSavesNothing(t *testing.T) {
 			})
 		}
 		var late, afterRelease error
-		must(t, store.WithLease(t.Context(), db, "job", func(_ context.Context, stalled store.Fence) error {
+		must(t, store.WithLease(t.Context(), db.Tables().Leases, "job", func(_ context.Context, stalled store.Fence) error {
 			must(t, write(stalled, "first"))
 			err := store.ErrLeaseHeld
 			// The first holder may renew between these two steps.
 			for errors.Is(err, store.ErrLeaseHeld) {
 				must(t, db.Exec(t.Context(), `UPDATE leases SET expires_at = 0`))
-				err = store.WithLease(t.Context(), db, "job", func(_ context.Context, current store.Fence) error {
+				err = store.WithLease(t.Context(), db.Tables().Leases, "job", func(_ context.Context, current store.Fence) error {
 					must(t, write(current, "second"))
 					late = write(stalled, "late")
 					return nil
@@ -44,7 +44,7 @@ func TestAHolderThatHasLostItsLeaseIsFencedAndSavesNothing(t *testing.T) {
 
 func TestWorkIsCancelledOnceItsLeaseIsTaken(t *testing.T) {
 	onBoth(t, func(t *testing.T, db *sqlstore.DB) {
-		err := store.WithLease(t.Context(), db, "job", func(ctx context.Context, _ store.Fence) error {
+		err := store.WithLease(t.Context(), db.Tables().Leases, "job", func(ctx context.Context, _ store.Fence) error {
 			must(t, db.Exec(t.Context(), `UPDATE leases SET holder = -1`))
 			<-ctx.Done()
 			return context.Cause(ctx)

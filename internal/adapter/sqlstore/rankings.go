@@ -1,11 +1,14 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/pack"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -21,7 +24,7 @@ func recordFields(r *ranking.Record) []any {
 	slug := parsed(func(text string) error { r.Board = board.SlugOf(text); return nil })
 	return []any{
 		slug, &r.Period.Key, &r.Period.Start, &r.Period.End, &r.Period.Opens, &r.Status, &r.Revision, &r.Outdated,
-		&r.Version, &r.Position, &r.Checked, &r.Count, (*bits)(&r.Fingerprint), (*bits)(&r.UnrankedFingerprint), (*bits)(&r.Looks), &r.Digest, timeInto(&r.CalculatedAt),
+		&r.Version, &r.Position, &r.Checked, &r.Count, (*bits)(&r.Fingerprint), (*bits)(&r.UnrankedFingerprint), (*bits)(&r.ProfileHash), &r.Digest, timeInto(&r.CalculatedAt),
 	}
 }
 
@@ -39,13 +42,32 @@ func (s rankings) Record(ctx context.Context, slug board.Slug, key string) (rank
 	return first(all(ctx, s.session, recordFields, `SELECT `+recordColumns+` FROM leaderboard_periods`+ofPeriod, slug.Type(), key))
 }
 
+func (s rankings) Find(ctx context.Context, record ranking.Record, members *member.Directory) (*ranking.LeaderboardRanking, error) {
+	revision, found, err := s.Revision(ctx, record.Board, record.Period.Key, record.Revision)
+	if err != nil || !found {
+		return nil, cmp.Or(err, pack.ErrDamaged)
+	}
+	return revision.Decode(record, members)
+}
+
+func (s rankings) Save(ctx context.Context, r *ranking.LeaderboardRanking) error {
+	stored := &r.Stored
+	if err := s.SaveRecord(ctx, stored.Record); err != nil {
+		return err
+	}
+	if err := s.saveTop(ctx, stored.Record, stored.Top); err != nil || stored.Revision.Data == nil {
+		return err
+	}
+	return s.saveRevision(ctx, stored.Record, stored.Revision)
+}
+
 func (s rankings) SaveRecord(ctx context.Context, r ranking.Record) error {
 	if err := s.exec(ctx, `DELETE FROM leaderboard_periods`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
 		return err
 	}
 	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,
 		r.Board.Type(), r.Period.Key, r.Period.Start, r.Period.End, r.Period.Opens, r.Status, r.Revision, r.Outdated,
-		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), bits(r.UnrankedFingerprint), bits(r.Looks), r.Digest, timeText(r.CalculatedAt))
+		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), bits(r.UnrankedFingerprint), bits(r.ProfileHash), r.Digest, timeText(r.CalculatedAt))
 }
 
 // snapshot is a card in user_snapshot.
@@ -56,8 +78,8 @@ type snapshot struct {
 	City     string `json:"cityCode,omitempty"`
 }
 
-func (s rankings) Top(ctx context.Context, slug board.Slug, key string) ([]ranking.Row, error) {
-	fields := func(r *ranking.Row) []any {
+func (s rankings) Top(ctx context.Context, slug board.Slug, key string) ([]ranking.Entry, error) {
+	fields := func(r *ranking.Entry) []any {
 		r.Qualified = true
 		card := parsed(func(text string) error { return json.Unmarshal([]byte(text), (*snapshot)(&r.Card)) })
 		return []any{&r.UserID, &r.Position, &r.Rank, &r.PreviousRank, amountInto(&r.Score), amountInto(&r.Total), amountInto(&r.Largest), card, &r.Likes}
@@ -68,12 +90,12 @@ func (s rankings) Top(ctx context.Context, slug board.Slug, key string) ([]ranki
 }
 
 func (s rankings) Baseline(ctx context.Context, slug board.Slug, key string) (ranking.Baseline, error) {
-	top, err := all(ctx, s.session, func(r *ranking.Row) []any { return []any{&r.UserID, &r.Rank, &r.PreviousRank} },
+	top, err := all(ctx, s.session, func(r *ranking.Entry) []any { return []any{&r.UserID, &r.Rank, &r.PreviousRank} },
 		`SELECT user_id, rank_position, coalesce(previous_rank, 0) FROM leaderboard_rankings`+ofPeriod, slug.Type(), key)
 	return ranking.NewBaseline(top), err
 }
 
-func (s rankings) SaveTop(ctx context.Context, r ranking.Record, top []ranking.Row) error {
+func (s rankings) saveTop(ctx context.Context, r ranking.Record, top []ranking.Entry) error {
 	if err := s.exec(ctx, `DELETE FROM leaderboard_rankings`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
 		return err
 	}
@@ -112,7 +134,8 @@ func (s rankings) Revision(ctx context.Context, slug board.Slug, key string, num
 		`SELECT revision, log_position, digest, standings FROM leaderboard_revisions`+ofPeriod+` AND revision = $3`, slug.Type(), key, number))
 }
 
-func (s rankings) SaveRevision(ctx context.Context, r ranking.Record, revision ranking.Revision) error {
+// saveRevision drops number 0 with any later one.
+func (s rankings) saveRevision(ctx context.Context, r ranking.Record, revision ranking.Revision) error {
 	err := s.exec(ctx, `DELETE FROM leaderboard_revisions`+ofPeriod+` AND revision IN (0, $3)`, r.Board.Type(), r.Period.Key, revision.Number)
 	if err != nil {
 		return err

@@ -152,7 +152,7 @@ func TestALeaseIsFreeOnceItHasRunOutAndNotBefore(t *testing.T) {
 		if kept, err := leases.Keep(t.Context(), "job", 1, time.Hour); kept || err != nil {
 			t.Errorf("the first holder kept it: %v", err)
 		}
-		err := store.WithLease(t.Context(), db, "job", func(context.Context, store.Fence) error { return nil })
+		err := store.WithLease(t.Context(), db.Tables().Leases, "job", func(context.Context, store.Fence) error { return nil })
 		if !errors.Is(err, store.ErrLeaseHeld) {
 			t.Errorf("a third got %v", err)
 		}

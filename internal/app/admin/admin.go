@@ -54,7 +54,7 @@ func (e auditEntry) save(ctx context.Context, audit store.Audit, now time.Time) 
 // change is one transaction, with the log entries and the audit entry that it will save.
 type change struct {
 	tx      store.Tables
-	view    *projection.View
+	state   *projection.Snapshot
 	now     time.Time
 	entries []event.Event
 	audit   auditEntry
@@ -67,8 +67,8 @@ func (c *change) appendToLog(e event.Event) {
 
 // commit runs work in a transaction. An error from work saves nothing.
 func (s *Service) commit(ctx context.Context, actor event.MemberID, action, target string, work func(context.Context, *change) error) error {
-	_, err := s.Projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
-		c := &change{tx: tx, view: v, now: s.Now().UTC(), audit: auditEntry{actor: actor, action: action, target: target}}
+	_, err := s.Projector.Commit(ctx, func(ctx context.Context, tx store.Tables, state *projection.Snapshot) ([]event.Event, error) {
+		c := &change{tx: tx, state: state, now: s.Now().UTC(), audit: auditEntry{actor: actor, action: action, target: target}}
 		if err := work(ctx, c); err != nil {
 			return nil, err
 		}

@@ -13,16 +13,17 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
 )
 
 // Setup returns the step that readies a database: it creates the built-in boards,
 // and with them the config, and the ref key if they are missing. A source, if
 // given, is recorded in the built-in team boards.
 func (s *Service) Setup(timeZone string, source board.Source) projection.Decision {
-	return func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
-		c := &change{tx: tx, view: v, now: s.Now().UTC()}
+	return func(ctx context.Context, tx store.Tables, state *projection.Snapshot) ([]event.Event, error) {
+		c := &change{tx: tx, state: state, now: s.Now().UTC()}
 		for _, slug := range board.BuiltIn {
-			d, existing := board.Default(slug, timeZone), v.Board(slug)
+			d, existing := board.Default(slug, timeZone), state.Board(slug)
 			if existing != nil {
 				d = existing.Definition
 			}
@@ -46,13 +47,13 @@ func (s *Service) Setup(timeZone string, source board.Source) projection.Decisio
 }
 
 func (c *change) define(ctx context.Context, slug board.Slug, d board.Definition) error {
-	if err := d.Normalize(); err != nil {
+	if err := ranking.CheckRules(&d.Rules); err != nil {
 		return err
 	}
 	if err := slug.Allows(d.Rules); err != nil {
 		return err
 	}
-	if present := c.view.Board(slug); present != nil {
+	if present := c.state.Board(slug); present != nil {
 		if err := c.checkSeason(ctx, present, d.Rules); err != nil {
 			return err
 		}
@@ -87,33 +88,31 @@ func (s *Service) Define(ctx context.Context, actor event.MemberID, slug board.S
 
 // patched returns a board's next definition. A new board takes the daily board's time zone.
 func (c *change) patched(slug board.Slug, patch board.Patch) (board.Definition, error) {
-	if present := c.view.Board(slug); present != nil {
+	if present := c.state.Board(slug); present != nil {
 		return patch.Update(present.Definition)
 	}
-	if len(c.view.Boards()) >= board.MaxBoards {
+	if len(c.state.Boards()) >= board.MaxBoards {
 		return board.Definition{}, fault.New(fault.Conflict, "too_many_boards", fmt.Sprintf("slug: the limit of %d boards is reached", board.MaxBoards))
 	}
-	return patch.Create(c.view.Board(board.Daily).TimeZone)
+	return patch.Create(c.state.Board(board.Daily).TimeZone)
 }
 
-func (s *Service) awaitReadable(ctx context.Context, slug board.Slug) (b *board.Board, err error) {
-	v, err := s.Projector.View()
-	if err == nil {
-		b, err = v.CurrentBoard(slug)
-	}
+func (s *Service) awaitReadable(ctx context.Context, slug board.Slug) (*board.Board, error) {
+	plan, err := s.Projector.Plan(slug)
 	if err != nil {
 		return nil, err
 	}
-	if now := event.InstantOf(s.Now()); b.PeriodAt(now).Current(now) {
-		err = v.EnsureLive(ctx, projection.Want{Board: b, Period: b.PeriodAt(now)})
+	now := event.InstantOf(s.Now())
+	if period := plan.PeriodAt(now); period.Current(now) {
+		err = s.Projector.EnsureLive(ctx, projection.Target{Plan: plan, Period: period})
 	}
-	return b, err
+	return plan.Board, err
 }
 
 // Switch turns a board on or off.
 func (s *Service) Switch(ctx context.Context, actor event.MemberID, slug board.Slug, enabled bool) error {
 	return s.commit(ctx, actor, "board.switch", string(slug), func(ctx context.Context, c *change) error {
-		b := c.view.Board(slug)
+		b := c.state.Board(slug)
 		if b == nil {
 			return fault.Invalid("type", fmt.Sprintf("there is no board named %.64q", slug))
 		}
@@ -132,7 +131,7 @@ func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug bo
 		return fault.New(fault.Conflict, "board_built_in", "slug: a built-in board cannot be deleted; disable it instead")
 	}
 	return s.commit(ctx, actor, "board.delete", string(slug), func(ctx context.Context, c *change) error {
-		if _, err := c.view.Named(slug); err != nil {
+		if _, err := c.state.Plan(slug); err != nil {
 			return err
 		}
 		finalized, err := c.finalized(ctx, slug)

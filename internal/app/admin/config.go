@@ -31,7 +31,7 @@ func (c *change) configure(ctx context.Context, edit func(*board.LeaderboardConf
 		return config.Check()
 	})
 	if err == nil && len(changes) > 0 {
-		err = c.tx.Outbox.Add(ctx, []store.Published{publish.ConfigUpdated(changes, c.view.Position, c.now)})
+		err = c.tx.Outbox.Add(ctx, []store.Published{publish.ConfigUpdated(changes, c.state.Position(), c.now)})
 	}
 	return after, changes, err
 }

@@ -28,7 +28,7 @@ func (s *Service) Erase(ctx context.Context, actor, id event.MemberID) error {
 		if err := eraseProfiles(ctx, c.tx, id); err != nil {
 			return err
 		}
-		return c.tx.Checkpoints.Discard(ctx, c.view.Position+1)
+		return c.tx.Checkpoints.Discard(ctx, c.state.Position()+1)
 	})
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (s *Service) moderate(ctx context.Context, actor event.MemberID, action str
 		if err := work(ctx, c); err != nil {
 			return err
 		}
-		return store.Withdraw(ctx, c.tx.Cursors, c.view.Position+1)
+		return store.Withdraw(ctx, c.tx.Cursors, c.state.Position()+1)
 	})
 	if err == nil && s.SyncCaches != nil {
 		s.SyncCaches(ctx)

@@ -1,11 +1,10 @@
-// Package ingest is the one door through which events enter the log, whatever
+// Package ingest is the one way in which events enter the log, whatever
 // their source. Requests that arrive together share one commit, and none is
 // answered before it.
 package ingest
 
 import (
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
 
@@ -23,9 +22,6 @@ const (
 	// groupSize is the number of events at which a group stops taking more.
 	groupSize     = event.MaxBatch
 	commitTimeout = 20 * time.Second
-	// cautionFor is how long ids are looked up first, once a guess that they
-	// were new has failed.
-	cautionFor = 500 * time.Millisecond
 )
 
 // ErrBusy is the answer while the write queue is full.
@@ -38,6 +34,8 @@ type Result struct {
 	// Retracted counts those of them that a retraction has cancelled.
 	Retracted int
 	Rejected  []Refusal
+
+	like likeResult
 }
 
 // Refusal is one event that was not stored.
@@ -50,136 +48,122 @@ type Refusal struct {
 // Observer is told the outcome of each batch, by source.
 type Observer func(source string, result Result)
 
+// RejectionList reads the events that were refused and kept.
+type RejectionList interface {
+	List(ctx context.Context, filter store.RejectionFilter, page store.Page) ([]store.Rejection, int, error)
+}
+
 // Service stores events.
 type Service struct {
 	projector *projection.Projector
-	tables    store.Tables
+	rejected  RejectionList
 	now       func() time.Time
 	observe   Observer
 
 	queue   chan *request
 	waiting atomic.Int64
 	stopped chan struct{}
-	// cautiousUntil belongs to Run.
-	cautiousUntil time.Time
-	// pulledDuplicates says that the latest delivery repeated an id, as the next may.
-	pulledDuplicates atomic.Bool
+	// lookUpUntil is the time, since started, before which commits do not guess.
+	started     time.Time
+	lookUpUntil atomic.Int64
 }
 
-// request is a batch of events, or one like.
+// request is a batch that waits for a commit.
 type request struct {
-	batch  []event.Candidate
-	like   *liking
-	result Result
-	done   chan error
+	batch
+	done chan reply
+}
+
+type reply struct {
+	Result
+	err error
 }
 
 // New returns a Service whose Submit works while Run runs.
-func New(projector *projection.Projector, tables store.Tables, now func() time.Time, observe Observer) *Service {
+func New(projector *projection.Projector, rejected RejectionList, now func() time.Time, observe Observer) *Service {
 	return &Service{
-		projector: projector, tables: tables, now: now, observe: observe,
-		queue: make(chan *request, maxRequests), stopped: make(chan struct{}),
+		projector: projector, rejected: rejected, now: now, observe: observe,
+		queue: make(chan *request, maxRequests), stopped: make(chan struct{}), started: time.Now(),
 	}
 }
 
 // Submit stores the events in a JSON body. After an error they may or may not be
 // stored, and sending them again is safe.
 func (s *Service) Submit(body []byte) (Result, error) {
-	if _, err := s.projector.View(); err != nil {
+	if err := s.projector.Ready(); err != nil {
 		return Result{}, err
 	}
 	if s.waiting.Load() >= maxWaiting {
 		return Result{}, ErrBusy
 	}
-	batch, err := event.DecodeBatch(body, s.now())
+	events, err := event.DecodeBatch(body, s.now())
 	if err != nil {
 		return Result{}, err
 	}
-	r := &request{batch: batch}
-	if err := s.enqueue(r); err != nil {
-		return Result{}, err
+	result, err := s.enqueue(batch{events: events})
+	if err == nil {
+		s.observe("http", result)
 	}
-	s.observe("http", r.result)
-	return r.result, nil
+	return result, err
 }
 
-// enqueue returns once r has been committed.
-func (s *Service) enqueue(r *request) error {
-	defer s.waiting.Add(-int64(len(r.batch)))
-	if s.waiting.Add(int64(len(r.batch))) > maxWaiting {
-		return ErrBusy
+// enqueue returns once b has been committed.
+func (s *Service) enqueue(b batch) (Result, error) {
+	waiting := s.waiting.Add(int64(len(b.events)))
+	defer s.waiting.Add(-int64(len(b.events)))
+	if waiting > maxWaiting {
+		return Result{}, ErrBusy
 	}
-	r.done = make(chan error, 1)
+	r := &request{b, make(chan reply, 1)}
 	select {
 	case s.queue <- r:
 	default:
-		return ErrBusy
+		return Result{}, ErrBusy
 	}
 	select {
-	case err := <-r.done:
-		return err
+	case answer := <-r.done:
+		return answer.Result, answer.err
 	case <-s.stopped:
-		return projection.ErrNotReady
+		return Result{}, projection.ErrNotReady
 	}
 }
 
 // Run commits what is submitted until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	defer close(s.stopped)
-	var group []*request
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case first := <-s.queue:
-			group = s.gather(append(group[:0], first))
+			s.commitGroup(ctx, first)
 		}
-		err := supervise.Call(func() error { return s.commit(ctx, group) })
-		// Those who queued behind a failure would only wait for the same one.
-		for err != nil && len(s.queue) > 0 {
-			group = append(group, <-s.queue)
-		}
-		for _, r := range group {
-			r.done <- err
-		}
-		clear(group)
 	}
 }
 
-func (s *Service) gather(group []*request) []*request {
-	for size := len(group[0].batch); size < groupSize && len(s.queue) > 0; {
+// commitGroup commits a request together with those that wait behind it.
+func (s *Service) commitGroup(ctx context.Context, first *request) {
+	group, batches := []*request{first}, append(make([]batch, 0, 1+len(s.queue)), first.batch)
+	for size := len(first.events); size < groupSize && len(s.queue) > 0; {
 		r := <-s.queue
-		group, size = append(group, r), size+len(r.batch)
+		group, batches, size = append(group, r), append(batches, r.batch), size+len(r.events)
 	}
-	return group
-}
-
-// commit first guesses that every id is new, which is nearly always so and
-// saves looking them up. The database's unique index checks the guess.
-func (s *Service) commit(ctx context.Context, group []*request) error {
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
-	position, err := event.Position(0), store.ErrContended
-	if time.Now().After(s.cautiousUntil) && !retracts(group) {
-		guessed := false
-		position, err = s.projector.TryCommit(ctx, func(v *projection.View) []event.Event {
-			accepted, _, doubted := admit(v, nil, group)
-			if guessed = !doubted && len(accepted) > 0; !guessed {
-				return nil
-			}
-			return accepted
-		})
-		if guessed && errors.Is(err, store.ErrContended) {
-			s.cautiousUntil = time.Now().Add(cautionFor)
+	var results []Result
+	err := supervise.Call(func() (err error) {
+		results, err = s.commit(ctx, batches, nil)
+		return err
+	})
+	// Those who queued behind a failure would only wait for the same one.
+	for err != nil && len(s.queue) > 0 {
+		group = append(group, <-s.queue)
+	}
+	for i, r := range group {
+		if err != nil {
+			r.done <- reply{err: err}
+		} else {
+			r.done <- reply{Result: results[i]}
 		}
 	}
-	if errors.Is(err, store.ErrContended) {
-		position, err = s.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
-			return decide(ctx, tx, v, group)
-		})
-	}
-	for _, r := range group {
-		r.result.Position = position
-	}
-	return err
 }

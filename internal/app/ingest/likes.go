@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"cmp"
-	"time"
 
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
@@ -21,11 +20,9 @@ type Like struct {
 	On     bool
 }
 
-// liking is a Like that waits for a commit, and what the commit made of it.
-type liking struct {
-	Like
-	now     func() time.Time
-	key     string
+// likeResult is what a commit made of a Like.
+type likeResult struct {
+	period  string
 	liked   member.Number
 	refusal error
 }
@@ -33,61 +30,59 @@ type liking struct {
 // Like shares a commit with whatever else is waiting, and returns how many then
 // like the member.
 func (s *Service) Like(like Like) (count int, err error) {
-	if _, err := s.projector.View(); err != nil {
+	if err := s.projector.Ready(); err != nil {
 		return 0, err
 	}
-	l := &liking{Like: like, now: s.now}
-	if err := s.enqueue(&request{like: l}); err != nil || l.refusal != nil {
-		return 0, cmp.Or(err, l.refusal)
+	result, err := s.enqueue(batch{like: &like})
+	if err := cmp.Or(err, result.like.refusal); err != nil {
+		return 0, err
 	}
-	v, err := s.projector.View()
-	if err == nil {
-		v.Read(func() { count = len(v.Likes.In(l.Board, l.key).Of(l.liked)) })
-	}
-	return count, err
+	return projection.Get(s.projector, func(state *projection.Snapshot) (int, error) {
+		return len(state.Likes(like.Board, result.like.period).Of(result.like.liked)), nil
+	})
 }
 
-// appendLikes adds an entry for each like of a group that changes something.
-func appendLikes(entries []event.Event, v *projection.View, group []*request) []event.Event {
+// appendLikes adds an entry for each like among batches that changes something.
+func (s *Service) appendLikes(entries []event.Event, state *projection.Snapshot, batches []batch, results []Result) []event.Event {
 	type pair struct {
 		by    event.MemberID
 		liked member.Number
 	}
-	// The view does not show what the group itself has said about a pair.
-	touched := map[pair]bool{}
-	for _, r := range group {
-		l := r.like
-		if l == nil {
+	// The state does not show what these batches have already said about a pair.
+	seen := map[pair]bool{}
+	for i, b := range batches {
+		like, result := b.like, &results[i].like
+		if like == nil {
 			continue
 		}
-		at := event.InstantOf(l.now())
-		if l.refusal = l.resolve(v, at); l.refusal != nil {
-			continue
-		}
-		if p := (pair{l.By, l.liked}); touched[p] || v.Likes.In(l.Board, l.key).Has(l.liked, v.Members.Find(l.By)) != l.On {
-			touched[p] = true
-			entries = append(entries, event.Event{Kind: event.Liked, At: at, On: l.On, User: l.By, Other: v.Members.ID(l.liked), Board: string(l.Board), Data: l.key})
+		at := event.InstantOf(s.now())
+		result.period, result.liked, result.refusal = like.resolve(state, at)
+		p := pair{like.By, result.liked}
+		if result.refusal == nil && (seen[p] || state.Likes(like.Board, result.period).Has(p.liked, state.Find(like.By)) != like.On) {
+			seen[p] = true
+			entries = append(entries, event.Event{
+				Kind: event.Liked, At: at, On: like.On, User: like.By, Other: state.ID(p.liked), Board: string(like.Board), Data: result.period,
+			})
 		}
 	}
 	return entries
 }
 
-func (l *liking) resolve(v *projection.View, at event.Instant) error {
-	b, err := v.Named(l.Board)
+func (l *Like) resolve(state *projection.Snapshot, at event.Instant) (key string, liked member.Number, err error) {
+	plan, err := state.Plan(l.Board)
 	if err != nil {
-		return err
+		return "", 0, err
 	}
-	if !b.Enabled {
-		return b.Slug.Disabled()
+	if !plan.Enabled {
+		return "", 0, plan.Slug.Disabled()
 	}
-	period, err := b.Resolve(l.Period, at)
+	period, err := plan.Resolve(l.Period, at)
 	if err != nil {
-		return err
+		return "", 0, err
 	}
 	if !period.Current(at) {
-		return fault.New(fault.Conflict, "period_closed", "period: likes can be changed only while it is open")
+		return "", 0, fault.New(fault.Conflict, "period_closed", "period: likes can be changed only while it is open")
 	}
-	l.key = period.Key
-	l.liked, err = v.Referent(l.Ref, l.By)
-	return err
+	liked, err = state.MemberByRef(l.Ref, l.By)
+	return period.Key, liked, err
 }

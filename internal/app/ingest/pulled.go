@@ -43,9 +43,6 @@ type Delivery struct {
 	Record func(ctx context.Context, tx store.Tables) error
 }
 
-// place finds a candidate again: its message, and its index there or -1.
-type place struct{ message, index int }
-
 // Deliver stores a delivery's events and rejections in one transaction.
 func (s *Service) Deliver(ctx context.Context, d Delivery) (Result, error) {
 	return s.Prepare(d.Source, d.Messages).Store(ctx, d.Record)
@@ -55,94 +52,74 @@ func (s *Service) Deliver(ctx context.Context, d Delivery) (Result, error) {
 // while its previous one is being stored.
 type Prepared struct {
 	service  *Service
-	delivery Delivery
-	request  *request
-	places   []place
+	source   string
+	messages []Message
+	events   []event.Candidate
+	origins  []origin
 }
+
+// origin says where an event came from: its message, and its index there, or -1
+// if it was the whole message.
+type origin struct{ message, index int }
 
 // Prepare is the first half of Deliver.
 func (s *Service) Prepare(source string, messages []Message) Prepared {
-	r, places := s.decode(messages)
-	return Prepared{s, Delivery{Source: source, Messages: messages}, r, places}
+	p, now := Prepared{s, source, messages, make([]event.Candidate, 0, len(messages)), make([]origin, 0, len(messages))}, s.now()
+	for i, m := range messages {
+		events := m.decode(now)
+		for index := range events {
+			if len(events) == 1 {
+				index = -1
+			}
+			p.origins = append(p.origins, origin{i, index})
+		}
+		p.events = append(p.events, events...)
+	}
+	return p
 }
 
 // Store is the second half of Deliver. record is as in a Delivery.
 func (p Prepared) Store(ctx context.Context, record func(context.Context, store.Tables) error) (Result, error) {
-	s, r := p.service, p.request
-	err := s.commitAlone(ctx, p.delivery.Source, r, func(ctx context.Context, tx store.Tables, v *projection.View) error {
+	return p.service.commitPulled(ctx, p.source, p.events, func(ctx context.Context, tx store.Tables, state *projection.Snapshot, results []Result) error {
 		if record != nil {
 			if err := record(ctx, tx); err != nil {
 				return err
 			}
 		}
-		return tx.Rejected.Save(ctx, s.rejections(p.delivery, r, p.places, v))
+		return tx.Rejected.Save(ctx, p.rejections(results[0].Rejected, state))
 	})
-	return r.result, err
 }
 
-// guessFrom is the size at which looking ids up costs more than a second try.
-const guessFrom = 500
-
-// commitAlone guesses, as commit does, that a large batch's ids are all new. If
-// one is not, the unique index fails the transaction, and also runs again.
-func (s *Service) commitAlone(ctx context.Context, source string, r *request, also func(context.Context, store.Tables, *projection.View) error) (err error) {
-	if _, err := s.projector.View(); err != nil {
-		return err
+// commitPulled gives a source's events a commit of their own, for record to join.
+func (s *Service) commitPulled(ctx context.Context, source string, events []event.Candidate, record recorder) (Result, error) {
+	if err := s.projector.Ready(); err != nil {
+		return Result{}, err
 	}
-	group := []*request{r}
-	guess := len(r.batch) >= guessFrom && !s.pulledDuplicates.Load() && !retracts(group)
-	attempt := func(ctx context.Context, tx store.Tables, v *projection.View) (accepted []event.Event, err error) {
-		if guess {
-			var doubted bool
-			accepted, _, doubted = admit(v, nil, group)
-			guess = !doubted
-		}
-		if !guess {
-			if accepted, err = decide(ctx, tx, v, group); err != nil {
-				return nil, err
-			}
-		}
-		if err = also(ctx, tx, v); err != nil {
-			guess = false
-		}
-		return accepted, err
+	results, err := s.commit(ctx, []batch{{events: events}}, record)
+	if err != nil {
+		return Result{}, err
 	}
-	if r.result.Position, err = s.projector.Commit(ctx, attempt); err != nil && guess {
-		guess = false
-		r.result.Position, err = s.projector.Commit(ctx, attempt)
-	}
-	if err == nil {
-		s.pulledDuplicates.Store(r.result.Duplicates > 0)
-		s.observe(source, r.result)
-	}
-	return err
+	s.observe(source, results[0])
+	return results[0], nil
 }
 
-func (s *Service) decode(messages []Message) (*request, []place) {
-	r, places, now := &request{batch: make([]event.Candidate, 0, len(messages))}, make([]place, 0, len(messages)), s.now()
-	for i, m := range messages {
-		batch := []event.Candidate{{Refusal: m.Refusal}}
-		switch {
-		case m.Refusal != nil:
-		case m.Own:
-			batch[0] = event.DecodeOwn(m.Payload, now)
-		default:
-			if decoded, err := event.DecodeBatch(m.Payload, now); err == nil {
-				batch = decoded
-			} else {
-				batch[0].Refusal = fault.From(err)
-			}
-		}
-		for index := range batch {
-			if c := &batch[index]; c.TimeSource == event.Received && !m.At.IsZero() && !m.At.After(now) {
-				c.TimeSource, c.At = event.Delivered, event.InstantOf(m.At)
-			}
-			if len(batch) == 1 {
-				index = -1
-			}
-			places = append(places, place{i, index})
-		}
-		r.batch = append(r.batch, batch...)
+func (m Message) decode(now time.Time) (events []event.Candidate) {
+	var err error
+	switch {
+	case m.Refusal != nil:
+		return []event.Candidate{{Refusal: m.Refusal}}
+	case m.Own:
+		events = []event.Candidate{event.DecodeOwn(m.Payload, now)}
+	default:
+		events, err = event.DecodeBatch(m.Payload, now)
 	}
-	return r, places
+	if err != nil {
+		return []event.Candidate{{Refusal: fault.From(err)}}
+	}
+	for i := range events {
+		if c := &events[i]; c.TimeSource == event.Received && !m.At.IsZero() && !m.At.After(now) {
+			c.TimeSource, c.At = event.Delivered, event.InstantOf(m.At)
+		}
+	}
+	return events
 }

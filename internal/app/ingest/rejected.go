@@ -13,13 +13,13 @@ import (
 	"leaderboard/internal/domain/fault"
 )
 
-func (s *Service) rejections(d Delivery, r *request, places []place, v *projection.View) (kept []store.Rejection) {
-	policy := erasure.Policy{Erased: func(id event.MemberID) bool { return v.Erased.Get(v.Members.Find(id)) }}
+func (p Prepared) rejections(refusals []Refusal, state *projection.Snapshot) (kept []store.Rejection) {
+	policy := erasure.Policy{Erased: func(id event.MemberID) bool { return state.IsErased(state.Find(id)) }}
 	var parts [][]byte
 	split := -1
-	for _, refusal := range r.result.Rejected {
-		at, c := places[refusal.Index], &r.batch[refusal.Index]
-		m := d.Messages[at.message]
+	for _, refusal := range refusals {
+		at, c := p.origins[refusal.Index], &p.events[refusal.Index]
+		m := p.messages[at.message]
 		if at.index >= 0 {
 			if split != at.message {
 				split, parts = at.message, event.Split(m.Payload)
@@ -27,8 +27,8 @@ func (s *Service) rejections(d Delivery, r *request, places []place, v *projecti
 			m.Origin, m.Payload = m.Origin+"#"+strconv.Itoa(at.index), parts[at.index]
 		}
 		kept = append(kept, store.Rejection{
-			Source: d.Source, Origin: m.Origin, EventID: refusal.ID, Code: refusal.Code, Message: printable(refusal.Message),
-			Payload: policy.Blank(string(m.Payload)), ReceivedAt: m.receivedAt(s.now()), Member: event.MemberID(printable(string(c.User))),
+			Source: p.source, Origin: m.Origin, EventID: refusal.ID, Code: refusal.Code, Message: printable(refusal.Message),
+			Payload: policy.Blank(string(m.Payload)), ReceivedAt: m.receivedAt(p.service.now()), Member: event.MemberID(printable(string(c.User))),
 		})
 	}
 	return kept
@@ -41,50 +41,58 @@ func printable(text string) string {
 
 // Retried says what came of offering rejections again.
 type Retried struct {
-	Retried       int `json:"retried"`
-	Accepted      int `json:"accepted"`
-	Duplicates    int `json:"duplicates"`
-	StillRejected int `json:"stillRejected"`
+	Retried       int
+	Accepted      int
+	Duplicates    int
+	StillRejected int
 }
 
-// Retry offers the matching rejections again, oldest first within each thousand.
-// Those that now pass leave the list; the others get their new reason. note
-// runs in each transaction.
+// Retry offers the matching rejections again, oldest first. Those that now pass
+// leave the list; the others get their new reason. note runs in each transaction.
 func (s *Service) Retry(ctx context.Context, filter store.RejectionFilter, note func(context.Context, store.Tables, Retried) error) (total Retried, err error) {
-	for {
-		held, _, err := s.tables.Rejected.List(ctx, filter, store.Page{Limit: 1000})
-		if err != nil || len(held) == 0 {
+	const pageSize = 1000
+	newest, left, err := s.rejected.List(ctx, filter, store.Page{Limit: 1})
+	if err != nil || left == 0 {
+		return total, err
+	}
+	// The list is newest first, so a page's offset holds while older ones leave it.
+	for filter.Below = newest[0].ID + 1; left > 0; left -= pageSize {
+		held, _, err := s.rejected.List(ctx, filter, store.Page{Offset: max(0, left-pageSize), Limit: min(left, pageSize)})
+		if err != nil {
 			return total, err
 		}
 		slices.Reverse(held)
-		filter.Below = held[0].ID
-		r := &request{}
-		for _, rejection := range held {
-			r.batch = append(r.batch, s.again(rejection))
+		events := make([]event.Candidate, len(held))
+		for i, rejection := range held {
+			events[i] = s.decodeAgain(rejection)
 		}
-		var part Retried
-		err = s.commitAlone(ctx, "retry", r, func(ctx context.Context, tx store.Tables, _ *projection.View) error {
-			part = Retried{len(held), r.result.Accepted, r.result.Duplicates, len(r.result.Rejected)}
-			if err := settle(ctx, tx.Rejected, held, r.result.Rejected); err != nil {
+		result, err := s.commitPulled(ctx, "retry", events, func(ctx context.Context, tx store.Tables, _ *projection.Snapshot, results []Result) error {
+			if err := updateRetried(ctx, tx.Rejected, held, results[0].Rejected); err != nil {
 				return err
 			}
-			return note(ctx, tx, part)
+			return note(ctx, tx, Retried{}.plus(results[0]))
 		})
 		if err != nil {
 			return total, err
 		}
-		total = Retried{total.Retried + part.Retried, total.Accepted + part.Accepted, total.Duplicates + part.Duplicates, total.StillRejected + part.StillRejected}
+		total = total.plus(result)
 	}
+	return total, nil
 }
 
-// again decodes a rejection as its source did. An event with no time of its own
-// keeps the time at which it first arrived.
-func (s *Service) again(rejection store.Rejection) event.Candidate {
-	r, _ := s.decode([]Message{{Payload: []byte(rejection.Payload), At: rejection.ReceivedAt, Own: rejection.Source != KafkaSource}})
-	if len(r.batch) != 1 || rejection.Code == UndecodableCode {
+func (r Retried) plus(more Result) Retried {
+	offered := more.Accepted + more.Duplicates + len(more.Rejected)
+	return Retried{r.Retried + offered, r.Accepted + more.Accepted, r.Duplicates + more.Duplicates, r.StillRejected + len(more.Rejected)}
+}
+
+// decodeAgain decodes a rejection as its source did. An event with no time of its
+// own keeps the time at which it first arrived.
+func (s *Service) decodeAgain(rejection store.Rejection) event.Candidate {
+	events := Message{Payload: []byte(rejection.Payload), At: rejection.ReceivedAt, Own: rejection.Source != KafkaSource}.decode(s.now())
+	if len(events) != 1 || rejection.Code == UndecodableCode {
 		return event.Candidate{Refusal: fault.New(fault.Malformed, rejection.Code, rejection.Message)}
 	}
-	return r.batch[0]
+	return events[0]
 }
 
 const (
@@ -94,7 +102,7 @@ const (
 	UndecodableCode = "undecodable"
 )
 
-func settle(ctx context.Context, rejected store.Rejected, held []store.Rejection, refusals []Refusal) error {
+func updateRetried(ctx context.Context, rejected store.Rejected, held []store.Rejection, refusals []Refusal) error {
 	var passed []int64
 	for i, rejection := range held {
 		if len(refusals) == 0 || refusals[0].Index != i {

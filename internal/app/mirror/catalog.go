@@ -15,15 +15,15 @@ import (
 type catalog struct {
 	Config      board.LeaderboardConfig
 	Boards      []*board.Board
-	Guests      map[board.Slug][]virtual.VirtualAccount
+	Virtual     map[board.Slug][]virtual.VirtualAccount
 	RefKey      string
 	RefreshedAt time.Time
 
 	refs member.Refs
 }
 
-func catalogOf(v *projection.View) catalog {
-	return catalog{Config: v.Shelf.Config, Boards: v.Boards(), Guests: v.Shelf.Guests, RefKey: v.Shelf.RefKey, RefreshedAt: v.Shelf.RefreshedAt}
+func catalogOf(state *projection.Snapshot) catalog {
+	return catalog{Config: state.Tables.Config, Boards: state.Boards(), Virtual: state.Tables.Virtual, RefKey: state.Tables.RefKey, RefreshedAt: state.Tables.RefreshedAt}
 }
 
 func decodeCatalog(encoded []byte) (*catalog, error) {

@@ -10,6 +10,7 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/index"
 )
 
 // fallbackCursor holds the fallback in the database.
@@ -33,23 +34,23 @@ type correction struct {
 	Likes    map[event.MemberID]int
 }
 
-func newFallback(v *projection.View, now event.Instant) *fallback {
-	f := &fallback{catalog: catalogOf(v), Position: v.Position, Moderated: v.Activity.Moderated, Corrections: map[board.Slug]correction{}}
+func newFallback(state *projection.Snapshot, now event.Instant) *fallback {
+	f := &fallback{catalog: catalogOf(state), Position: state.Position(), Moderated: state.Moderated(), Corrections: map[board.Slug]correction{}}
 	for _, b := range f.Boards {
-		stored := v.Shelf.Stored(b, b.PeriodAt(now).Key)
+		stored := state.Tables.Stored(b, b.PeriodAt(now).Key)
 		if stored.Position < f.Moderated && stored.Status != board.Finalized {
-			f.Corrections[b.Slug] = newCorrection(v, stored)
+			f.Corrections[b.Slug] = newCorrection(state, stored)
 		}
 	}
 	return f
 }
 
-func newCorrection(v *projection.View, stored projection.Stored) correction {
+func newCorrection(state *projection.Snapshot, stored projection.StoredPeriod) correction {
 	c := correction{stored.Period.Key, stored.Position, map[event.MemberID]bool{}, map[event.MemberID]int{}}
-	likes := v.Likes.In(stored.Board, c.Period)
+	likes := state.Likes(stored.Board, c.Period)
 	for id := range stored.Baseline {
-		m := v.Members.Find(id)
-		if v.Hidden.Get(m) {
+		m := state.Find(id)
+		if state.IsHidden(m) {
 			c.Hidden[id] = true
 		} else if count := len(likes.Of(m)); count > 0 {
 			c.Likes[id] = count
@@ -72,12 +73,12 @@ func (f *fallback) correctionFor(record ranking.Record) (*correction, error) {
 }
 
 // apply drops the hidden from top, and moves those below them up.
-func (c *correction) apply(o ranking.Ordering, top []ranking.Row) []ranking.Row {
-	top = slices.DeleteFunc(top, func(row ranking.Row) bool { return c.Hidden[row.UserID] })
+func (c *correction) apply(o index.Ordering, top []ranking.Entry) []ranking.Entry {
+	top = slices.DeleteFunc(top, func(row ranking.Entry) bool { return c.Hidden[row.UserID] })
 	rank := 0
 	for place := range top {
 		rank = o.RankAfter(rank, place, place > 0 && top[place].Score == top[place-1].Score)
-		top[place].Rank, top[place].Likes = rank, c.Likes[top[place].UserID]
+		top[place].Position, top[place].Rank, top[place].Likes = place+1, rank, c.Likes[top[place].UserID]
 	}
 	return top
 }
@@ -101,15 +102,17 @@ func loadFallback(ctx context.Context, cursors store.Cursors) (*fallback, error)
 // saveFallback works under the log's lock, so an older one never replaces a newer.
 // If a board has been disabled or deleted since the last, it withdraws older copies.
 func (p *Publisher) saveFallback(ctx context.Context) error {
-	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
-		gone := func(b *board.Board) bool { return b.Enabled && (v.Board(b.Slug) == nil || !v.Board(b.Slug).Enabled) }
+	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, state *projection.Snapshot) ([]event.Event, error) {
+		gone := func(b *board.Board) bool {
+			return b.Enabled && (state.Board(b.Slug) == nil || !state.Board(b.Slug).Enabled)
+		}
 		last, _ := loadFallback(ctx, tx.Cursors) // one that cannot be read is replaced
 		if last != nil && slices.ContainsFunc(last.Boards, gone) {
-			if err := store.Withdraw(ctx, tx.Cursors, v.TablesChanged); err != nil {
+			if err := store.Withdraw(ctx, tx.Cursors, state.TablesChanged()); err != nil {
 				return nil, err
 			}
 		}
-		encoded, err := json.Marshal(newFallback(v, event.InstantOf(p.now())))
+		encoded, err := json.Marshal(newFallback(state, event.InstantOf(p.now())))
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/index"
 )
 
 // manifest says what the copy holds.
@@ -27,7 +28,7 @@ type manifest struct {
 type published struct {
 	Heading  query.Heading
 	Version  event.Position
-	Ordering ranking.Ordering
+	Ordering index.Ordering
 	Baseline ranking.Baseline
 	Omitted  []int
 	// Scores has a name only under dense ties, and a row for each distinct score.
@@ -39,7 +40,8 @@ func (m *manifest) rowSets() (all []RowSet) {
 		all = append(all, m.Profiles)
 	}
 	for _, b := range m.Boards {
-		if all = append(all, b.Entries); b.Scores.Name != "" {
+		all = append(all, b.Entries)
+		if b.Scores.Name != "" {
 			all = append(all, b.Scores)
 		}
 	}

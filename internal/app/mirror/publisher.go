@@ -11,11 +11,14 @@ import (
 	"sync"
 	"time"
 
+	"leaderboard/internal/app/history"
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
 )
 
 // roundSize keeps each write to Redis to a few milliseconds.
@@ -33,6 +36,9 @@ type Publisher struct {
 	publishing sync.Mutex
 	// since is the position from which this instance knows what has changed, or 0.
 	since event.Position
+	// versions holds the version of each ranking that was last published. It is zero
+	// for one that was live.
+	versions map[board.Slug]history.Version
 }
 
 // NewPublisher returns a Publisher.
@@ -40,7 +46,7 @@ func NewPublisher(projector *projection.Projector, boards *query.Service, db sto
 	return &Publisher{projector: projector, boards: boards, db: db, copy: copy, now: now, log: log}
 }
 
-// Publish brings the copy up to now. A failure is logged, and mended by Run.
+// Publish brings the copy up to now. A failure is logged, and made up for by Run.
 func (p *Publisher) Publish(ctx context.Context) {
 	err := p.saveFallback(ctx)
 	if err == nil {
@@ -68,7 +74,7 @@ func (p *Publisher) whole(ctx context.Context, rowSets ...RowSet) (bool, error) 
 }
 
 func (p *Publisher) publish(ctx context.Context) error {
-	return store.WithLease(ctx, p.db, "mirror", func(ctx context.Context, _ store.Fence) error {
+	return store.WithLease(ctx, p.db.Tables().Leases, "mirror", func(ctx context.Context, _ store.Fence) error {
 		p.publishing.Lock()
 		defer p.publishing.Unlock()
 		install, old, err := p.claim(ctx)
@@ -78,13 +84,8 @@ func (p *Publisher) publish(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		d := &draft{old: old, shards: p.copy.Shards()}
-		if d.sound, err = p.reusable(ctx, old); err != nil {
-			return err
-		}
-		// Taking the changes forgets them, so after a failure nothing is known.
-		p.since = 0
-		if err := errors.Join(p.boards.Current(ctx, d.take), d.err); err != nil {
+		d, err := p.prepare(ctx, old)
+		if err != nil {
 			return err
 		}
 		tracked, err := p.copy.Track(ctx, install, d.next.rowSets())
@@ -100,12 +101,48 @@ func (p *Publisher) publish(ctx context.Context) error {
 	})
 }
 
+// prepare takes a snapshot, and works out what it changes in the copy.
+func (p *Publisher) prepare(ctx context.Context, old *manifest) (*publication, error) {
+	reusable, err := p.reusable(ctx, old)
+	if err != nil {
+		return nil, err
+	}
+	// Taking the changes forgets them, so after a failure nothing is known.
+	p.since = 0
+	d := &publication{old: old, shards: p.copy.Shards(), reusable: reusable}
+	var changes *projection.Changes
+	boards, err := p.boards.Current(ctx, func() (_ *projection.Snapshot, err error) {
+		again := d.state != nil
+		d.state, changes, err = p.projector.SnapshotWithChanges()
+		if changes == nil || again {
+			changes, d.reusable = new(projection.Changes), nil
+		}
+		return d.state, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	before := p.versions
+	p.versions = map[board.Slug]history.Version{}
+	return d, d.plan(boards, changes, func(b query.Current) *ranking.Changed {
+		changed, version := new(ranking.Changed), b.Version
+		if d.state.Live(projection.Target{Plan: b.Plan, Period: b.Heading.Period.Period}) == b.Ranking {
+			changed, version = changes.Rankings[b.Ranking], history.Version{}
+		}
+		p.versions[b.Plan.Slug] = version
+		if version != before[b.Plan.Slug] {
+			return nil
+		}
+		return changed
+	})
+}
+
 // reusable returns the row sets that this instance's changes can be applied to:
 // those that are whole, and no older than the changes it knows.
 func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]RowSet, error) {
-	sound := map[string]RowSet{}
+	reusable := map[string]RowSet{}
 	if p.since == 0 || old.Mark.Position < p.since {
-		return sound, nil
+		return reusable, nil
 	}
 	for _, rowSet := range old.rowSets() {
 		whole, err := p.whole(ctx, rowSet)
@@ -113,15 +150,15 @@ func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]Row
 			return nil, err
 		}
 		if whole {
-			sound[rowSet.Name] = rowSet
+			reusable[rowSet.Name] = rowSet
 		}
 	}
-	return sound, nil
+	return reusable, nil
 }
 
 // send writes new generations first, since no reader sees those. Readers then
 // have to wait only from the first change in place until the manifest follows.
-func (p *Publisher) send(ctx context.Context, install Install, d *draft) error {
+func (p *Publisher) send(ctx context.Context, install Install, d *publication) error {
 	slices.SortStableFunc(d.updates, func(a, b update) int { return int(min(a.rowSet.Version, 1) - min(b.rowSet.Version, 1)) })
 	for _, u := range d.updates {
 		rows := make([]Row, 0, min(u.count, roundSize))

@@ -14,6 +14,7 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/ranking"
 )
 
 // settleWait is how long a read waits for a publication in progress.
@@ -21,12 +22,19 @@ const settleWait = 600 * time.Millisecond
 
 var errNoCopy = fault.New(fault.Unavailable, "ranks_unavailable", "this reader has no whole, current copy of the board; try again shortly")
 
+// Database is what a reader needs of its database.
+type Database struct {
+	Rankings ranking.Reader
+	Cursors  store.Cursors
+	Log      store.Log
+}
+
 // Reader answers from the copy, and without it serves what the database holds.
 type Reader struct {
-	copy   Store
-	tables store.Tables
-	now    func() time.Time
-	log    *slog.Logger
+	copy Store
+	db   Database
+	now  func() time.Time
+	log  *slog.Logger
 	// observe is told whether each read was answered from the copy.
 	observe  func(hit bool)
 	latest   atomic.Pointer[edition]
@@ -41,8 +49,8 @@ type edition struct {
 }
 
 // NewReader returns a Reader, which needs Run to be running.
-func NewReader(copy Store, tables store.Tables, now func() time.Time, log *slog.Logger, observe func(hit bool)) *Reader {
-	r := &Reader{copy: copy, tables: tables, now: now, log: log, observe: observe}
+func NewReader(copy Store, db Database, now func() time.Time, log *slog.Logger, observe func(hit bool)) *Reader {
+	r := &Reader{copy: copy, db: db, now: now, log: log, observe: observe}
 	r.latest.Store(&edition{manifest: &manifest{}})
 	r.required.Store(&requirement{})
 	return r
@@ -139,7 +147,7 @@ func (r *Reader) Ready(ctx context.Context) error {
 	if _, err := r.current(ctx); err == nil {
 		return nil
 	}
-	_, err := loadFallback(ctx, r.tables.Cursors)
+	_, err := loadFallback(ctx, r.db.Cursors)
 	return err
 }
 

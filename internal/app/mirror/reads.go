@@ -27,9 +27,9 @@ func (r *Reader) Boards(ctx context.Context) (summaries []query.Summary, err err
 	return summaries, err
 }
 
-// List returns a stretch of the top of a board.
+// List returns a range of the top of a board.
 func (r *Reader) List(ctx context.Context, q query.ListQuery) (list query.List, err error) {
-	if q.Region.Code != "" {
+	if q.Part.Of != nil {
 		return list, query.ErrNotOnReader
 	}
 	err = r.consistently(ctx, func(e *edition) error {
@@ -42,7 +42,7 @@ func (r *Reader) List(ctx context.Context, q query.ListQuery) (list query.List, 
 		if err := batch.Send(ctx); err != nil {
 			return err
 		}
-		near := stretch{b, 0, keys()}
+		near := keyRange{b, 0, keys()}
 		list, err = r.list(ctx, e, near, near.display(e.catalog, q.WithVirtual), window, query.Viewer{})
 		return err
 	})
@@ -52,20 +52,20 @@ func (r *Reader) List(ctx context.Context, q query.ListQuery) (list query.List, 
 	return list, err
 }
 
-// stretch is consecutive keys of a board, from a place on.
-type stretch struct {
+// keyRange is consecutive keys of a board, from a place on.
+type keyRange struct {
 	*published
 	from int
 	keys []string
 }
 
-// display is exact within the stretch: an account that belongs beyond either end
+// display is exact within the range: an account that belongs beyond either end
 // is put at that end, which moves no one inside it.
-func (s stretch) display(c *catalog, withVirtual bool) ranking.Display {
+func (s keyRange) display(c *catalog, withVirtual bool) ranking.Display {
 	if s.Heading.Period.Status != board.Open || !withVirtual {
 		return ranking.Without(s.Heading.Total, s.Omitted)
 	}
-	return ranking.WithGuests(s.Heading.Total, s.Ordering, query.Region{}.Guests(c.Guests[s.Heading.Board]), func(score event.Amount) int {
+	return ranking.WithVirtual(s.Heading.Total, s.Ordering, query.Part{}.Accounts(c.Virtual[s.Heading.Board]), func(score event.Amount) int {
 		limit := scoreKey(s.Ordering, score)
 		return s.from + sort.Search(len(s.keys), func(i int) bool { return s.keys[i][:scoreBytes] > limit })
 	})
@@ -84,20 +84,13 @@ func (b *published) askRank(batch ReadBatch, key string) func() int {
 	return func() int { return better() + 1 }
 }
 
-func (b *published) entry(c *catalog, id event.MemberID, d details, card event.Card, rank int, viewer query.Viewer) query.Entry {
-	return query.Entry{
-		Identity: viewer.Sees(id, card, c.refs), Figures: d.Figures, Likes: d.likes,
-		Rank: rank, PreviousRank: b.Baseline.PreviousRank(id, rank),
-	}
-}
-
-// list fetches the members of a window that lies within a stretch.
-func (r *Reader) list(ctx context.Context, e *edition, s stretch, d ranking.Display, w ranking.Window, viewer query.Viewer) (query.List, error) {
-	page := query.NewPage(d, w, e.refs)
+// list fetches the members of a window that lies within a range.
+func (r *Reader) list(ctx context.Context, e *edition, s keyRange, d ranking.Display, w ranking.Window, viewer query.Viewer) (query.List, error) {
+	presenter := query.Presenter{Viewer: viewer, Refs: e.refs}
 	from, to := d.Places(w)
 	to = min(to, s.from+len(s.keys))
 	if from >= to {
-		return query.List{Heading: s.Heading, Entries: page.Entries}, nil
+		return presenter.List(s.Heading, d, w, nil), nil
 	}
 	keys, batch := s.keys[from-s.from:to-s.from], r.copy.NewReadBatch()
 	firstRank, answers := s.askRank(batch, keys[0]), make([][2]func() string, len(keys))
@@ -107,19 +100,21 @@ func (r *Reader) list(ctx context.Context, e *edition, s stretch, d ranking.Disp
 	if err := batch.Send(ctx); err != nil {
 		return query.List{}, err
 	}
-	rank := firstRank()
+	rank, entries := firstRank(), make([]ranking.Entry, len(keys))
 	for i, key := range keys {
 		if i > 0 {
 			rank = s.Ordering.RankAfter(rank, from+i, key[:scoreBytes] == keys[i-1][:scoreBytes])
 		}
-		page.Put(from+i, s.entry(e.catalog, event.MemberID(key[idOffset:]), decodeDetails(answers[i][0]()), decodeCard(answers[i][1]()), rank, viewer))
+		entries[i] = decodeEntry(event.MemberID(key[idOffset:]), answers[i][0](), answers[i][1]())
+		entries[i].Position, entries[i].Rank = from+i+1, rank
+		s.Baseline.SetPreviousRank(&entries[i])
 	}
-	return query.List{Heading: s.Heading, Entries: page.Entries}, nil
+	return presenter.List(s.Heading, d, w, entries), nil
 }
 
-// asMember runs read with the caller's card, and their details on each board asked for.
-func (r *Reader) asMember(ctx context.Context, q query.RankQuery, read func(e *edition, card event.Card, boards []*published, own []details) error) error {
-	if q.Regional {
+// asMember runs read with the caller's entry, still without a rank, on each board asked for.
+func (r *Reader) asMember(ctx context.Context, q query.RankQuery, read func(e *edition, boards []*published, own []ranking.Entry) error) error {
+	if q.Within != nil {
 		return query.ErrNotOnReader
 	}
 	return r.consistently(ctx, func(e *edition) error {
@@ -135,39 +130,36 @@ func (r *Reader) asMember(ctx context.Context, q query.RankQuery, read func(e *e
 		if err := batch.Send(ctx); err != nil {
 			return err
 		}
-		own := make([]details, len(boards))
+		own := make([]ranking.Entry, len(boards))
 		for i := range own {
-			own[i] = decodeDetails(answers[i]())
+			own[i] = decodeEntry(q.User, answers[i](), card())
 		}
-		return read(e, decodeCard(card()), boards, own)
+		return read(e, boards, own)
 	})
 }
 
 // MyRank returns the caller's standings.
 func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []query.Standing, err error) {
-	viewer := query.Viewer{ID: q.User}
-	err = r.asMember(ctx, q, func(e *edition, card event.Card, boards []*published, own []details) error {
+	err = r.asMember(ctx, q, func(e *edition, boards []*published, own []ranking.Entry) error {
 		standings = make([]query.Standing, len(boards))
-		batch, finish := r.copy.NewReadBatch(), []func(){}
+		presenter, batch, finish := query.Presenter{Viewer: query.Viewer{ID: q.User}, Refs: e.refs}, r.copy.NewReadBatch(), []func(){}
 		for i, b := range boards {
-			standing, d := &standings[i], own[i]
-			standing.Heading, standing.Identity, standing.Likes = b.Heading, viewer.Sees(q.User, card, e.refs), d.likes
-			standing.Figures = d.Figures
-			if !d.Qualified {
+			entry := &own[i]
+			if !entry.Qualified {
+				standings[i] = presenter.Standing(b.Heading, entry, 0, 0)
 				continue
 			}
-			key := entryKey(b.Ordering, q.User, d.Figures)
+			key := entryKey(b.Ordering, entry)
 			place, rank, next := batch.Count(b.Entries, key), b.askRank(batch, key), batch.Below(b.Entries, key[:scoreBytes], 1)
 			finish = append(finish, func() {
-				position := stretch{b, place(), []string{key}}.display(e.catalog, q.WithVirtual).Position(place())
-				if position == 0 {
-					return
-				}
-				standing.Entry = b.entry(e.catalog, q.User, d, card, rank(), viewer)
-				standing.Position = position
+				var toNext event.Gap
 				for _, better := range next() {
-					standing.ToNext = d.Score.GapTo(scoreIn(b.Ordering, better))
+					toNext = entry.Score.GapTo(scoreIn(b.Ordering, better))
 				}
+				entry.Rank = rank()
+				b.Baseline.SetPreviousRank(entry)
+				position := keyRange{b, place(), []string{key}}.display(e.catalog, q.WithVirtual).Position(place())
+				standings[i] = presenter.Standing(b.Heading, entry, position, toNext)
 			})
 		}
 		if err := batch.Send(ctx); err != nil {
@@ -183,19 +175,20 @@ func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []que
 
 // Around returns the caller's neighbours.
 func (r *Reader) Around(ctx context.Context, q query.AroundQuery) (list query.List, err error) {
-	err = r.asMember(ctx, q.RankQuery, func(e *edition, _ event.Card, boards []*published, own []details) (err error) {
+	err = r.asMember(ctx, q.RankQuery, func(e *edition, boards []*published, own []ranking.Entry) (err error) {
 		b := boards[0]
-		if list = (query.List{Heading: b.Heading}); !own[0].Qualified {
+		list = query.List{Heading: b.Heading}
+		if !own[0].Qualified {
 			return nil
 		}
 		// At an end of the board the window reaches twice as far the other way.
-		key, reach, batch := entryKey(b.Ordering, q.User, own[0].Figures), 2*q.Radius+2+len(b.Omitted), r.copy.NewReadBatch()
+		key, reach, batch := entryKey(b.Ordering, &own[0]), 2*q.Radius+2+len(b.Omitted), r.copy.NewReadBatch()
 		place, above, below := batch.Count(b.Entries, key), batch.Below(b.Entries, key, reach), batch.From(b.Entries, key, reach)
 		if err := batch.Send(ctx); err != nil {
 			return err
 		}
 		better := above()
-		near := stretch{b, place() - len(better), append(better, below()...)}
+		near := keyRange{b, place() - len(better), append(better, below()...)}
 		d := near.display(e.catalog, q.WithVirtual)
 		if position := d.Position(place()); position != 0 {
 			list, err = r.list(ctx, e, near, d, d.Around(position, q.Radius), query.Viewer{ID: q.User})

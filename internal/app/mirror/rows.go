@@ -6,6 +6,8 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/pack"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/index"
+	"leaderboard/internal/domain/ranking/score"
 )
 
 // A key is the score, the time that breaks a tie, and the id, in bytes that sort
@@ -16,41 +18,34 @@ func sortableBytes(out []byte, n int64) []byte {
 	return binary.BigEndian.AppendUint64(out, uint64(n)^1<<63)
 }
 
-func scoreKey(o ranking.Ordering, score event.Amount) string {
-	return string(sortableBytes(nil, int64(o.Sortable(score))))
+func scoreKey(o index.Ordering, amount event.Amount) string {
+	return string(sortableBytes(nil, int64(o.Sortable(amount))))
 }
 
-func entryKey(o ranking.Ordering, id event.MemberID, f ranking.Figures) string {
-	return string(append(sortableBytes([]byte(scoreKey(o, f.Score)), int64(f.At)), id...))
+func entryKey(o index.Ordering, e *ranking.Entry) string {
+	return string(append(sortableBytes([]byte(scoreKey(o, e.Score)), int64(e.At)), e.UserID...))
 }
 
-func scoreIn(o ranking.Ordering, key string) event.Amount {
+func scoreIn(o index.Ordering, key string) event.Amount {
 	return o.Sortable(event.Amount(binary.BigEndian.Uint64([]byte(key[:scoreBytes])) ^ 1<<63))
 }
 
-// details is what a board's row set says of a member. Qualified means ranked.
-type details struct {
-	ranking.Figures
-	likes int
-}
-
-func (d details) encode() string {
-	if d == (details{}) {
+// encodeDetails packs what a board's row says of a member: their figures, in which
+// Qualified means ranked, and their likes.
+func encodeDetails(e *ranking.Entry) string {
+	if e.Figures == (score.Figures{}) && e.Likes == 0 {
 		return ""
 	}
 	var w pack.Writer
-	for _, n := range [...]int64{int64(d.Score), int64(d.Total), int64(d.Largest), int64(d.At), int64(d.likes)} {
-		w.Int(n)
-	}
-	w.Bool(d.Qualified)
+	e.Figures.Write(&w)
+	w.Int(int64(e.Likes))
 	return string(w.Bytes)
 }
 
-func decodeDetails(encoded string) (d details) {
-	r := pack.NewReader(encoded)
-	d.Score, d.Total, d.Largest, d.At = event.Amount(r.Int()), event.Amount(r.Int()), event.Amount(r.Int()), event.Instant(r.Int())
-	d.likes, d.Qualified = int(r.Int()), r.Bool()
-	return d
+// decodeEntry puts a member's rows of a board and of the profiles together.
+func decodeEntry(id event.MemberID, details, card string) ranking.Entry {
+	r := pack.NewReader(details)
+	return ranking.Entry{UserID: id, Figures: score.ReadFigures(r), Likes: int(r.Int()), Card: event.ReadCard(pack.NewReader(card))}
 }
 
 func encodeCard(card event.Card) string {
@@ -61,5 +56,3 @@ func encodeCard(card event.Card) string {
 	card.Write(&w)
 	return string(w.Bytes)
 }
-
-func decodeCard(encoded string) event.Card { return event.ReadCard(pack.NewReader(encoded)) }

@@ -8,6 +8,7 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/index"
 )
 
 // Without Redis, a reader serves the rows that the latest refresh stored, less
@@ -23,11 +24,11 @@ type storedPeriod struct {
 
 // currentFallback refuses one that does not know of the latest member hidden.
 func (r *Reader) currentFallback(ctx context.Context) (*fallback, error) {
-	withdrawn, err := store.Withdrawn(ctx, r.tables.Cursors)
+	withdrawn, err := store.Withdrawn(ctx, r.db.Cursors)
 	if err != nil {
 		return nil, err
 	}
-	f, err := loadFallback(ctx, r.tables.Cursors)
+	f, err := loadFallback(ctx, r.db.Cursors)
 	if err == nil && f.Position < withdrawn {
 		return nil, errNoCopy
 	}
@@ -35,7 +36,7 @@ func (r *Reader) currentFallback(ctx context.Context) (*fallback, error) {
 }
 
 func (r *Reader) storedPeriod(ctx context.Context, f *fallback, b *board.Board, period board.Period) (storedPeriod, error) {
-	record, _, err := r.tables.Rankings.Record(ctx, b.Slug, period.Key)
+	record, _, err := r.db.Rankings.Record(ctx, b.Slug, period.Key)
 	if err != nil {
 		return storedPeriod{}, err
 	}
@@ -43,7 +44,7 @@ func (r *Reader) storedPeriod(ctx context.Context, f *fallback, b *board.Board, 
 		return storedPeriod{}, errNoCopy
 	}
 	p := storedPeriod{rows: min(record.Count, ranking.TopSize), Heading: query.Heading{
-		Board: b.Slug, IsTeam: b.Formula == board.Team, Period: query.PeriodOf(record), Total: record.Count,
+		Board: b.Slug, IsTeam: b.Formula == board.Team, Period: record.State(), Total: record.Count,
 		RefreshedAt: record.CalculatedAt, LogPosition: record.Position,
 	}}
 	if record.Status == board.Open {
@@ -90,7 +91,7 @@ func (r *Reader) storedList(ctx context.Context, q query.ListQuery) (query.List,
 	if err != nil {
 		return query.List{}, err
 	}
-	s := stretch{published: &published{Heading: p.Heading, Ordering: ranking.Ordering{Order: b.Order, Ties: b.Ties}, Baseline: ranking.NewBaseline(top)}}
+	s := keyRange{published: &published{Heading: p.Heading, Ordering: index.Ordering{Order: b.Order, Ties: b.Ties}, Baseline: ranking.NewBaseline(top)}}
 	if p.correction != nil {
 		top = p.correction.apply(s.Ordering, top)
 	}
@@ -98,26 +99,26 @@ func (r *Reader) storedList(ctx context.Context, q query.ListQuery) (query.List,
 		s.keys = append(s.keys, scoreKey(s.Ordering, row.Score))
 	}
 	d, window := s.display(&f.catalog, q.WithVirtual), q.Window(f.Config)
-	page := query.NewPage(d, window, f.refs)
 	from, to := d.Places(window)
 	if to > len(top) {
 		return query.List{}, errNoCopy // those who moved up into the top have no rows
 	}
-	for i, row := range top[from:to] {
-		page.Put(from+i, s.entry(&f.catalog, row.UserID, details{row.Figures, row.Likes}, row.Card, row.Rank, query.Viewer{}))
+	for i := from; i < to; i++ {
+		s.Baseline.SetPreviousRank(&top[i])
 	}
-	return query.List{Heading: p.Heading, Entries: page.Entries}, nil
+	presenter := query.Presenter{Refs: f.refs}
+	return presenter.List(p.Heading, d, window, top[from:to]), nil
 }
 
 // storedTop reads the record on both sides of the rows, to be sure that they go
 // together. It serves only an open period: the rows of one that has ended do not
 // follow members' profiles.
-func (r *Reader) storedTop(ctx context.Context, f *fallback, b *board.Board, period board.Period) (storedPeriod, []ranking.Row, error) {
+func (r *Reader) storedTop(ctx context.Context, f *fallback, b *board.Board, period board.Period) (storedPeriod, []ranking.Entry, error) {
 	p, err := r.storedPeriod(ctx, f, b, period)
 	if err != nil {
 		return p, nil, err
 	}
-	top, err := r.tables.Rankings.Top(ctx, b.Slug, period.Key)
+	top, err := r.db.Rankings.Top(ctx, b.Slug, period.Key)
 	if err != nil {
 		return p, nil, err
 	}

@@ -30,14 +30,14 @@ func (r *Reader) Run(ctx context.Context) {
 		r.checkMark(ctx, r.latest.Load())
 		if time.Since(checked) >= checkEvery {
 			checked = time.Now()
-			sharing.check(ctx, r.tables.Cursors)
+			sharing.check(ctx, r.db.Cursors)
 		}
 	}
 }
 
 func (r *Reader) loadRequirement(ctx context.Context) {
-	install, installErr := InstallOf(ctx, r.tables.Cursors)
-	withdrawn, err := store.Withdrawn(ctx, r.tables.Cursors)
+	install, installErr := InstallOf(ctx, r.db.Cursors)
+	withdrawn, err := store.Withdrawn(ctx, r.db.Cursors)
 	if installErr == nil && err == nil {
 		r.required.Store(&requirement{install, withdrawn})
 	}
@@ -57,7 +57,7 @@ func (r *Reader) requirement(ctx context.Context) *requirement {
 // checkMark notes whether the database's log lacks the entry that a copy ends at.
 // On a replica that passes once it has caught up.
 func (r *Reader) checkMark(ctx context.Context, e *edition) {
-	_, err := r.tables.Log.After(ctx, e.Mark, 0)
+	_, err := r.db.Log.After(ctx, e.Mark, 0)
 	if !errors.Is(err, store.ErrUnreachable) {
 		e.outsideLog.Store(err != nil)
 	}

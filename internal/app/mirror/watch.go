@@ -3,8 +3,10 @@ package mirror
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
@@ -21,51 +23,58 @@ const (
 // Run watches the copy until ctx ends. It publishes after an admin's change, a
 // new period, or anything lost from Redis, whether or not a score has changed.
 func (p *Publisher) Run(ctx context.Context) {
-	var seen event.Position
-	var checked, renewed time.Time
-	var install Install
-	m, failing, sharing := &manifest{}, false, sharingWarning{copy: p.copy, log: p.log}
-	for supervise.Sleep(ctx, watchEvery) {
-		v, err := p.projector.View()
-		if err != nil {
-			continue
-		}
-		var notice event.Position
-		v.Read(func() { notice = v.TablesChanged })
-		if notice == seen && time.Since(checked) < checkEvery {
-			continue
-		}
-		if notice != seen {
-			err = p.saveFallback(ctx)
-		}
-		if err == nil {
-			seen = notice
-			install, m, err = p.published(ctx, m)
-		}
-		if err == nil && time.Since(renewed) > renewEvery {
-			renewed, err = time.Now(), p.copy.Renew(ctx, install, m.rowSets())
-		}
-		if err == nil {
-			err = p.mend(ctx, m, notice)
-		}
-		if errors.Is(err, store.ErrLeaseHeld) {
-			checked = time.Time{}
-			continue
-		}
-		sharing.check(ctx, p.db.Tables().Cursors)
-		if err != nil && !failing && ctx.Err() == nil {
-			p.log.WarnContext(ctx, "cannot keep the readers' copy up to date", "error", err)
-		}
-		checked, failing = time.Now(), err != nil
-	}
+	w := watcher{Publisher: p, manifest: &manifest{}, sharing: sharingWarning{copy: p.copy, log: p.log}}
+	supervise.Loop{
+		Log: p.log, Level: slog.LevelWarn, Failure: "cannot keep the readers' copy up to date", Expected: store.ErrLeaseHeld,
+		Every: watchEvery, RetryAfter: watchEvery,
+	}.Run(ctx, w.check)
 }
 
-func (p *Publisher) mend(ctx context.Context, m *manifest, notice event.Position) error {
-	now, sound := event.InstantOf(p.now()), m.Mark.Position >= notice && !outsideLog(ctx, p.db.Tables().Log, m.Mark)
-	for _, b := range m.Boards {
-		sound = sound && !b.lapsed(now)
+// watcher is what Run remembers between checks.
+type watcher struct {
+	*Publisher
+	manifest         *manifest
+	sharing          sharingWarning
+	seen             event.Position
+	checked, renewed time.Time
+	// failure is the last check's, which stands until the next.
+	failure error
+}
+
+func (w *watcher) check(ctx context.Context) error {
+	notice, notReady := projection.Get(w.projector, func(s *projection.Snapshot) (event.Position, error) { return s.TablesChanged(), nil })
+	if notReady == nil && (notice != w.seen || time.Since(w.checked) >= checkEvery || errors.Is(w.failure, store.ErrLeaseHeld)) {
+		w.failure = w.update(ctx, notice)
+		w.sharing.check(ctx, w.db.Tables().Cursors)
+		w.checked = time.Now()
 	}
-	if sound {
+	return w.failure
+}
+
+func (w *watcher) update(ctx context.Context, notice event.Position) (err error) {
+	if notice != w.seen {
+		if err := w.saveFallback(ctx); err != nil {
+			return err
+		}
+		w.seen = notice
+	}
+	var install Install
+	install, w.manifest, err = w.published(ctx, w.manifest)
+	if err == nil && time.Since(w.renewed) > renewEvery {
+		w.renewed, err = time.Now(), w.copy.Renew(ctx, install, w.manifest.rowSets())
+	}
+	if err != nil {
+		return err
+	}
+	return w.publishIfStale(ctx, w.manifest, notice)
+}
+
+func (p *Publisher) publishIfStale(ctx context.Context, m *manifest, notice event.Position) error {
+	now, current := event.InstantOf(p.now()), m.Mark.Position >= notice && !outsideLog(ctx, p.db.Tables().Log, m.Mark)
+	for _, b := range m.Boards {
+		current = current && !b.lapsed(now)
+	}
+	if current {
 		if whole, err := p.whole(ctx, m.rowSets()...); whole || err != nil {
 			return err
 		}

@@ -25,14 +25,10 @@ func (s *Service) fetch(ctx context.Context, batch []event.MemberID, fence store
 	if err := s.Projector.Sync(ctx); err != nil {
 		return err
 	}
-	v, err := s.Projector.View()
-	if err != nil {
-		return err
-	}
 	now := s.Now()
-	ids, holding := s.due(v, batch, now)
-	if len(ids) == 0 {
-		return nil
+	ids, holding, err := s.due(batch, now)
+	if err != nil || len(ids) == 0 {
+		return err
 	}
 	found, err := s.Directory.Profiles(ctx, ids)
 	if err != nil {

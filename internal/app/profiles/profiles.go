@@ -15,7 +15,9 @@ import (
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
 )
 
 const (
@@ -41,10 +43,16 @@ type Directory interface {
 	Profiles(ctx context.Context, ids []event.MemberID) ([]Profile, error)
 }
 
+// Tops reads the stored top of a period.
+type Tops interface {
+	Top(ctx context.Context, slug board.Slug, key string) ([]ranking.Entry, error)
+}
+
 // Service keeps displayed profiles fresh. Set its exported fields, then Tick.
 type Service struct {
 	Projector *projection.Projector
-	DB        store.Database
+	Leases    store.Leases
+	Tops      Tops
 	Ingest    *ingest.Service
 	Directory Directory
 	// MaxAge is how long a profile is trusted after it was stated or confirmed.
@@ -68,28 +76,27 @@ func (s *Service) Tick(ctx context.Context) {
 }
 
 func (s *Service) fetchDue(ctx context.Context) error {
-	v, err := s.Projector.View()
-	if err != nil {
-		return err
-	}
 	now := s.Now()
 	if s.asked == nil {
 		s.asked = map[event.MemberID]time.Time{}
 	}
 	maps.DeleteFunc(s.asked, func(_ event.MemberID, at time.Time) bool { return now.Sub(at).Abs() >= s.MaxAge })
-	displayed, err := s.displayed(ctx, v, event.InstantOf(now))
+	displayed, err := s.displayed(ctx, event.InstantOf(now))
 	if err != nil {
 		return err
 	}
 	var due []event.MemberID
 	for batch := range slices.Chunk(displayed, batchSize) {
-		ids, _ := s.due(v, batch, now)
+		ids, _, err := s.due(batch, now)
+		if err != nil {
+			return err
+		}
 		due = append(due, ids...)
 	}
 	if len(due) == 0 {
 		return nil
 	}
-	return store.WithLease(ctx, s.DB, lease, func(ctx context.Context, fence store.Fence) error {
+	return store.WithLease(ctx, s.Leases, lease, func(ctx context.Context, fence store.Fence) error {
 		for batch := range slices.Chunk(due, batchSize) {
 			if err := s.fetch(ctx, batch, fence); err != nil {
 				return err
@@ -107,21 +114,22 @@ type held struct {
 }
 
 // due picks the members to ask for, with what is held of each.
-func (s *Service) due(v *projection.View, among []event.MemberID, now time.Time) (ids []event.MemberID, holding map[event.MemberID]held) {
+func (s *Service) due(among []event.MemberID, now time.Time) (ids []event.MemberID, holding map[event.MemberID]held, err error) {
 	holding = map[event.MemberID]held{}
-	v.Read(func() {
+	err = s.Projector.Read(func(state *projection.Snapshot) error {
 		for _, id := range among {
-			m := v.Members.Find(id)
-			at, stated := v.Profiles.StatedAt(m)
+			m := state.Find(id)
+			at, stated := state.ProfiledAt(m)
 			askedAt, asked := s.asked[id]
 			switch {
-			case v.Hidden.Get(m) || v.Erased.Get(m):
+			case state.IsHidden(m) || state.IsErased(m):
 			case stated && (asked || now.Sub(at.Time()) < s.MaxAge):
 			case asked && now.Sub(askedAt) < askAgainAfter:
 			default:
-				ids, holding[id] = append(ids, id), held{v.Profiles.Card(m), at, stated}
+				ids, holding[id] = append(ids, id), held{state.Card(m), at, stated}
 			}
 		}
+		return nil
 	})
-	return ids, holding
+	return ids, holding, err
 }

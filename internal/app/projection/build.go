@@ -3,6 +3,7 @@ package projection
 import (
 	"context"
 	"slices"
+	"sort"
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
@@ -10,57 +11,78 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/score"
 )
 
-// Want names a ranking to build.
-type Want struct {
-	Board  *board.Board
+// Target names one period of one board.
+type Target struct {
+	Plan   *ranking.Plan
 	Period board.Period
 }
 
-// Built is rankings as of one position, in the order wanted. They are not yet
-// ranked, so that the caller can finish and drop them one at a time.
-type Built struct {
-	Position event.Position
-	Names    *member.Names
-	Rankings []*ranking.LeaderboardRanking
+// Scanner is the part of the log's port that builds need.
+type Scanner interface {
+	Scan(ctx context.Context, within store.Range, visit func(store.Chunk) error) error
 }
 
-// Build works periods out from the log, in one pass over the parts of it that
-// concern them, while reads and writes go on.
-func (v *View) Build(ctx context.Context, wants []Want) (Built, error) {
-	return v.build(ctx, wants, nil)
-}
-
-func (v *View) build(ctx context.Context, wants []Want, follower *community.Journal) (Built, error) {
-	var stretch community.Stretch
-	within := store.Range{From: board.Forever, To: board.Always}
-
-	var roster ranking.Roster
-	var built Built
-	v.Hold(func() {
-		for _, want := range wants {
-			stretch = stretch.Join(v.Activity.Stretch(want.Board.Feed(), want.Period))
-		}
-		roster = v.FreezeRoster()
-		built = Built{Position: v.Position, Names: roster.Names}
-		if follower != nil {
-			v.followers[follower] = struct{}{}
-		}
-	})
-
-	targets := routes{}
-	for _, want := range wants {
-		r := ranking.New(want.Board, want.Period, roster)
-		built.Rankings = append(built.Rankings, r)
-		targets.add(want.Board, r)
-		within.From, within.To = min(within.From, want.Period.Start), max(within.To, want.Period.End)
+// Build works periods out as of a snapshot, in one pass over the parts of the log
+// that concern them. The results are not yet ranked, so that the caller can rank
+// and drop them one at a time.
+func Build(ctx context.Context, log Scanner, s *Snapshot, targets []Target) (built []*ranking.Writer, err error) {
+	var scores community.LogRange
+	within, byFeed := store.Range{From: board.Forever, To: board.Always}, map[string][]*boardPeriods{}
+	for _, target := range targets {
+		w := target.Plan.NewWriter(target.Period, s.Roster())
+		built, byFeed[w.Plan.Feed] = append(built, w), withPeriod(byFeed[w.Plan.Feed], w)
+		scores = scores.Join(s.ScoresOf(target.Plan, target.Period))
+		within.From, within.To = min(within.From, target.Period.Start), max(within.To, target.Period.End)
 	}
-	if stretch.Scores == 0 {
+	if scores.Scores == 0 {
 		return built, nil
 	}
-	within.First, within.Last = stretch.First, stretch.Last
-	return built, v.ScanScores(ctx, within, func(scoring []Scoring) error { return v.route(scoring, targets) })
+	within.First, within.Last = scores.First, scores.Last
+	return built, ScanScores(ctx, log, within, func(scoring []Scoring) error {
+		scoring = slices.DeleteFunc(scoring, func(e Scoring) bool { return byFeed[e.Metric] == nil })
+		ids, members := make([]event.MemberID, len(scoring)), make([]member.Number, len(scoring))
+		for i, e := range scoring {
+			ids[i] = e.User
+		}
+		s.Directory().FindAll(members, ids)
+		if slices.Contains(members, 0) {
+			return store.ErrDiverged
+		}
+		for i, e := range scoring {
+			for _, periods := range byFeed[e.Metric] {
+				periods.add(score.EventOf(e.Event, members[i], e.Count))
+			}
+		}
+		return nil
+	})
+}
+
+// boardPeriods is one board's periods that are being built, in order of time.
+type boardPeriods []*ranking.Writer
+
+func withPeriod(boards []*boardPeriods, w *ranking.Writer) []*boardPeriods {
+	i := slices.IndexFunc(boards, func(b *boardPeriods) bool { return (*b)[0].Plan.Slug == w.Plan.Slug })
+	if i < 0 {
+		return append(boards, &boardPeriods{w})
+	}
+	*boards[i] = slices.Insert(*boards[i], boards[i].firstEndingAfter(w.Period.End), w)
+	return boards
+}
+
+func (b boardPeriods) firstEndingAfter(at event.Instant) int {
+	return sort.Search(len(b), func(i int) bool { return b[i].Period.End > at })
+}
+
+func (b boardPeriods) add(e score.Event) {
+	for _, w := range b[b.firstEndingAfter(e.At):] {
+		if w.Period.Start > e.At {
+			break
+		}
+		w.Add(e)
+	}
 }
 
 // Scoring is a score that an entry gives, or takes back when Count is -1.
@@ -71,7 +93,7 @@ type Scoring struct {
 
 // ScanScores visits the scores in a range of the log, a chunk at a time. The
 // slice is reused.
-func (v *View) ScanScores(ctx context.Context, within store.Range, visit func([]Scoring) error) error {
+func ScanScores(ctx context.Context, log Scanner, within store.Range, visit func([]Scoring) error) error {
 	var events []event.Event
 	var scoring []Scoring
 	keep := func(e *event.Event, count int32) {
@@ -79,8 +101,9 @@ func (v *View) ScanScores(ctx context.Context, within store.Range, visit func([]
 			scoring = append(scoring, Scoring{e, count})
 		}
 	}
-	return v.tables.Log.Scan(ctx, within, func(chunk store.Chunk) (err error) {
-		if events, err = event.Unpack(events[:0], chunk.Data); err != nil {
+	return log.Scan(ctx, within, func(chunk store.Chunk) (err error) {
+		events, err = event.Unpack(events[:0], chunk.Data)
+		if err != nil {
 			return err
 		}
 		scoring = scoring[:0]
@@ -90,34 +113,4 @@ func (v *View) ScanScores(ctx context.Context, within store.Range, visit func([]
 		}
 		return visit(scoring)
 	})
-}
-
-func (v *View) route(scoring []Scoring, targets routes) error {
-	scoring = slices.DeleteFunc(scoring, func(s Scoring) bool { return targets[s.Metric] == nil })
-	ids, members := make([]event.MemberID, len(scoring)), make([]member.Number, len(scoring))
-	for i, s := range scoring {
-		ids[i] = s.User
-	}
-	v.Read(func() { v.Members.FindAll(members, ids) })
-	if slices.Contains(members, 0) {
-		return store.ErrDiverged
-	}
-	for i, s := range scoring {
-		for _, periods := range targets[s.Metric] {
-			periods.add(community.ScoreOf(s.Event, members[i], s.Count))
-		}
-	}
-	return nil
-}
-
-// BuildPast works out one ended period for reading.
-func (v *View) BuildPast(ctx context.Context, want Want) (*ranking.LeaderboardRanking, error) {
-	built, err := v.Build(ctx, []Want{want})
-	if err != nil {
-		return nil, err
-	}
-	r := built.Rankings[0]
-	r.Rank()
-	r.Rebind(v.Roster())
-	return r, nil
 }

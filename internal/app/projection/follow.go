@@ -3,6 +3,7 @@ package projection
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -13,58 +14,63 @@ import (
 
 const (
 	// pollEvery bounds how far behind another instance's write this one is.
-	pollEvery  = 15 * time.Millisecond
-	retryEvery = 500 * time.Millisecond
-	tendEvery  = 250 * time.Millisecond
+	pollEvery = 15 * time.Millisecond
+	jobsEvery = 250 * time.Millisecond
 )
 
-// Run follows the log until ctx ends. prepare runs on each freshly loaded view,
+// Run follows the log until ctx ends. setup runs on each freshly loaded state,
 // before it is served.
-func (p *Projector) Run(ctx context.Context, prepare Decision) {
-	var chores sync.WaitGroup
-	defer chores.Wait()
-	chores.Go(func() { p.repeat(ctx, "keep periods live", tendEvery, p.tend) })
-	chores.Go(func() { p.repeat(ctx, "rebuild", tendEvery, p.rebuildIfAsked) })
-	chores.Go(func() { p.repeat(ctx, "checkpoint", checkpointEvery, p.checkpointIfDue) })
+func (p *Projector) Run(ctx context.Context, setup Decision) {
+	var jobs sync.WaitGroup
+	defer jobs.Wait()
+	jobs.Go(func() { p.repeat(ctx, "cannot keep periods live", jobsEvery, p.rollPeriods) })
+	jobs.Go(func() { p.repeat(ctx, "cannot rebuild", jobsEvery, p.rebuildIfAsked) })
+	jobs.Go(func() { p.repeat(ctx, "cannot checkpoint", checkpointEvery, p.checkpointIfDue) })
 
-	for pause, failing := time.Duration(0), false; supervise.Sleep(ctx, pause); {
-		err := supervise.Call(func() error { return p.follow(ctx, prepare) })
-		p.cutOff.Store(errors.Is(err, store.ErrUnreachable))
-		if err != nil && !failing && ctx.Err() == nil {
-			p.log.ErrorContext(ctx, "cannot follow the event log", "error", err)
-		}
-		if err == nil && failing {
-			p.log.InfoContext(ctx, "following the event log again", "position", p.Position())
-		}
-		if failing, pause = err != nil, pollEvery; failing {
-			pause = retryEvery
-		}
-	}
+	supervise.Loop{
+		Log: p.log, Level: slog.LevelError, Failure: "cannot follow the event log", Recovery: "following the event log again",
+		Every: pollEvery, RetryAfter: 500 * time.Millisecond,
+	}.Run(ctx, func(ctx context.Context) error {
+		err := p.follow(ctx, setup)
+		p.unreachable.Store(errors.Is(err, store.ErrUnreachable))
+		return err
+	})
 }
 
-func (p *Projector) follow(ctx context.Context, prepare Decision) error {
-	v := p.view.Load()
-	if v == nil {
-		var err error
-		if v, err = p.start(ctx); err != nil {
+// repeat runs a job on the served state, whenever there is one.
+func (p *Projector) repeat(ctx context.Context, failure string, every time.Duration, job func(context.Context, *state) error) {
+	loop := supervise.Loop{Log: p.log, Level: slog.LevelError, Failure: failure, Every: every, RetryAfter: max(every, 5*time.Second)}
+	loop.Run(ctx, func(ctx context.Context) error {
+		if s, notReady := p.served(); notReady == nil {
+			return job(ctx, s)
+		}
+		return nil
+	})
+}
+
+func (p *Projector) follow(ctx context.Context, setup Decision) (err error) {
+	s := p.state.Load()
+	if s == nil {
+		s, err = p.start(ctx)
+		if err != nil {
 			return err
 		}
-		p.view.Store(v)
+		p.state.Store(s)
 	}
 	if !p.ready.Load() {
-		return p.open(ctx, v, prepare)
+		return p.becomeReady(ctx, s, setup)
 	}
 	if lag, _ := p.Lag(); lag < pollEvery {
 		return nil
 	}
-	return p.poll(ctx, v)
+	return p.poll(ctx, s)
 }
 
-func (p *Projector) open(ctx context.Context, v *View, prepare Decision) error {
-	if _, err := p.Commit(ctx, prepare); err != nil {
+func (p *Projector) becomeReady(ctx context.Context, s *state, setup Decision) error {
+	if _, err := p.Commit(ctx, setup); err != nil {
 		return err
 	}
-	if err := v.EnsureOpen(ctx, event.InstantOf(p.now())); err != nil {
+	if err := p.ensureOpen(ctx, s, event.InstantOf(p.now())); err != nil {
 		return err
 	}
 	p.ready.Store(true)
@@ -72,10 +78,12 @@ func (p *Projector) open(ctx context.Context, v *View, prepare Decision) error {
 	return nil
 }
 
-// poll looks for news without keeping this instance's writers waiting.
-func (p *Projector) poll(ctx context.Context, polled *View) error {
-	mark := polled.currentMark()
-	chunks, err := polled.tables.Log.After(ctx, mark, pageChunks)
+// poll looks for other instances' entries without keeping this one's writers waiting.
+func (p *Projector) poll(ctx context.Context, polled *state) error {
+	polled.stateMu.RLock()
+	mark, tables := polled.Mark, p.db.Tables()
+	polled.stateMu.RUnlock()
+	chunks, err := tables.Log.After(ctx, mark, pageChunks)
 	if err == nil && len(chunks) == 0 {
 		p.confirm()
 		return nil
@@ -83,33 +91,19 @@ func (p *Projector) poll(ctx context.Context, polled *View) error {
 	if errors.Is(err, store.ErrUnreachable) {
 		return err
 	}
-	return p.exclusively(ctx, func(v *View) error {
-		if v != polled || v.mark != mark {
+	return p.inWriteTurn(ctx, func(s *state) error {
+		if s != polled || s.Mark != mark {
 			return nil
 		}
 		if err == nil {
-			err = v.applyChunks(ctx, v.tables, chunks)
+			err = s.applyChunks(ctx, tables, chunks)
 		}
 		if err == nil && len(chunks) == pageChunks {
-			return p.catchUp(ctx, v, v.tables)
+			return p.catchUp(ctx, s, tables)
 		}
 		if err == nil {
 			p.confirm()
 		}
 		return err
 	})
-}
-
-func (p *Projector) repeat(ctx context.Context, chore string, every time.Duration, work func(context.Context, *View) error) {
-	for pause := every; supervise.Sleep(ctx, pause); {
-		pause = every
-		v, err := p.View()
-		if err != nil {
-			continue
-		}
-		if err := supervise.Call(func() error { return work(ctx, v) }); err != nil && ctx.Err() == nil {
-			p.log.ErrorContext(ctx, "cannot "+chore, "error", err)
-			pause = max(every, 5*time.Second)
-		}
-	}
 }

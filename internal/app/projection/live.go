@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
@@ -19,43 +20,30 @@ const liveMargin = event.Instant(2 * time.Minute)
 
 // EnsureLive returns once a period is being kept up to date, or its board has
 // changed. New boards, changed rules and new periods all come about this way.
-func (v *View) EnsureLive(ctx context.Context, want Want) error {
-	key := fmt.Sprint(want.Board.Version, "/", want.Period.Key)
-	_, err := once(ctx, &v.building, key, func(ctx context.Context) (*Past, error) { return nil, v.makeLive(ctx, want) })
-	return err
-}
-
-func (v *View) makeLive(ctx context.Context, want Want) error {
-	var live *ranking.LeaderboardRanking
-	if v.Read(func() { live = v.Live(want.Board, want.Period) }); live != nil {
-		return nil
-	}
-	since := community.NewJournal()
-	defer v.Hold(func() { delete(v.followers, since) })
-	built, err := v.build(ctx, []Want{want}, since)
-	l := community.Live{Board: want.Board, LeaderboardRanking: built.Rankings[0]}
-	if err == nil {
-		l.Rank()
-	}
-
-	v.still.Lock()
-	defer v.still.Unlock()
-	if err != nil || v.superseded(l) {
+func (p *Projector) EnsureLive(ctx context.Context, of Target) error {
+	s, err := p.served()
+	if err != nil {
 		return err
 	}
-	l.Rebind(v.Roster())
-	l.Apply(&since.Change)
-	v.guard.Lock()
-	defer v.guard.Unlock()
-	v.live[l.Board.Slug] = append(v.live[l.Board.Slug], l)
-	return nil
+	return p.ensureLive(ctx, s, of)
 }
 
 // EnsureOpen makes every board's open period live.
-func (v *View) EnsureOpen(ctx context.Context, now event.Instant) error {
-	for _, b := range v.CurrentBoards() {
-		if p := b.PeriodAt(now); p.Current(now) {
-			if err := v.EnsureLive(ctx, Want{b, p}); err != nil {
+func (p *Projector) EnsureOpen(ctx context.Context, now event.Instant) error {
+	s, err := p.served()
+	if err != nil {
+		return err
+	}
+	return p.ensureOpen(ctx, s, now)
+}
+
+func (p *Projector) ensureOpen(ctx context.Context, s *state, now event.Instant) error {
+	s.stateMu.RLock()
+	missing := slices.DeleteFunc(slices.Clone(s.Plans()), func(plan *ranking.Plan) bool { return s.Open(plan, now) != nil })
+	s.stateMu.RUnlock()
+	for _, plan := range missing {
+		if period := plan.PeriodAt(now); period.Current(now) {
+			if err := p.ensureLive(ctx, s, Target{plan, period}); err != nil {
 				return err
 			}
 		}
@@ -63,12 +51,80 @@ func (v *View) EnsureOpen(ctx context.Context, now event.Instant) error {
 	return nil
 }
 
-func (p *Projector) tend(ctx context.Context, v *View) error {
-	now := event.InstantOf(p.now())
-	ended := func(l community.Live) bool { return l.Period.End <= now-liveMargin }
-	stale := false
-	if v.Read(func() { stale = slices.ContainsFunc(v.AllLive(), ended) }); stale {
-		v.change(func() { v.dropLive(ended) })
+// ensureLive builds the period from a snapshot, and then applies what was logged
+// meanwhile.
+func (p *Projector) ensureLive(ctx context.Context, s *state, of Target) error {
+	return p.once(ctx, s, of, "", func(ctx context.Context) error {
+		var snapshot *Snapshot
+		meanwhile := community.NewJournal()
+		s.locked(func() {
+			if s.Live(of) == nil {
+				snapshot, s.builds[meanwhile] = &Snapshot{State: s.community.Snapshot()}, true
+			}
+		})
+		if snapshot == nil {
+			return nil
+		}
+		defer s.locked(func() { delete(s.builds, meanwhile) })
+		built, err := Build(ctx, p.db.Tables().Log, snapshot, []Target{of})
+		if err != nil {
+			return err
+		}
+		w := built[0]
+		w.Rank()
+		s.locked(func() {
+			if !s.superseded(w) {
+				w.UseRoster(s.Roster())
+				w.Apply(&meanwhile.Change)
+				s.live[of.Plan.Slug] = append(s.live[of.Plan.Slug], w)
+			}
+		})
+		return nil
+	})
+}
+
+// EnsureSplit splits a live period by a partition. It works on a snapshot, so
+// writes go on. The ranking may be replaced meanwhile, so check the result.
+func (p *Projector) EnsureSplit(ctx context.Context, of Target, by ranking.Partition) error {
+	s, err := p.served()
+	if err != nil {
+		return err
 	}
-	return errors.Join(v.EnsureOpen(ctx, now), v.EnsureOpen(ctx, now+liveMargin))
+	return p.once(ctx, s, of, by.Name(), func(context.Context) error {
+		var w *ranking.Writer
+		var earlier *ranking.LeaderboardRanking
+		var roster ranking.Roster
+		s.locked(func() {
+			w = s.writer(of)
+			if w != nil && !w.IsSplitBy(by) {
+				roster = s.community.Snapshot().Roster()
+				earlier = w.Snapshot(roster)
+				w.StartTracking(by.Name())
+			}
+		})
+		if earlier == nil {
+			return nil
+		}
+		err := supervise.Do(func() { earlier = earlier.SplitBy(by, roster.Places) })
+		s.locked(func() {
+			if changed := w.StopTracking(by.Name()); changed != nil && err == nil && s.writer(of) == w {
+				w.AdoptSplit(by, earlier, changed)
+			}
+		})
+		return err
+	})
+}
+
+// once shares one run of some work on a period among all who ask for it.
+func (p *Projector) once(ctx context.Context, s *state, of Target, task string, work func(context.Context) error) error {
+	key := fmt.Sprint(s.Epoch, "/", of.Plan.Version, "/", of.Period.Key, "/", task)
+	_, err := p.building.Do(ctx, key, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) })
+	return err
+}
+
+// rollPeriods drops the periods that have ended, and adds those about to open.
+func (p *Projector) rollPeriods(ctx context.Context, s *state) error {
+	now := event.InstantOf(p.now())
+	s.locked(func() { s.dropLive(func(w *ranking.Writer) bool { return w.Period.End <= now-liveMargin }) })
+	return errors.Join(p.ensureOpen(ctx, s, now), p.ensureOpen(ctx, s, now+liveMargin))
 }

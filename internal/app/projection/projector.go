@@ -23,61 +23,74 @@ const (
 	staleAfter = 3 * time.Second
 )
 
-// ErrNotReady is the answer while there is no view to trust.
+// ErrNotReady is the answer while there is no state to trust.
 var ErrNotReady = fault.New(fault.Unavailable, "not_ready", "the instance has not caught up with the event log; try again shortly")
 
-// Projector keeps a View at the end of the log.
+// Projector keeps the state at the end of the log.
 type Projector struct {
 	db  store.Database
 	now func() time.Time
 	log *slog.Logger
 
-	view  atomic.Pointer[View]
-	ready atomic.Bool
-	// writing is held by whoever appends to the log or applies it, so the state
-	// stands still for the holder.
-	writing chan struct{}
+	state     atomic.Pointer[state]
+	ready     atomic.Bool
+	writeTurn chan struct{}
+	building  supervise.Shared[struct{}]
 
-	born time.Time
-	// confirmed is when, since born, the view was last known to be at the log's end.
+	started time.Time
+	// confirmed is when, since started, the state was last known to be at the log's end.
 	confirmed    atomic.Int64
-	cutOff       atomic.Bool
+	unreachable  atomic.Bool
 	checkpointed atomic.Int64
 	// restUntil belongs to whoever takes checkpoints.
 	restUntil time.Time
 }
 
-// New returns a Projector that is not ready until Run has loaded a view.
+// New returns a Projector that is not ready until Run has read the log.
 func New(db store.Database, now func() time.Time, log *slog.Logger) *Projector {
-	return &Projector{db: db, now: now, log: log, writing: make(chan struct{}, 1), born: time.Now()}
+	return &Projector{db: db, now: now, log: log, writeTurn: make(chan struct{}, 1), started: time.Now()}
 }
 
-// View returns the current view, or ErrNotReady.
-func (p *Projector) View() (*View, error) {
-	if v := p.view.Load(); v != nil && p.ready.Load() {
-		return v, nil
+func (p *Projector) served() (*state, error) {
+	if s := p.state.Load(); s != nil && p.ready.Load() {
+		return s, nil
 	}
 	return nil, ErrNotReady
 }
 
+// Ready fails with ErrNotReady until the log has been read.
+func (p *Projector) Ready() error {
+	_, err := p.served()
+	return err
+}
+
 // Position is how far the log has been applied.
 func (p *Projector) Position() event.Position {
-	if v := p.view.Load(); v != nil {
-		return event.Position(v.position.Load())
+	if s := p.state.Load(); s != nil {
+		return event.Position(s.applied.Load())
 	}
 	return 0
 }
 
-// Lag is how long ago the view was last known to be at the end of the log, and
+// Epoch returns what a Snapshot's would be, without waiting for a write.
+func (p *Projector) Epoch() (int64, error) {
+	s, err := p.served()
+	if err != nil {
+		return 0, err
+	}
+	return s.Epoch, nil
+}
+
+// Lag is how long ago the state was last known to be at the end of the log, and
 // stale says whether the database has stopped answering.
 func (p *Projector) Lag() (lag time.Duration, stale bool) {
-	lag = time.Since(p.born) - time.Duration(p.confirmed.Load())
-	return lag, lag > staleAfter || p.cutOff.Load()
+	lag = time.Since(p.started) - time.Duration(p.confirmed.Load())
+	return lag, lag > staleAfter || p.unreachable.Load()
 }
 
 func (p *Projector) confirm() {
-	p.confirmed.Store(int64(time.Since(p.born)))
-	p.cutOff.Store(false)
+	p.confirmed.Store(int64(time.Since(p.started)))
+	p.unreachable.Store(false)
 }
 
 // Await returns once a position has been applied. It waits only briefly.
@@ -95,49 +108,41 @@ func Behind(position event.Position) error {
 	return fault.New(fault.Unavailable, "position_not_reached", fmt.Sprintf("X-Min-Position: this instance has not reached position %d", position))
 }
 
-// exclusively runs work while no one else changes the state.
-func (p *Projector) exclusively(ctx context.Context, work func(*View) error) error {
+// inWriteTurn runs work while no one else changes the community. If work may have
+// left the state wrong, the state is dropped.
+func (p *Projector) inWriteTurn(ctx context.Context, work func(*state) error) error {
 	select {
-	case p.writing <- struct{}{}:
-		defer func() { <-p.writing }()
+	case p.writeTurn <- struct{}{}:
+		defer func() { <-p.writeTurn }()
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(turnLimit):
 		return context.DeadlineExceeded
 	}
-	v := p.view.Load()
-	if v == nil {
+	s := p.state.Load()
+	if s == nil {
 		return ErrNotReady
 	}
-	err := supervise.Call(func() error { return work(v) })
+	err := supervise.Call(func() error { return work(s) })
 	if errors.Is(err, store.ErrDiverged) || errors.Is(err, errCannotApply) || errors.Is(err, supervise.ErrPanic) {
 		p.log.ErrorContext(ctx, "dropping the boards and reading the log again", "error", err)
 		p.ready.Store(false)
-		p.view.Store(nil)
+		p.state.Store(nil)
 		return ErrNotReady
 	}
 	return err
 }
 
-var errCannotApply = errors.New("cannot apply the log")
-
-func cannotApply(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", errCannotApply, err)
-}
-
 // Sync returns once everything committed before the call has been applied.
 func (p *Projector) Sync(ctx context.Context) error {
-	return p.exclusively(ctx, func(v *View) error { return p.catchUp(ctx, v, v.tables) })
+	return p.inWriteTurn(ctx, func(s *state) error { return p.catchUp(ctx, s, p.db.Tables()) })
 }
 
-func (p *Projector) catchUp(ctx context.Context, v *View, tables store.Tables) error {
+func (p *Projector) catchUp(ctx context.Context, s *state, tables store.Tables) error {
 	for {
-		chunks, err := tables.Log.After(ctx, v.mark, pageChunks)
+		chunks, err := tables.Log.After(ctx, s.Mark, pageChunks)
 		if err == nil {
-			err = v.applyChunks(ctx, tables, chunks)
+			err = s.applyChunks(ctx, tables, chunks)
 		}
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@ package projection
 import (
 	"context"
 	"math"
+	"time"
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
@@ -14,23 +15,32 @@ import (
 // pageChunks is how many chunks are read from the log at a time.
 const pageChunks = 256
 
-// Scratch returns a view of the empty log that no one else sees.
-func (p *Projector) Scratch() *View { return newView(p.db.Tables(), community.New(), store.Mark{}) }
+func emptyState() *state { return newState(new(community.Writer), store.Mark{}) }
 
-// ReplayTo moves a scratch view on to a position where a commit ended.
-func (v *View) ReplayTo(ctx context.Context, position event.Position) error {
-	return v.replay(ctx, position, func(*community.Journal, event.Position) {})
+// Replay reads the log from its start, apart from the state that is served.
+type Replay struct {
+	log   store.Log
+	state *state
 }
 
-// replay applies the log up to a position, or to its end, reading ahead of itself.
-// After each chunk it calls took with the position before it.
-func (v *View) replay(ctx context.Context, until event.Position, took func(*community.Journal, event.Position)) error {
+// Replay returns a Replay at the start of the log.
+func (p *Projector) Replay() *Replay { return &Replay{p.db.Tables().Log, emptyState()} }
+
+// To moves on to a position where a commit ended. The Snapshot has no rankings or
+// tables, and lasts until the next call.
+func (r *Replay) To(ctx context.Context, position event.Position) (*Snapshot, error) {
+	return &r.state.Snapshot, r.state.replay(ctx, r.log, position, func(*community.Journal, event.Position) {})
+}
+
+// replay applies the log to the community up to a position, or to its end, reading
+// ahead of itself. After each chunk it calls applied with the position before it.
+func (s *state) replay(ctx context.Context, log store.Log, until event.Position, applied func(*community.Journal, event.Position)) error {
 	group, ctx := supervise.WithContext(ctx)
-	chunks, mark := make(chan store.Chunk, pageChunks), v.mark
+	chunks, mark := make(chan store.Chunk, pageChunks), s.Mark
 	group.Go(func() error {
 		defer close(chunks)
 		for more := true; more && mark.Position < until; {
-			page, err := v.tables.Log.After(ctx, mark, int(min(pageChunks, until-mark.Position)))
+			page, err := log.After(ctx, mark, int(min(pageChunks, until-mark.Position)))
 			if err != nil {
 				return err
 			}
@@ -49,37 +59,38 @@ func (v *View) replay(ctx context.Context, until event.Position, took func(*comm
 	group.Go(func() (err error) {
 		var events []event.Event
 		for chunk := range chunks {
-			if events, err = event.Unpack(events[:0], chunk.Data); err != nil {
-				return err
-			}
-			before := v.Position
-			journal, err := v.take(events, chunk.End)
+			events, err = event.Unpack(events[:0], chunk.Data)
 			if err != nil {
 				return err
 			}
-			took(journal, before)
+			before := s.Position()
+			journal, err := s.applyToCommunity(events, chunk.End)
+			if err != nil {
+				return err
+			}
+			applied(journal, before)
 		}
 		return nil
 	})
 	return group.Wait()
 }
 
-// load builds a view up to about the end of the log, by the bulk path: scores
+// load brings a state that is not yet served to about the end of the log. Scores
 // are only added up as they pass, and each ranking is sorted once at the end.
-func (p *Projector) load(ctx context.Context, v *View) (err error) {
-	now := event.InstantOf(p.now())
-	v.dropLive(func(l community.Live) bool { return l.Period.End <= now })
-	err = v.replay(ctx, math.MaxInt64, func(journal *community.Journal, before event.Position) {
-		for _, b := range v.Boards() {
-			if b.Version > before {
-				// A board that has missed no score needs no second pass.
-				period := b.PeriodAt(now)
-				if scored := v.Activity.Stretch(b.Feed(), period); period.Current(now) && (scored.Scores == 0 || scored.First > before) {
-					v.live[b.Slug] = []community.Live{{Board: b, LeaderboardRanking: ranking.New(b, period, v.Roster())}}
+func (p *Projector) load(ctx context.Context, s *state) (err error) {
+	now, tables := event.InstantOf(p.now()), p.db.Tables()
+	s.dropLive(func(w *ranking.Writer) bool { return w.Period.End <= now })
+	err = s.replay(ctx, tables.Log, math.MaxInt64, func(journal *community.Journal, before event.Position) {
+		for _, plan := range s.Plans() {
+			if plan.Version > before {
+				// A new board that has missed no score needs no second pass.
+				period := plan.PeriodAt(now)
+				if scores := s.ScoresOf(plan, period); period.Current(now) && (scores.Scores == 0 || scores.First > before) {
+					s.live[plan.Slug] = []*ranking.Writer{plan.NewWriter(period, s.Roster())}
 				}
 			}
-			for _, l := range v.live[b.Slug] {
-				l.AddAll(&journal.Change)
+			for _, w := range s.live[plan.Slug] {
+				w.AddAll(&journal.Change)
 			}
 		}
 	})
@@ -87,15 +98,53 @@ func (p *Projector) load(ctx context.Context, v *View) (err error) {
 		return err
 	}
 	var sorting supervise.Group
-	for _, l := range v.AllLive() {
-		sorting.Run(l.Rank)
+	for _, live := range s.live {
+		for _, w := range live {
+			sorting.Run(w.Rank)
+		}
 	}
 	if err := sorting.Wait(); err != nil {
 		return err
 	}
-	if v.Shelf, err = LoadShelf(ctx, v.tables, v.Shelf); err != nil {
+	s.Tables, err = loadTables(ctx, tables, s.Tables)
+	if err != nil {
 		return err
 	}
-	v.position.Store(int64(v.Position))
-	return v.EnsureOpen(ctx, now)
+	return p.ensureOpen(ctx, s, now)
+}
+
+// rebuildIfAsked replays the log beside the state being served, and swaps the
+// result in once it has caught up.
+func (p *Projector) rebuildIfAsked(ctx context.Context, old *state) error {
+	old.stateMu.RLock()
+	asked := old.RebuildAsked()
+	old.stateMu.RUnlock()
+	if asked <= old.replayedFor {
+		return nil
+	}
+	fresh := emptyState()
+	fresh.replayedFor = asked
+	if err := p.load(ctx, fresh); err != nil {
+		return err
+	}
+	return p.inWriteTurn(ctx, func(*state) error {
+		err := p.catchUp(ctx, fresh, p.db.Tables())
+		if err == nil {
+			p.state.Store(fresh)
+			p.checkpointed.Store(0)
+			p.log.InfoContext(ctx, "rebuilt from the event log", "position", fresh.Position())
+		}
+		return err
+	})
+}
+
+// AwaitRebuild returns once this instance serves a state replayed for the request
+// logged at a position.
+func (p *Projector) AwaitRebuild(ctx context.Context, asked event.Position) error {
+	for supervise.Sleep(ctx, 10*time.Millisecond) {
+		if s, err := p.served(); err == nil && s.replayedFor >= asked {
+			return nil
+		}
+	}
+	return ctx.Err()
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/board"
@@ -18,8 +17,8 @@ import (
 // refreshedTop is how many entries a refreshed event carries.
 const refreshedTop = 100
 
-// About is the period that an event concerns.
-type About struct {
+// Subject is the period that an event concerns.
+type Subject struct {
 	Board  *board.Board
 	Record ranking.Record
 }
@@ -29,16 +28,16 @@ type subject struct {
 	Period wire.Period `json:"period"`
 }
 
-func (a About) subject() subject {
-	return subject{a.Board.Slug.Type(), wire.NewPeriod(query.PeriodOf(a.Record))}
+func (s Subject) subject() subject {
+	return subject{s.Board.Slug.Type(), wire.NewPeriod(s.Record.State())}
 }
 
 // event puts the board's creation position in the id, so that a board deleted and
 // created again never repeats one.
-func (a About) event(name, detail string, data json.RawMessage) store.Published {
+func (s Subject) event(name, detail string, data json.RawMessage) store.Published {
 	return store.Published{
-		ID:   fmt.Sprintf("%s:%s:%d:%s:%s", name, a.Board.Slug, a.Board.Created, a.Record.Period.Key, detail),
-		Type: "leaderboard." + name, Key: a.Board.Slug.Type(), OccurredAt: a.Record.CalculatedAt, Data: data,
+		ID:   fmt.Sprintf("%s:%s:%d:%s:%s", name, s.Board.Slug, s.Board.Created, s.Record.Period.Key, detail),
+		Type: "leaderboard." + name, Key: s.Board.Slug.Type(), OccurredAt: s.Record.CalculatedAt, Data: data,
 	}
 }
 
@@ -68,16 +67,16 @@ type topEntry struct {
 }
 
 // Refreshed announces a period's new top.
-func (a About) Refreshed(top []ranking.Row) store.Published {
+func (s Subject) Refreshed(top []ranking.Entry) store.Published {
 	entries := make([]topEntry, min(len(top), refreshedTop))
 	for i := range entries {
 		row := &top[i]
 		entries[i] = topEntry{DisplayPosition: row.Position, Rank: row.Rank, PreviousRank: wire.OrNull(row.PreviousRank), UserID: row.UserID, Score: row.Score}
-		if a.Board.Formula == board.Team {
+		if s.Board.Formula == board.Team {
 			entries[i].Total, entries[i].Largest = &row.Total, &row.Largest
 		}
 	}
-	return a.event("refreshed", fmt.Sprint(a.Record.Position), encode(refreshed{a.subject(), a.Record.Count, entries}))
+	return s.event("refreshed", fmt.Sprint(s.Record.Position), encode(refreshed{s.subject(), s.Record.Count, entries}))
 }
 
 // Move is a member's rank at the previous refresh and at this one; 0 is unranked or unknown.
@@ -94,9 +93,9 @@ type rankChanged struct {
 }
 
 // RankChanged announces a move into, within or out of the top.
-func (a About) RankChanged(m Move) store.Published {
-	data := encode(rankChanged{a.subject(), m.UserID, wire.OrNull(m.From), wire.OrNull(m.To)})
-	return a.event("ranking.changed", fmt.Sprint(a.Record.Position, ":", m.UserID), data)
+func (s Subject) RankChanged(m Move) store.Published {
+	data := encode(rankChanged{s.subject(), m.UserID, wire.OrNull(m.From), wire.OrNull(m.To)})
+	return s.event("ranking.changed", fmt.Sprint(s.Record.Position, ":", m.UserID), data)
 }
 
 type settled struct {
@@ -108,12 +107,12 @@ type settled struct {
 }
 
 // Settled announces final standings, or a revision of them.
-func (a About) Settled() store.Published {
-	r, name := a.Record, "period.finalized"
+func (s Subject) Settled() store.Published {
+	r, name := s.Record, "period.finalized"
 	if r.Revision > 1 {
 		name = "period.revised"
 	}
-	e := a.event(name, fmt.Sprint(r.Revision), encode(settled{a.subject(), r.Revision, r.Count, r.Position, r.Digest}))
+	e := s.event(name, fmt.Sprint(r.Revision), encode(settled{s.subject(), r.Revision, r.Count, r.Position, r.Digest}))
 	e.Keep = true
 	return e
 }

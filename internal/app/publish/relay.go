@@ -47,7 +47,7 @@ func (r *Relay) Run(ctx context.Context) {
 		if err != nil || p.done() {
 			return err
 		}
-		return store.WithLease(ctx, r.db, relayLease, r.drain)
+		return store.WithLease(ctx, r.db.Tables().Leases, relayLease, r.drain)
 	})
 }
 

@@ -3,31 +3,36 @@ package query
 import (
 	"context"
 
-	"leaderboard/internal/app/projection"
-	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
 
 // Boards describes the enabled boards in their current periods.
 func (s *Service) Boards(ctx context.Context) (summaries []Summary, err error) {
-	err = s.read(ctx, reading{}, func(_ *projection.View, sheets []sheet) error {
-		for i := range sheets {
-			summaries = append(summaries, Summary{sheets[i].heading(sheets[i].All()), sheets[i].board.Rules})
+	err = s.read(ctx, &selection{}, func(views []periodView) error {
+		for i := range views {
+			summaries = append(summaries, Summary{views[i].heading(views[i].Ranking.All()), views[i].plan.Rules})
 		}
 		return nil
 	})
 	return summaries, err
 }
 
-// List returns a stretch of the top of a board, as the public sees it.
+// List returns a range of the top of a board, as the public sees it.
 func (s *Service) List(ctx context.Context, q ListQuery) (list List, err error) {
-	err = s.readOne(ctx, reading{Target: q.Target, regional: q.Region.Code != "", scope: q.Region.Scope}, func(sheet *sheet) error {
-		t := sheet.table(q.Region)
-		list = sheet.list(t, sheet.display(t, q.Region, q.WithVirtual), q.Window(sheet.view.Shelf.Config), Viewer{})
+	err = s.readOne(ctx, &selection{Target: q.Target, splitBy: q.Part.Of}, func(v *periodView) error {
+		t := v.Ranking.All()
+		if q.Part.Of != nil {
+			t = v.Ranking.PartNamed(q.Part.Of, q.Part.Code)
+		}
+		list = v.list(t, v.display(t, q.Part, q.WithVirtual), q.Window(v.state.Tables.Config))
 		return nil
 	})
 	return list, err
+}
+
+func (q RankQuery) selection(viewer Viewer) *selection {
+	return &selection{Target: q.Target, viewer: viewer, splitBy: q.Within}
 }
 
 // MyRank returns the caller's standings.
@@ -41,91 +46,60 @@ func (s *Service) Everywhere(ctx context.Context, q RankQuery) ([]Standing, erro
 }
 
 func (s *Service) standings(ctx context.Context, q RankQuery, viewer Viewer) (standings []Standing, err error) {
-	var lacking []int
-	err = s.read(ctx, q.reading(viewer.Trusted), func(v *projection.View, sheets []sheet) error {
-		standings = make([]Standing, len(sheets))
-		for i := range sheets {
-			standings[i] = sheets[i].standing(q, viewer)
-			if standings[i].Rank == 0 && sheets[i].LacksFiguresOf(v.Members.Find(q.User)) {
-				lacking = append(lacking, i)
-			}
+	err = s.read(ctx, q.selection(viewer), func(views []periodView) error {
+		standings = make([]Standing, len(views))
+		for i := range views {
+			standings[i] = views[i].standing(q.User, q)
 		}
 		return nil
 	})
-	for j := 0; err == nil && j < len(lacking); j++ {
-		err = s.completeFigures(ctx, &standings[lacking[j]], q.User)
+	if err != nil {
+		return nil, err
 	}
-	return standings, err
-}
-
-// completeFigures works out the team figures of a member who is unranked in a
-// revision of format 1, which does not hold them.
-func (s *Service) completeFigures(ctx context.Context, standing *Standing, id event.MemberID) error {
-	r := reading{Target: Target{standing.Board, standing.Period.Key}, trusted: true, teams: true}
-	return s.readOne(ctx, r, func(sheet *sheet) error {
-		standing.Figures = sheet.Figures(sheet.view.Members.Find(id))
-		return nil
-	})
+	return standings, s.completeFigures(ctx, standings)
 }
 
 // Users returns the standings of any members on one board, unmasked.
 func (s *Service) Users(ctx context.Context, q RankQuery, ids []event.MemberID) (heading Heading, standings []Standing, err error) {
-	var lacking []int
-	err = s.readOne(ctx, q.reading(true), func(sheet *sheet) error {
-		heading, standings = sheet.heading(sheet.All()), make([]Standing, len(ids))
-		for i := range ids {
-			q.User = ids[i]
-			standings[i] = sheet.standing(q, Viewer{Trusted: true})
-			if sheet.LacksFiguresOf(sheet.view.Members.Find(ids[i])) {
-				lacking = append(lacking, i)
-			}
+	err = s.readOne(ctx, q.selection(Viewer{Trusted: true}), func(v *periodView) error {
+		heading, standings = v.heading(v.Ranking.All()), make([]Standing, len(ids))
+		for i, id := range ids {
+			standings[i] = v.standing(id, q)
 		}
 		return nil
 	})
-	for j := 0; err == nil && j < len(lacking); j++ {
-		err = s.completeFigures(ctx, &standings[lacking[j]], ids[lacking[j]])
+	if err != nil {
+		return heading, nil, err
 	}
-	return heading, standings, err
+	return heading, standings, s.completeFigures(ctx, standings)
+}
+
+// completeFigures works out the team figures that a revision of format 1 lacks.
+// The standings must be unmasked.
+func (s *Service) completeFigures(ctx context.Context, standings []Standing) (err error) {
+	for i := 0; err == nil && i < len(standings); i++ {
+		if standing := &standings[i]; standing.lacksFigures {
+			sel := &selection{Target: Target{standing.Board, standing.Period.Key}, viewer: Viewer{Trusted: true}, teams: true}
+			err = s.readOne(ctx, sel, func(v *periodView) error {
+				standing.Figures = v.Ranking.Figures(v.state.Find(standing.UserID))
+				return nil
+			})
+		}
+	}
+	return err
 }
 
 // Around returns the caller's neighbours, or no one when they are unranked.
 func (s *Service) Around(ctx context.Context, q AroundQuery) (list List, err error) {
-	err = s.readOne(ctx, q.reading(false), func(sheet *sheet) error {
-		m := sheet.view.Members.Find(q.User)
-		t, region := sheet.tableFor(q.RankQuery, m)
-		d, window := sheet.display(t, region, q.WithVirtual), ranking.Window{}
-		if e, ranked := sheet.Find(t, m); ranked && d.Position(e.Place) != 0 {
-			window = d.Around(d.Position(e.Place), q.Radius)
+	err = s.readOne(ctx, q.selection(Viewer{ID: q.User}), func(v *periodView) error {
+		m := v.state.Find(q.User)
+		t, part := v.tableOf(m, q.Within)
+		d, window := v.display(t, part, q.WithVirtual), ranking.Window{}
+		if place := v.Ranking.Entry(t, m).Position - 1; place >= 0 && d.Position(place) != 0 {
+			window = d.Around(d.Position(place), q.Radius)
 		}
-		list = sheet.list(t, d, window, Viewer{ID: q.User})
+		list = v.list(t, d, window)
 		return nil
 	})
 	return list, err
-}
-
-// Definitions returns every board.
-func (s *Service) Definitions() ([]*board.Board, error) {
-	v, err := s.projector.View()
-	if err != nil {
-		return nil, err
-	}
-	return v.CurrentBoards(), nil
-}
-
-// Definition returns one board.
-func (s *Service) Definition(slug board.Slug) (*board.Board, error) {
-	v, err := s.projector.View()
-	if err != nil {
-		return nil, err
-	}
-	return v.CurrentBoard(slug)
-}
-
-// Shelf returns the config and the time of the latest refresh.
-func (s *Service) Shelf() (*projection.Shelf, error) {
-	v, err := s.projector.View()
-	if err != nil {
-		return nil, err
-	}
-	return v.CurrentShelf(), nil
 }

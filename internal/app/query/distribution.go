@@ -16,9 +16,10 @@ type Bucket struct {
 // Distribution divides a board's scores into ranges that double in width, since
 // most members have small scores and a few very large ones.
 func (s *Service) Distribution(ctx context.Context, target Target) (heading Heading, buckets []Bucket, err error) {
-	err = s.readOne(ctx, reading{Target: target, trusted: true}, func(sheet *sheet) error {
-		t := sheet.All()
-		if heading = sheet.heading(t); t.Len() == 0 {
+	err = s.readOne(ctx, &selection{Target: target, viewer: Viewer{Trusted: true}}, func(v *periodView) error {
+		t := v.Ranking.All()
+		heading = v.heading(t)
+		if t.Len() == 0 {
 			return nil
 		}
 		first, last := t.ScoreAt(0), t.ScoreAt(t.Len()-1)

@@ -4,7 +4,9 @@ import (
 	"context"
 	"iter"
 
-	"leaderboard/internal/domain/board"
+	"leaderboard/internal/app/history"
+	"leaderboard/internal/app/projection"
+	"leaderboard/internal/domain/ranking"
 )
 
 // Export is a whole period as it stood at one position.
@@ -15,28 +17,44 @@ type Export struct {
 	Entries iter.Seq[Entry]
 }
 
-// Export copies a period, so that it can be streamed while events go on.
-// revision 0 is the latest.
-func (s *Service) Export(ctx context.Context, target Target, revision int) (export Export, err error) {
-	err = s.readOne(ctx, reading{Target: target, trusted: true, long: true, revision: revision}, func(sheet *sheet) error {
-		v, baseline := sheet.view, sheet.Baseline
-		standings := sheet.Standings(v.Members.FreezeNames(), sheet.All().Len())
-		cards, likes, refs := v.Profiles.FreezeCards(), sheet.likes().Counts(), v.Shelf.Refs
-		if export.Heading = sheet.heading(sheet.All()); sheet.period.Status == board.Finalized {
-			export.Digest = sheet.Digest
-		}
-		export.Entries = func(yield func(Entry) bool) {
-			for place, line := range standings.Fetched(cards) {
-				id, rank := standings.Names.ID(line.Member), int(line.Rank)
-				if !yield(Entry{
-					Identity: Viewer{Trusted: true}.Sees(id, cards.Card(line.Member), refs), Figures: standings.Figures(place),
-					Position: place + 1, Rank: rank, PreviousRank: baseline.PreviousRank(id, rank), Likes: likes[line.Member],
-				}) {
+// Export returns a period that can be streamed while events go on. revision 0 is
+// the latest.
+func (s *Service) Export(ctx context.Context, target Target, revision int) (Export, error) {
+	if target.Board == "" {
+		return Export{}, target.Board.Unknown()
+	}
+	views, err := s.snapshot(ctx, &selection{Target: target, viewer: Viewer{Trusted: true}, revision: revision}, s.Projector.Snapshot)
+	if err != nil {
+		return Export{}, err
+	}
+	v := &views[0]
+	return Export{v.heading(v.Ranking.All()), v.Ranking.Stored.Revision.Digest, func(yield func(Entry) bool) {
+		for batch := range v.Ranking.Batches() {
+			for i := range v.complete(v.Ranking.All(), batch) {
+				if !yield(v.presenter.Entry(&batch[i])) {
 					return
 				}
 			}
 		}
-		return nil
-	})
-	return export, err
+	}}, nil
+}
+
+// Current is a board in its current period, as a copy of it needs to know it.
+type Current struct {
+	history.Period
+	Plan    *ranking.Plan
+	Heading Heading
+	// Omitted holds the places that the public list leaves out.
+	Omitted []int
+}
+
+// Current returns every board, enabled or not, in the snapshot that take last returned.
+func (s *Service) Current(ctx context.Context, take func() (*projection.Snapshot, error)) ([]Current, error) {
+	views, err := s.snapshot(ctx, &selection{viewer: Viewer{Trusted: true}, everyBoard: true}, take)
+	boards := make([]Current, len(views))
+	for i := range views {
+		v := &views[i]
+		boards[i] = Current{v.Period, v.plan, v.heading(v.Ranking.All()), v.omitted(v.Ranking.All())}
+	}
+	return boards, err
 }

@@ -23,12 +23,8 @@ const (
 )
 
 // LookUp gives the state of each event in a JSON body, and stores nothing.
-func (s *Service) LookUp(ctx context.Context, body []byte) (states []EventState, position event.Position, err error) {
-	v, err := s.projector.View()
-	if err != nil {
-		return nil, 0, err
-	}
-	batch, err := event.DecodeBatch(body, s.now())
+func (l *Ledger) LookUp(ctx context.Context, body []byte) (states []EventState, position event.Position, err error) {
+	batch, err := event.DecodeBatch(body, l.Now())
 	if err != nil {
 		return nil, 0, err
 	}
@@ -38,19 +34,19 @@ func (s *Service) LookUp(ctx context.Context, body []byte) (states []EventState,
 			ids = append(ids, batch[i].ID)
 		}
 	}
-	known, err := s.tables.Log.Known(ctx, ids, nil)
+	known, err := l.Log.Known(ctx, ids, nil)
 	if err != nil {
 		return nil, 0, err
 	}
 	states = make([]EventState, len(batch))
-	v.Read(func() {
-		position = v.Position
+	err = l.Projector.Read(func(state *projection.Snapshot) error {
+		position = state.Position()
 		for i := range batch {
 			e := &batch[i].Event
 			switch found := known[e.ID]; {
 			case batch[i].Refusal != nil || !found.Logged || found.Digest != e.Digest:
 				states[i] = EventUnknown
-			case contradicts(v, &batch[i]):
+			case contradicts(state, &batch[i]):
 				states[i] = EventSuperseded
 			case found.CancelledBy != nil && e.Retractable():
 				states[i] = EventRetracted
@@ -58,23 +54,24 @@ func (s *Service) LookUp(ctx context.Context, body []byte) (states []EventState,
 				states[i] = EventStored
 			}
 		}
+		return nil
 	})
-	return states, position, nil
+	return states, position, err
 }
 
 // contradicts reports whether c says other than what holds. An event with a time
 // is only history once a later one has come, and contradicts none but its equals.
-func contradicts(v *projection.View, c *event.Candidate) bool {
-	m, other := v.Members.Find(c.User), v.Members.Find(c.Other)
+func contradicts(state *projection.Snapshot, c *event.Candidate) bool {
+	m, other := state.Find(c.User), state.Find(c.Other)
 	switch c.Kind {
 	case event.Profile:
-		at, stated := v.Profiles.StatedAt(m)
-		return stated && !v.Erased.Get(m) && (c.TimeSource != event.Stated || c.At == at) && v.Profiles.Card(m) != *c.Card
+		at, stated := state.ProfiledAt(m)
+		return stated && !state.IsErased(m) && (c.TimeSource != event.Stated || c.At == at) && state.Card(m) != *c.Card
 	case event.Friendship:
-		linked, at := v.Friends.Between(m, other)
+		linked, at := state.Friendship(m, other)
 		return (c.TimeSource != event.Stated || c.At == at) && linked != c.On
 	case event.Referral:
-		referrer := v.Tree.Referrer(m)
+		referrer, _ := state.Referral(m)
 		return c.TimeSource != event.Stated && referrer != 0 && referrer != other
 	default:
 		return false

@@ -4,43 +4,54 @@ import (
 	"context"
 	"time"
 
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 )
 
 // Overview is how an instance is doing. Two of them give the event rate.
 type Overview struct {
-	Now         time.Time      `json:"now"`
-	Position    event.Position `json:"position"`
-	Members     int            `json:"members"`
-	LagSeconds  float64        `json:"lagSeconds"`
-	RefreshedAt *time.Time     `json:"lastRefreshedAt"`
+	Now         time.Time
+	Position    event.Position
+	Members     int
+	LagSeconds  float64
+	RefreshedAt *time.Time
 	// Backlog is how many published events Kafka has yet to take.
-	Backlog  int64 `json:"outboxBacklog"`
-	Rejected int   `json:"rejectedEvents"`
+	Backlog  int64
+	Rejected int
 }
 
-// Overview reads the projection and counts in the database.
-func (s *Service) Overview(ctx context.Context) (o Overview, err error) {
-	v, err := s.projector.View()
+// Status answers how an instance is doing.
+type Status struct {
+	Projector *projection.Projector
+	Rejected  store.Rejected
+	Cursors   store.Cursors
+	Outbox    store.Outbox
+	Now       func() time.Time
+}
+
+// Overview reads the projection and counts in the database. If only the database
+// fails, it still returns what is in memory.
+func (s *Status) Overview(ctx context.Context) (o Overview, err error) {
+	lag, _ := s.Projector.Lag()
+	err = s.Projector.Read(func(state *projection.Snapshot) error {
+		o = Overview{Now: s.Now().UTC(), Position: state.Position(), Members: state.MemberCount(), LagSeconds: lag.Seconds()}
+		if at := state.Tables.RefreshedAt; !at.IsZero() {
+			o.RefreshedAt = &at
+		}
+		return nil
+	})
+	if err == nil {
+		_, o.Rejected, err = s.Rejected.List(ctx, store.RejectionFilter{}, store.Page{})
+	}
 	if err != nil {
 		return o, err
 	}
-	lag, _ := s.projector.Lag()
-	v.Read(func() {
-		o = Overview{Now: s.now().UTC(), Position: v.Position, Members: v.Members.Len(), LagSeconds: lag.Seconds()}
-		if at := v.Shelf.RefreshedAt; !at.IsZero() {
-			o.RefreshedAt = &at
-		}
-	})
-	if _, o.Rejected, err = s.tables.Rejected.List(ctx, store.RejectionFilter{}, store.Page{}); err != nil {
-		return o, err
-	}
-	taken, started, err := store.Relayed(ctx, s.tables.Cursors)
+	taken, started, err := store.Relayed(ctx, s.Cursors)
 	if err != nil || !started {
 		return o, err
 	}
-	last, err := s.tables.Outbox.Last(ctx)
+	last, err := s.Outbox.Last(ctx)
 	o.Backlog = max(0, last-taken)
 	return o, err
 }

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 
+	"leaderboard/internal/app/history"
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
@@ -18,11 +19,11 @@ func (s *Service) Periods(ctx context.Context, slug board.Slug, viewer Viewer, p
 	if err != nil {
 		return nil, false, err
 	}
-	if !b.Enabled && !viewer.Trusted {
+	if !viewer.maySee(b) {
 		return nil, false, slug.Disabled()
 	}
-	records, err = s.tables.Rankings.Records(ctx, slug, page.Offset, page.Limit+1)
-	now := event.InstantOf(s.now())
+	records, err = s.Stored.Records(ctx, slug, page.Offset, page.Limit+1)
+	now := event.InstantOf(s.Now())
 	for i, record := range records {
 		if record.Status == board.Open && record.Period.End <= now {
 			records[i].Status = board.Closed
@@ -38,60 +39,44 @@ func (s *Service) RankHistory(ctx context.Context, slug board.Slug, id event.Mem
 	if err != nil {
 		return nil, err
 	}
-	history := make([]Standing, len(records))
-	reads, ctx := supervise.WithContext(ctx)
-	reads.SetLimit(projection.MaxLoading)
+	standings := make([]Standing, len(records))
+	reads, reading := supervise.WithContext(ctx)
+	reads.SetLimit(history.MaxLoading)
 	for i, record := range records {
 		reads.Go(func() (err error) {
-			history[i], err = s.pastStanding(ctx, Target{slug, record.Period.Key}, id)
+			standings[i], err = s.pastStanding(reading, Target{slug, record.Period.Key}, id)
 			return err
 		})
 	}
-	return history, reads.Wait()
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
+	return standings, s.completeFigures(ctx, standings)
 }
 
-// pastStanding looks a member up in a stored period without loading it, since a
-// dozen large periods would push every other out of memory.
-func (s *Service) pastStanding(ctx context.Context, target Target, id event.MemberID) (Standing, error) {
-	v, err := s.projector.View()
+// pastStanding avoids loading a whole period for one member, where it can.
+func (s *Service) pastStanding(ctx context.Context, target Target, id event.MemberID) (standing Standing, err error) {
+	plan, err := s.Projector.Plan(target.Board)
 	if err != nil {
-		return Standing{}, err
-	}
-	b, err := v.CurrentBoard(target.Board)
-	if err != nil {
-		return Standing{}, err
-	}
-	o, err := s.history.locate(ctx, v, b, reading{Target: target}, event.InstantOf(s.now()))
-	if err == nil && o.LeaderboardRanking == nil && o.key.Form == projection.AsStored {
-		standing, lacksFigures, err := s.history.excerpt(ctx, o, id)
-		if err == nil && lacksFigures {
-			err = s.completeFigures(ctx, &standing, id)
-		}
 		return standing, err
 	}
-	_, standings, err := s.Users(ctx, RankQuery{Target: target}, []event.MemberID{id})
-	if err != nil {
-		return Standing{}, err
+	trusted := Viewer{Trusted: true}
+	period, x, found, err := s.History.Excerpt(ctx, history.Request{Plan: plan, Period: target.Period}, id, event.InstantOf(s.Now()))
+	switch {
+	case err != nil:
+	case found:
+		err = s.Projector.Read(func(state *projection.Snapshot) error {
+			v, entries := periodView{period, state, plan, Presenter{trusted, state.Tables.Refs}}, []ranking.Entry{x.Entry}
+			state.AttachProfiles(entries, plan.Slug, period.Key)
+			standing = v.presenter.Standing(v.headingOf(x.IsTeam, x.Count), &entries[0], x.Position, x.ToNext)
+			standing.lacksFigures = x.LacksFigures
+			return nil
+		})
+	default:
+		err = s.readOne(ctx, &selection{Target: target, viewer: trusted}, func(v *periodView) error {
+			standing = v.standing(id, RankQuery{})
+			return nil
+		})
 	}
-	return standings[0], nil
-}
-
-func (h *History) excerpt(ctx context.Context, o origin, id event.MemberID) (standing Standing, lacksFigures bool, err error) {
-	h.observe(false)
-	var e ranking.Excerpt
-	err = o.view.Past.InTurn(ctx, func() error {
-		revision, err := h.revisions.Load(ctx, o.record)
-		if err == nil {
-			e, err = ranking.ExcerptOf(revision.Data, id)
-		}
-		return err
-	})
-	o.view.Read(func() {
-		m := o.view.Members.Find(id)
-		standing = Standing{Heading: o.headingOf(e.IsTeam, e.Count), ToNext: e.ToNext, Entry: Entry{
-			Identity: Viewer{Trusted: true}.Sees(id, o.view.Profiles.Card(m), o.view.Shelf.Refs), Figures: e.Figures,
-			Position: e.Position, Rank: e.Rank, PreviousRank: e.PreviousRank, Likes: len(o.likes().Of(m)),
-		}}
-	})
-	return standing, e.LacksFigures, err
+	return standing, err
 }

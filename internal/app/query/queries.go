@@ -4,7 +4,6 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
-	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 	"leaderboard/internal/domain/virtual"
 )
@@ -16,31 +15,31 @@ type Target struct {
 	Period string
 }
 
-// Region selects a province or a city. The zero Region is everywhere.
-type Region struct {
-	Scope member.Scope
-	Code  string
+// Part selects one part of a partition, such as a city. The zero Part is the whole board.
+type Part struct {
+	Of   ranking.Partition
+	Code string
 }
 
-// Guests returns the accounts that belong in a region's list.
-func (r Region) Guests(accounts []virtual.VirtualAccount) (guests []*virtual.VirtualAccount) {
-	for i := range accounts {
-		if r.Code == "" || r.Scope.Code(accounts[i].Card()) == r.Code {
-			guests = append(guests, &accounts[i])
+// Accounts returns the virtual accounts that belong in the part's list.
+func (p Part) Accounts(all []virtual.VirtualAccount) (accounts []*virtual.VirtualAccount) {
+	for i := range all {
+		if p.Code == "" || p.Of.Code(all[i].Card()) == p.Code {
+			accounts = append(accounts, &all[i])
 		}
 	}
-	return guests
+	return accounts
 }
 
 // ListQuery asks for the top of a board.
 type ListQuery struct {
 	Target
-	Region        Region
+	Part          Part
 	Offset, Limit int
 	WithVirtual   bool
 }
 
-// Window is the stretch asked for, which stops at the display limit.
+// Window is the range asked for, which stops at the display limit.
 func (q ListQuery) Window(config board.LeaderboardConfig) ranking.Window {
 	return ranking.Window{From: min(q.Offset, config.DisplayLimit), To: min(q.Offset+q.Limit, config.DisplayLimit)}
 }
@@ -50,9 +49,8 @@ func (q ListQuery) Window(config board.LeaderboardConfig) ranking.Window {
 type RankQuery struct {
 	Target
 	User event.MemberID
-	// Regional ranks within the caller's own region of Scope.
-	Regional    bool
-	Scope       member.Scope
+	// Within, if set, ranks the caller in their own part of a partition.
+	Within      ranking.Partition
 	WithVirtual bool
 }
 

@@ -4,17 +4,36 @@ import (
 	"context"
 	"time"
 
+	"leaderboard/internal/app/projection"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
 
+// Ledger answers what the log holds, for senders to check against their own books.
+type Ledger struct {
+	Projector *projection.Projector
+	Log       LogReader
+	Audit     store.Audit
+	Now       func() time.Time
+}
+
+// LogReader is the reading half of store.Log.
+type LogReader interface {
+	projection.Scanner
+	After(ctx context.Context, mark store.Mark, limit int) ([]store.Chunk, error)
+	Known(ctx context.Context, ids, targets []string) (map[string]community.Known, error)
+	Unmatched(ctx context.Context, page store.Page) ([]store.Unmatched, int, error)
+}
+
 // Event returns a logged event and whether it still counts.
-func (s *Service) Event(ctx context.Context, id string) (e *event.Event, live bool, err error) {
+func (l *Ledger) Event(ctx context.Context, id string) (e *event.Event, live bool, err error) {
 	missing := fault.New(fault.NotFound, "event_not_found", "id: names no stored event")
 	if event.CheckName(id, 128) != nil {
 		return nil, false, missing
 	}
-	known, err := s.tables.Log.Known(ctx, nil, []string{id})
+	known, err := l.Log.Known(ctx, nil, []string{id})
 	if err != nil {
 		return nil, false, err
 	}
@@ -36,24 +55,17 @@ type Member struct {
 }
 
 // Member looks a member up.
-func (s *Service) Member(id event.MemberID) (found Member, err error) {
-	v, err := s.projector.View()
-	if err != nil {
-		return Member{}, err
-	}
-	v.Read(func() {
-		m := v.Members.Find(id)
+func (l *Ledger) Member(id event.MemberID) (Member, error) {
+	return projection.Get(l.Projector, func(state *projection.Snapshot) (Member, error) {
+		m := state.Find(id)
 		if m == 0 {
-			err = fault.New(fault.NotFound, "member_not_found", "userId: no event names this member")
-			return
+			return Member{}, fault.New(fault.NotFound, "member_not_found", "userId: no event names this member")
 		}
-		found = Member{
-			ID: id, Referrer: v.Members.ID(v.Tree.Referrer(m)), ReferralEventID: v.Tree.Statement(m),
-			Hidden: v.Hidden.Get(m), Erased: v.Erased.Get(m),
+		referrer, eventID := state.Referral(m)
+		found := Member{ID: id, Referrer: state.ID(referrer), ReferralEventID: eventID, Hidden: state.IsHidden(m), Erased: state.IsErased(m)}
+		if at, stated := state.ProfiledAt(m); stated {
+			found.Card, found.ProfiledAt = new(state.Card(m)), at.Time()
 		}
-		if at, stated := v.Profiles.StatedAt(m); stated {
-			found.Card, found.ProfiledAt = new(v.Profiles.Card(m)), at.Time()
-		}
+		return found, nil
 	})
-	return found, err
 }

@@ -1,7 +1,9 @@
 package query
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"leaderboard/internal/app/store"
@@ -9,28 +11,24 @@ import (
 	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/score"
 )
 
 // Friends ranks the caller and their friends against each other.
 func (s *Service) Friends(ctx context.Context, target Target, user event.MemberID, page store.Page) (list List, err error) {
-	err = s.readOne(ctx, reading{Target: target}, func(sheet *sheet) error {
-		me := sheet.view.Members.Find(user)
-		t := sheet.Among(func(yield func(member.Number) bool) {
-			if yield(me) {
-				sheet.view.Friends.Of(me)(yield)
-			}
-		})
-		list = List{sheet.heading(t), make([]Entry, 0, max(0, min(page.Limit, t.Len()-page.Offset)))}
-		likes := sheet.likes()
-		for e := range t.Entries(page.Offset, page.Offset+page.Limit) {
-			shown := sheet.entry(t, e, Viewer{ID: user}, likes)
-			shown.Position, shown.LikedByMe = e.Place+1, likes.Has(e.Member, me)
-			if last := len(list.Entries) - 1; last >= 0 && list.Entries[last].Rank == e.Rank {
-				shown.GlobalRank = list.Entries[last].GlobalRank
+	err = s.readOne(ctx, &selection{Target: target, viewer: Viewer{ID: user}}, func(v *periodView) error {
+		me := v.state.Find(user)
+		circle := slices.DeleteFunc(slices.AppendSeq([]member.Number{me}, v.state.Friends(me)), v.state.IsHidden)
+		t := v.Ranking.Among(slices.Values(circle))
+		list = v.list(t, ranking.Without(t.Len(), nil), ranking.Window{From: page.Offset, To: page.Offset + page.Limit})
+		for i := range list.Entries {
+			e := &list.Entries[i]
+			e.LikedByMe = v.likes().Has(e.Member, me)
+			if i > 0 && list.Entries[i-1].Rank == e.Rank {
+				e.GlobalRank = list.Entries[i-1].GlobalRank
 			} else {
-				shown.GlobalRank = sheet.RankOf(e.Member)
+				e.GlobalRank = v.Ranking.RankOf(e.Member)
 			}
-			list.Entries = append(list.Entries, shown)
 		}
 		return nil
 	})
@@ -40,7 +38,7 @@ func (s *Service) Friends(ctx context.Context, target Target, user event.MemberI
 // Team explains a member's team score. Heading.Total counts their direct teams.
 type Team struct {
 	Heading
-	Figures ranking.Figures
+	Figures score.Figures
 	Own     event.Amount
 	Directs []Direct
 }
@@ -54,18 +52,18 @@ type Direct struct {
 
 // Team returns a page of a member's direct teams, largest first.
 func (s *Service) Team(ctx context.Context, target Target, user event.MemberID, viewer Viewer, page store.Page) (team Team, err error) {
-	err = s.readOne(ctx, reading{Target: target, trusted: viewer.Trusted, teams: true}, func(sheet *sheet) error {
-		v := sheet.view
-		m := v.Members.Find(user)
-		directs, own, ok := sheet.Directs(m)
+	err = s.readOne(ctx, &selection{Target: target, viewer: viewer, teams: true}, func(v *periodView) error {
+		m, roster := v.state.Find(user), v.state.Roster()
+		roster.Tree = cmp.Or(v.Tree, roster.Tree)
+		teams, ok := v.Ranking.Teams(roster, m)
 		if !ok {
 			return fault.New(fault.Conflict, "team_unavailable", "board: direct teams are known only for a team board whose figures this service works out")
 		}
-		team = Team{Heading: sheet.heading(directs), Figures: sheet.Figures(m), Own: own}
-		for e := range directs.Entries(page.Offset, page.Offset+page.Limit) {
+		team = Team{Heading: v.heading(teams.Directs), Figures: v.Ranking.Figures(m), Own: teams.Own}
+		for e := range teams.Directs.Items(page.Offset, page.Offset+page.Limit) {
 			direct := Direct{Size: e.Score, Subtracted: e.Place == 0}
-			if viewer.Trusted || !v.Hidden.Get(e.Member) {
-				direct.Identity = sheet.identity(e.Member, viewer)
+			if viewer.Trusted || !v.state.IsHidden(e.Member) {
+				direct.Identity = v.identity(e.Member)
 			}
 			team.Directs = append(team.Directs, direct)
 		}
@@ -89,17 +87,16 @@ type Liker struct {
 
 // Likers returns who likes the member behind a ref, oldest like first.
 func (s *Service) Likers(ctx context.Context, target Target, ref string, user event.MemberID, page store.Page) (likers Likers, err error) {
-	err = s.readOne(ctx, reading{Target: target}, func(sheet *sheet) error {
-		v := sheet.view
-		m, err := v.Referent(ref, user)
+	err = s.readOne(ctx, &selection{Target: target, viewer: Viewer{ID: user}}, func(v *periodView) error {
+		m, err := v.state.MemberByRef(ref, user)
 		if err != nil {
 			return err
 		}
-		likes := sheet.likes().Of(m)
-		likers = Likers{Heading: sheet.heading(sheet.All()), LikedByMe: sheet.likes().Has(m, v.Members.Find(user))}
+		likes := v.likes().Of(m)
+		likers = Likers{Heading: v.heading(v.Ranking.All()), LikedByMe: v.likes().Has(m, v.state.Find(user))}
 		likers.Total = len(likes)
 		for _, like := range likes[min(page.Offset, len(likes)):min(page.Offset+page.Limit, len(likes))] {
-			likers.Likers = append(likers.Likers, Liker{sheet.identity(like.By, Viewer{ID: user}), like.At.Time()})
+			likers.Likers = append(likers.Likers, Liker{v.identity(like.By), like.At.Time()})
 		}
 		return nil
 	})

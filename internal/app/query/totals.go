@@ -26,45 +26,41 @@ type TotalsQuery struct {
 
 // Totals is the live scores by metric and day, in the daily board's zone.
 type Totals struct {
-	Position  event.Position    `json:"position"`
-	TimeZone  string            `json:"timeZone"`
-	Totals    []DayTotal        `json:"totals"`
-	Unmatched []store.Unmatched `json:"unmatchedRetractions"`
+	Position  event.Position
+	TimeZone  string
+	Totals    []DayTotal
+	Unmatched []store.Unmatched
 	// UnmatchedCount counts them all; Unmatched is a page.
-	UnmatchedCount int `json:"unmatchedRetractionCount"`
+	UnmatchedCount int
 }
 
 // DayTotal is one metric's live scores on one day.
 type DayTotal struct {
-	Metric string      `json:"metric"`
-	Day    string      `json:"day"`
-	Count  int         `json:"count"`
-	Sum    json.Number `json:"sum"`
+	Metric string
+	Day    string
+	Count  int
+	Sum    json.Number
 }
 
 // Totals adds the log up afresh, so it is a check on the boards as well.
-func (s *Service) Totals(ctx context.Context, q TotalsQuery) (Totals, error) {
-	daily, err := s.Definition(board.Daily)
+func (l *Ledger) Totals(ctx context.Context, q TotalsQuery) (Totals, error) {
+	daily, err := l.Projector.Plan(board.Daily)
 	if err != nil {
 		return Totals{}, err
 	}
-	v, err := s.projector.View()
-	if err != nil {
-		return Totals{}, err
-	}
-	within := store.Range{First: 1, Last: s.projector.Position(), From: board.Always, To: board.Forever}
+	within := store.Range{First: 1, Last: l.Projector.Position(), From: board.Always, To: board.Forever}
 	if !q.From.IsZero() {
-		within.From = daily.Dawn(q.From)
+		within.From = daily.Zone().StartOfDay(q.From)
 	}
 	if !q.To.IsZero() {
-		within.To = daily.Dawn(q.To.AddDate(0, 0, 1))
+		within.To = daily.Zone().StartOfDay(q.To.AddDate(0, 0, 1))
 	}
-	sums := daySums{daily: daily, metric: q.Metric, sums: map[dayKey]*daySum{}, days: map[event.Instant]board.Period{}}
-	if err := v.ScanScores(ctx, within, sums.add); err != nil {
+	sums := daySums{daily: daily.Board, metric: q.Metric, sums: map[dayKey]*daySum{}, days: map[event.Instant]board.Period{}}
+	if err := projection.ScanScores(ctx, l.Log, within, sums.add); err != nil {
 		return Totals{}, err
 	}
 	totals := Totals{Position: within.Last, TimeZone: daily.TimeZone, Totals: sums.list()}
-	totals.Unmatched, totals.UnmatchedCount, err = s.tables.Log.Unmatched(ctx, q.Page)
+	totals.Unmatched, totals.UnmatchedCount, err = l.Log.Unmatched(ctx, q.Page)
 	return totals, err
 }
 

@@ -13,20 +13,16 @@ import (
 // EarlierZones lists the zones that the daily board has had, besides its present
 // one. The log's first row holds the board's first definition and the audit trail
 // each later one, so that the whole log need not be read.
-func (s *Service) EarlierZones(ctx context.Context) (zones []string, err error) {
-	v, err := s.projector.View()
-	if err != nil {
-		return nil, err
-	}
-	daily, err := v.CurrentBoard(board.Daily)
+func (l *Ledger) EarlierZones(ctx context.Context) (zones []string, err error) {
+	daily, err := l.Projector.Plan(board.Daily)
 	if err != nil || daily.Version == daily.Created {
 		return nil, err
 	}
-	first, err := s.firstDailyDefinitions(ctx)
+	first, err := l.firstDailyDefinitions(ctx)
 	if err != nil {
 		return nil, err
 	}
-	later, err := s.auditedDailyDefinitions(ctx)
+	later, err := l.auditedDailyDefinitions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -42,8 +38,8 @@ func (s *Service) EarlierZones(ctx context.Context) (zones []string, err error) 
 	return zones, nil
 }
 
-func (s *Service) firstDailyDefinitions(ctx context.Context) (definitions []json.RawMessage, err error) {
-	chunks, err := s.tables.Log.After(ctx, store.Mark{}, 1)
+func (l *Ledger) firstDailyDefinitions(ctx context.Context) (definitions []json.RawMessage, err error) {
+	chunks, err := l.Log.After(ctx, store.Mark{}, 1)
 	if err != nil || len(chunks) == 0 {
 		return nil, err
 	}
@@ -56,9 +52,9 @@ func (s *Service) firstDailyDefinitions(ctx context.Context) (definitions []json
 	return definitions, err
 }
 
-func (s *Service) auditedDailyDefinitions(ctx context.Context) (definitions []json.RawMessage, err error) {
+func (l *Ledger) auditedDailyDefinitions(ctx context.Context) (definitions []json.RawMessage, err error) {
 	for page := (store.Page{Limit: 10_000}); ; page.Offset += page.Limit {
-		actions, _, err := s.tables.Audit.List(ctx, page)
+		actions, _, err := l.Audit.List(ctx, page)
 		for _, a := range actions {
 			if a.Action == "board.define" && a.Target == string(board.Daily) {
 				definitions = append(definitions, a.Details)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/publish"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
@@ -16,138 +17,123 @@ import (
 	"leaderboard/internal/domain/ranking"
 )
 
-// opened is the new top of an open period.
-type opened struct {
-	publish.About
-	top   []ranking.Row
-	moves []publish.Move
-	// quiet marks rows that are no news to other services.
-	quiet bool
+// openChange is an open period to store, and the events to publish with it.
+type openChange struct {
+	plan    *ranking.Plan
+	ranking *ranking.LeaderboardRanking
+	events  []store.Published
 }
 
 // storeOpen stores the tops of the open periods that changed, all in one
-// transaction. It reads a thousand lines of each, whatever its size.
+// transaction. It reads a thousand entries of each, whatever its size.
 func (p *pass) storeOpen(ctx context.Context) error {
-	if err := p.view.EnsureOpen(ctx, p.at); err != nil {
+	if err := p.Projector.EnsureOpen(ctx, p.at); err != nil {
 		return err
 	}
-	var changed []opened
-	p.view.Hold(func() {
-		for _, b := range p.view.Boards() {
-			if live := p.view.LiveAt(b, p.at); live != nil {
-				changed = append(changed, p.newTop(b, live)...)
-			}
+	if err := p.takeSnapshot(); err != nil {
+		return err
+	}
+	var changes []openChange
+	for _, plan := range p.state.Plans() {
+		if change, changed := p.changeOf(plan); changed {
+			changes = append(changes, change)
 		}
-	})
-	err := p.commit(ctx, func(ctx context.Context, tx store.Tables) error {
-		for _, o := range changed {
-			if err := p.saveOpen(ctx, tx, o); err != nil {
+	}
+	err := p.commitAndNotify(ctx, func(ctx context.Context, tx *transaction) error {
+		for _, change := range changes {
+			if err := tx.unchanged(change.plan); err != nil {
+				return err
+			}
+			if err := tx.save(ctx, change.ranking, change.events...); err != nil {
 				return err
 			}
 		}
-		if err := p.prune(ctx, tx); err != nil {
+		if err := p.prune(ctx, tx.Tables); err != nil {
 			return err
 		}
 		return tx.Cursors.Set(ctx, store.RefreshedCursor, p.RefreshedAt.Format(time.RFC3339Nano))
 	})
 	if err == nil {
-		p.Stored += len(changed)
+		p.Stored += len(changes)
 	}
 	return err
 }
 
-// newTop returns nothing for a period that is as it was stored. One in which only
+// changeOf compares a board's open period with what is stored. One in which only
 // profiles or likes changed gets new rows, with its ranks and record as they were.
-func (p *pass) newTop(b *board.Board, live *ranking.LeaderboardRanking) []opened {
-	v, stored := p.view, p.view.Shelf.Stored(b, live.Period.Key)
+func (p *pass) changeOf(plan *ranking.Plan) (change openChange, changed bool) {
+	r := p.state.Open(plan, p.at)
+	if r == nil {
+		return change, false
+	}
+	stored := p.state.Tables.Stored(plan.Board, r.Period.Key)
 	if stored.Status == board.Finalized {
-		return nil
+		return change, false
 	}
-	o := opened{top: live.Standings(&v.Members.Names, ranking.TopSize).Top(stored.Baseline), quiet: stored.Status == "" && live.All().Len() == 0}
-	looks := p.dress(b.Slug, live.Period.Key, o.top)
-	if stored.Status == board.Open && stored.Fingerprint == live.Fingerprint() {
-		if stored.Looks == looks {
-			return nil
-		}
-		for i := range o.top {
-			o.top[i].PreviousRank = stored.Baseline[o.top[i].UserID].PreviousRank
-		}
-		stored.Looks = looks
-		return []opened{{About: publish.About{Board: b, Record: stored.Record}, top: o.top, quiet: true}}
+	top := r.Top(stored.Baseline)
+	hash := p.profileHash(plan.Slug, r.Period.Key, top)
+	if stored.Status == board.Open && stored.Fingerprint == r.Fingerprint() {
+		changed, stored.ProfileHash = stored.ProfileHash != hash, hash
+		return openChange{plan: plan, ranking: r.PrepareSave(stored.Record, r.TopAgain(stored.Baseline))}, changed
 	}
-	o.About = publish.About{Board: b, Record: ranking.Record{
-		Board: b.Slug, Period: live.Period, Status: board.Open, Version: b.Version, Position: v.Position, Checked: v.Position,
-		Count: live.All().Len(), Fingerprint: live.Fingerprint(), Looks: looks, CalculatedAt: p.RefreshedAt,
-	}}
-	inTop := make(map[event.MemberID]bool, len(o.top))
-	for _, row := range o.top {
-		if inTop[row.UserID] = true; row.Rank != row.PreviousRank {
-			o.moves = append(o.moves, publish.Move{UserID: row.UserID, From: row.PreviousRank, To: row.Rank})
+	record := p.newRecord(projection.Target{Plan: plan, Period: r.Period}, board.Open)
+	record.ProfileHash = hash
+	change = openChange{plan: plan, ranking: r.PrepareSave(record, top)}
+	if stored.Status == "" && len(top) == 0 {
+		return change, true // a new, empty period is no news to other services
+	}
+	subject := publish.Subject{Board: plan.Board, Record: change.ranking.Stored.Record}
+	change.events = append(change.events, subject.Refreshed(top))
+	for _, move := range p.moves(r, top, stored.Baseline) {
+		change.events = append(change.events, subject.RankChanged(move))
+	}
+	return change, true
+}
+
+// moves lists the changes of rank within and into the top, and then those out of it.
+func (p *pass) moves(r *ranking.LeaderboardRanking, top []ranking.Entry, before ranking.Baseline) (moves []publish.Move) {
+	inTop := make(map[event.MemberID]bool, len(top))
+	for _, e := range top {
+		inTop[e.UserID] = true
+		if e.Rank != e.PreviousRank {
+			moves = append(moves, publish.Move{UserID: e.UserID, From: e.PreviousRank, To: e.Rank})
 		}
 	}
-	entered := len(o.moves)
-	for id, was := range stored.Baseline {
+	within := len(moves)
+	for id, was := range before {
 		if inTop[id] {
 			continue
 		}
-		if now, _ := live.Find(live.All(), v.Members.Find(id)); now.Rank != was.Rank {
-			o.moves = append(o.moves, publish.Move{UserID: id, From: was.Rank, To: now.Rank})
+		if rank := r.Entry(r.All(), p.state.Find(id)).Rank; rank != was.Rank {
+			moves = append(moves, publish.Move{UserID: id, From: was.Rank, To: rank})
 		}
 	}
-	slices.SortFunc(o.moves[entered:], func(a, b publish.Move) int {
+	slices.SortFunc(moves[within:], func(a, b publish.Move) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.UserID, b.UserID))
 	})
-	return []opened{o}
+	return moves
 }
 
-func (p *pass) saveOpen(ctx context.Context, tx store.Tables, o opened) error {
-	if err := p.unchanged(o.Board); err != nil {
-		return err
-	}
-	if err := tx.Rankings.SaveRecord(ctx, o.Record); err != nil {
-		return err
-	}
-	if err := p.saveTop(ctx, tx, o.Record, o.top); err != nil || o.quiet {
-		return err
-	}
-	events := []store.Published{o.Refreshed(o.top)}
-	for _, move := range o.moves {
-		events = append(events, o.RankChanged(move))
-	}
-	return tx.Outbox.Add(ctx, events)
-}
-
-// saveTop takes members' snapshots inside the commit, where no erasure can slip
-// in between.
-func (p *pass) saveTop(ctx context.Context, tx store.Tables, record ranking.Record, top []ranking.Row) error {
-	p.dress(record.Board, record.Period.Key, top)
-	return tx.Rankings.SaveTop(ctx, record, top)
-}
-
-// dress gives rows their members' profiles and likes, and returns a hash of those.
-func (p *pass) dress(slug board.Slug, key string, top []ranking.Row) uint64 {
-	var looks pack.Writer
-	likes := p.view.Likes.In(slug, key)
+// profileHash covers the profiles and likes of a top's members.
+func (p *pass) profileHash(slug board.Slug, key string, top []ranking.Entry) uint64 {
+	p.state.AttachProfiles(top, slug, key)
+	var w pack.Writer
 	for i := range top {
-		m := p.view.Members.Find(top[i].UserID)
-		top[i].Card, top[i].Likes = p.view.Profiles.Card(m), len(likes.Of(m))
-		top[i].Card.Write(&looks)
-		looks.Count(top[i].Likes)
+		top[i].Card.Write(&w)
+		w.Count(top[i].Likes)
 	}
-	return xxhash.Sum64(looks.Bytes)
+	return xxhash.Sum64(w.Bytes)
 }
 
 // prune keeps what Kafka has yet to take, also when only another instance is
 // set up to relay it.
 func (p *pass) prune(ctx context.Context, tx store.Tables) error {
 	upTo, started, err := store.Relayed(ctx, tx.Cursors)
+	if err == nil && !started && !p.Relayed {
+		upTo, err = tx.Outbox.Last(ctx)
+	}
 	if err != nil {
 		return err
-	}
-	if !started && !p.options.Relayed {
-		if upTo, err = tx.Outbox.Last(ctx); err != nil {
-			return err
-		}
 	}
 	return tx.Outbox.Prune(ctx, p.RefreshedAt.Add(-Retention), upTo)
 }

@@ -11,52 +11,54 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/ranking"
 )
 
-// pass is one turn at the lease.
+// pass is one run of work under the lease.
 type pass struct {
 	*Service
 	Outcome
-	view  *projection.View
+	// state is what the pass works from. It moves on only by takeSnapshot.
+	state *projection.Snapshot
 	fence store.Fence
 	at    event.Instant
 	// complete is the time up to which every source has been read.
 	complete event.Instant
 	// pulled holds the periods whose figures this pass has fetched.
-	pulled map[projection.Want]bool
+	pulled map[projection.Target]bool
 }
 
-// errOvertaken says that a board, or the whole view, was replaced mid-pass.
+// errOvertaken says that a board, or the whole projection, was replaced during a pass.
 var errOvertaken = fault.New(fault.Unavailable, "refresh_overtaken", "the boards changed while they were being stored; try again")
 
-// exclusively runs work under the lease, on a view that has all that the
-// previous holder stored.
-func (s *Service) exclusively(ctx context.Context, work func(context.Context, *pass) error) error {
-	return store.WithLease(ctx, s.db, lease, func(ctx context.Context, fence store.Fence) (err error) {
-		p := &pass{Service: s, fence: fence, pulled: map[projection.Want]bool{}}
-		p.complete = s.completeUntil(ctx)
-		if err := s.projector.Sync(ctx); err != nil {
+// tryPass runs work under the lease, on a state that has all that the previous
+// holder stored. It fails with store.ErrLeaseHeld.
+func (s *Service) tryPass(ctx context.Context, work func(context.Context, *pass) error) error {
+	return store.WithLease(ctx, s.Leases, lease, func(ctx context.Context, fence store.Fence) error {
+		p := &pass{Service: s, fence: fence, complete: s.completeUntil(ctx), pulled: map[projection.Target]bool{}}
+		if err := s.Projector.Sync(ctx); err != nil {
 			return err
 		}
-		if p.view, err = s.projector.View(); err != nil {
-			return err
-		}
-		p.RefreshedAt = s.now().UTC()
+		p.RefreshedAt = s.Now().UTC()
 		p.at = event.InstantOf(p.RefreshedAt)
+		if err := p.takeSnapshot(); err != nil {
+			return err
+		}
 		return work(ctx, p)
 	})
 }
 
-// inTurn is exclusively, waiting for the lease if it is held.
-func (s *Service) inTurn(ctx context.Context, work func(context.Context, *pass) error) error {
+// runPass is tryPass, waiting for the lease if it is held.
+func (s *Service) runPass(ctx context.Context, work func(context.Context, *pass) error) error {
 	for overtaken := 0; ; {
-		err := s.exclusively(ctx, work)
+		err := s.tryPass(ctx, work)
 		if errors.Is(err, errOvertaken) || errors.Is(err, store.ErrLeaseLost) {
-			if overtaken++; overtaken == 3 {
-				return errOvertaken
-			}
+			overtaken++
 		} else if !errors.Is(err, store.ErrLeaseHeld) {
 			return err
+		}
+		if overtaken == 3 {
+			return errOvertaken
 		}
 		if !supervise.Sleep(ctx, 25*time.Millisecond) {
 			return ctx.Err()
@@ -64,12 +66,24 @@ func (s *Service) inTurn(ctx context.Context, work func(context.Context, *pass) 
 	}
 }
 
+func (p *pass) takeSnapshot() error {
+	state, err := p.Projector.Snapshot()
+	if err != nil {
+		return err
+	}
+	if p.state != nil && state.Epoch != p.state.Epoch {
+		return errOvertaken
+	}
+	p.state = state
+	return nil
+}
+
 func (s *Service) completeUntil(ctx context.Context) event.Instant {
 	complete := board.Forever
-	for _, source := range s.options.Sources {
+	for _, source := range s.Sources {
 		until, err := source.CompleteUntil(ctx)
 		if err != nil {
-			s.log.WarnContext(ctx, "no period is finalized until a source catches up", "error", err)
+			s.Logger.WarnContext(ctx, "no period is finalized until a source catches up", "error", err)
 		}
 		if err != nil || until.IsZero() {
 			return board.Always
@@ -79,34 +93,52 @@ func (s *Service) completeUntil(ctx context.Context) event.Instant {
 	return complete
 }
 
-// commit writes under the lease's fence, and has every instance take note.
-func (p *pass) commit(ctx context.Context, write func(context.Context, store.Tables) error) error {
-	return p.append(ctx, func(ctx context.Context, tx store.Tables) ([]event.Event, error) {
-		return []event.Event{projection.Notice(p.RefreshedAt)}, write(ctx, tx)
-	})
+// transaction is a commit that holds the lease.
+type transaction struct {
+	store.Tables
+	// now is the state at the end of the log.
+	now     *projection.Snapshot
+	entries []event.Event
 }
 
-func (p *pass) commitQuietly(ctx context.Context, write func(context.Context, store.Tables) error) error {
-	return p.append(ctx, func(ctx context.Context, tx store.Tables) ([]event.Event, error) { return nil, write(ctx, tx) })
-}
-
-func (p *pass) append(ctx context.Context, decide func(context.Context, store.Tables) ([]event.Event, error)) error {
-	_, err := p.projector.Commit(ctx, func(ctx context.Context, tx store.Tables, v *projection.View) ([]event.Event, error) {
-		if v != p.view {
+// commit runs write under the lease's fence, and appends the entries that it adds.
+func (p *pass) commit(ctx context.Context, write func(context.Context, *transaction) error) error {
+	_, err := p.Projector.Commit(ctx, func(ctx context.Context, tables store.Tables, now *projection.Snapshot) ([]event.Event, error) {
+		if now.Epoch != p.state.Epoch {
 			return nil, errOvertaken
 		}
-		if err := p.fence(ctx, tx); err != nil {
+		if err := p.fence(ctx, tables); err != nil {
 			return nil, err
 		}
-		return decide(ctx, tx)
+		tx := &transaction{Tables: tables, now: now}
+		err := write(ctx, tx)
+		return tx.entries, err
 	})
 	return err
 }
 
-// unchanged fails, inside a commit, if a board's rules or hold are no longer b's.
-func (p *pass) unchanged(b *board.Board) error {
-	if now := p.view.Board(b.Slug); now == nil || now.Version != b.Version || now.Hold != b.Hold {
+// commitAndNotify is commit, and has every instance read the tables again.
+func (p *pass) commitAndNotify(ctx context.Context, write func(context.Context, *transaction) error) error {
+	return p.commit(ctx, func(ctx context.Context, tx *transaction) error {
+		tx.entries = append(tx.entries, projection.Notice(p.RefreshedAt))
+		return write(ctx, tx)
+	})
+}
+
+// unchanged fails if a board's rules or hold are no longer those of a plan.
+func (tx *transaction) unchanged(plan *ranking.Plan) error {
+	if b := tx.now.Board(plan.Slug); b == nil || b.Version != plan.Version || b.Hold != plan.Hold {
 		return errOvertaken
 	}
 	return nil
+}
+
+// save stores a prepared ranking and its events. It attaches profiles here, under
+// the lock, so that none is stored after its member's erasure.
+func (tx *transaction) save(ctx context.Context, r *ranking.LeaderboardRanking, events ...store.Published) error {
+	tx.now.AttachProfiles(r.Stored.Top, r.Stored.Record.Board, r.Period.Key)
+	if err := tx.Rankings.Save(ctx, r); err != nil || len(events) == 0 {
+		return err
+	}
+	return tx.Outbox.Add(ctx, events)
 }

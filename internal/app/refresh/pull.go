@@ -8,12 +8,11 @@ import (
 	"slices"
 
 	"leaderboard/internal/app/projection"
-	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
-	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/score"
 )
 
 // maxUnanswered is how many periods may go unanswered before a pass stops
@@ -40,20 +39,20 @@ type FigureSource interface {
 // One that fails keeps its last figures, and the others go on.
 func (p *pass) pullFigures(ctx context.Context) (failure error) {
 	unanswered := 0
-	for _, b := range p.view.CurrentBoards() {
-		if b.Source == "" {
+	for _, plan := range p.state.Plans() {
+		if plan.Source == "" {
 			continue
 		}
-		ended, err := p.ended(ctx, b)
+		ended, err := p.endedPeriods(ctx, plan)
 		if err != nil {
 			return err
 		}
-		open := job{Want: projection.Want{Board: b, Period: b.PeriodAt(p.at)}}
+		open := job{Target: projection.Target{Plan: plan, Period: plan.PeriodAt(p.at)}}
 		for _, j := range append([]job{open}, ended...) {
-			if j.stored.Status == board.Finalized || !b.Publishes(j.Period) {
+			if j.stored.Status == board.Finalized || !plan.Publishes(j.Period) {
 				continue
 			}
-			err := p.pull(ctx, j.Want)
+			err := p.pull(ctx, j.Target)
 			failure = cmp.Or(failure, err)
 			if errors.Is(err, ErrNoAnswer) {
 				unanswered++
@@ -68,20 +67,26 @@ func (p *pass) pullFigures(ctx context.Context) (failure error) {
 
 // pull logs the figures of one period that differ from those logged so far, in
 // one transaction. It does nothing for a board that works out its own.
-func (p *pass) pull(ctx context.Context, want projection.Want) error {
-	if want.Board.Source == "" {
+func (p *pass) pull(ctx context.Context, target projection.Target) error {
+	if target.Plan.Source == "" {
 		return nil
 	}
-	rows, err := p.fetch(ctx, want)
+	rows, err := p.fetch(ctx, target)
 	if err != nil {
 		return pullError{err, fault.New(fault.Unavailable, "pull_failed", fmt.Sprintf(
-			"the referral service's figures for %s %s were not fetched, and the last good ones stand: %v", want.Board.Slug, want.Period.Key, err))}
+			"the referral service's figures for %s %s were not fetched, and the last good ones stand: %v", target.Plan.Slug, target.Period.Key, err))}
 	}
-	changes, err := p.differences(ctx, want, rows)
+	changes, err := p.differences(ctx, target, rows)
 	if len(changes) > 0 {
-		err = p.append(ctx, func(context.Context, store.Tables) ([]event.Event, error) { return changes, p.unchanged(want.Board) })
+		err = p.commit(ctx, func(_ context.Context, tx *transaction) error {
+			tx.entries = changes
+			return tx.unchanged(target.Plan)
+		})
+		if err == nil {
+			err = p.takeSnapshot()
+		}
 	}
-	p.pulled[want] = err == nil
+	p.pulled[target] = err == nil
 	return err
 }
 
@@ -92,11 +97,11 @@ func (e pullError) Error() string   { return e.fault.Error() }
 func (e pullError) Unwrap() []error { return []error{e.fault, e.cause} }
 
 // fetch returns a period's rows in order of member.
-func (p *pass) fetch(ctx context.Context, want projection.Want) ([]TeamRow, error) {
-	if p.options.Figures == nil {
+func (p *pass) fetch(ctx context.Context, target projection.Target) ([]TeamRow, error) {
+	if p.Figures == nil {
 		return nil, errors.New("REFERRAL_SERVICE_URL is not set on this instance")
 	}
-	rows, err := p.options.Figures.Figures(ctx, want.Board.Slug, want.Period)
+	rows, err := p.Figures.Figures(ctx, target.Plan.Slug, target.Period)
 	if err != nil {
 		return nil, err
 	}
@@ -114,50 +119,33 @@ func (p *pass) fetch(ctx context.Context, want projection.Want) ([]TeamRow, erro
 
 // differences returns the entries that turn the logged figures into rows, which
 // are in order of member.
-func (p *pass) differences(ctx context.Context, want projection.Want, rows []TeamRow) (changes []event.Event, err error) {
-	scores, names, err := p.logged(ctx, want)
+func (p *pass) differences(ctx context.Context, target projection.Target, rows []TeamRow) (changes []event.Event, err error) {
+	var scores []score.Event
+	err = p.compute(ctx, p.state, []projection.Target{target}, func(_ int, r *ranking.LeaderboardRanking) error {
+		r.Summary(func(logged score.Event) { scores = append(scores, logged) })
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
 	// The middle of the period stays in it if the board's time zone is changed.
-	at := want.Period.Start + (want.Period.End-want.Period.Start)/2
-	restate := func(old ranking.Score, row TeamRow) {
+	at := target.Period.Start + (target.Period.End-target.Period.Start)/2
+	restate := func(old score.Event, row TeamRow) {
 		if row.Total != old.Amount || row.Largest != old.Largest {
-			changes = append(changes, event.Event{Kind: event.Pulled, At: at, User: row.UserID, Metric: want.Board.Feed(), Amount: row.Total, Largest: row.Largest})
+			changes = append(changes, event.Event{Kind: event.Pulled, At: at, User: row.UserID, Metric: target.Plan.Feed, Amount: row.Total, Largest: row.Largest})
 		}
 	}
-	before := make([]ranking.Score, len(rows))
-	for _, score := range scores {
-		id := names.ID(score.Member)
+	before := make([]score.Event, len(rows))
+	for _, logged := range scores {
+		id := p.state.ID(logged.Member)
 		if i, listed := slices.BinarySearchFunc(rows, id, func(row TeamRow, id event.MemberID) int { return cmp.Compare(row.UserID, id) }); listed {
-			before[i] = score
+			before[i] = logged
 		} else {
-			restate(score, TeamRow{UserID: id})
+			restate(logged, TeamRow{UserID: id})
 		}
 	}
 	for i, row := range rows {
 		restate(before[i], row)
 	}
 	return changes, nil
-}
-
-// logged returns the figures that the log holds for a period. A live period is
-// copied, which spares reading all of its pulls again at each refresh.
-func (p *pass) logged(ctx context.Context, want projection.Want) (scores []ranking.Score, names *member.Names, err error) {
-	keep := func(score ranking.Score) { scores = append(scores, score) }
-	p.view.Hold(func() {
-		if live := p.view.Live(want.Board, want.Period); live != nil {
-			live.Summary(keep)
-			names = p.view.Members.FreezeNames()
-		}
-	})
-	if names != nil {
-		return scores, names, nil
-	}
-	built, err := p.view.Build(ctx, []projection.Want{want})
-	if err != nil {
-		return nil, nil, err
-	}
-	built.Rankings[0].Summary(keep)
-	return scores, built.Names, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/ranking"
 )
 
 const (
@@ -29,11 +30,20 @@ type Source interface {
 	CompleteUntil(ctx context.Context) (time.Time, error)
 }
 
-// Options holds what a Service may do without.
-type Options struct {
+// Service runs refreshes. Set its exported fields before the first call.
+type Service struct {
+	Projector *projection.Projector
+	Rankings  ranking.Repository
+	Log       projection.Scanner
+	Cursors   store.Cursors
+	Leases    store.Leases
+	Now       func() time.Time
+	Logger    *slog.Logger
+
 	// Grace is how long after its end a period stays open to late events.
 	Grace   time.Duration
 	Sources []Source
+	// Figures is nil unless the referral service supplies some.
 	Figures FigureSource
 	// Mirror, if set, brings the copy for reader instances up to date. The copy
 	// is a cache, so its failure is not the refresh's.
@@ -41,36 +51,22 @@ type Options struct {
 	// Relayed says that Kafka takes the outbox, so that pruning must wait for it.
 	Relayed bool
 	Observe func(took time.Duration, err error)
-}
-
-// Service runs refreshes.
-type Service struct {
-	projector *projection.Projector
-	db        store.Database
-	now       func() time.Time
-	log       *slog.Logger
-	options   Options
 
 	// failedAt belongs to Tick.
 	failedAt time.Time
 }
 
-// New returns a Service.
-func New(projector *projection.Projector, db store.Database, now func() time.Time, log *slog.Logger, options Options) *Service {
-	return &Service{projector: projector, db: db, now: now, log: log, options: options}
-}
-
 // Outcome says what a refresh did.
 type Outcome struct {
-	RefreshedAt time.Time `json:"refreshedAt"`
+	RefreshedAt time.Time
 	// Stored counts the periods whose ranking was written.
-	Stored    int `json:"periodsStored"`
-	Finalized int `json:"periodsFinalized"`
+	Stored    int
+	Finalized int
 }
 
 // Refresh returns once every period that has changed is stored and published.
 func (s *Service) Refresh(ctx context.Context) (outcome Outcome, err error) {
-	err = s.inTurn(ctx, func(ctx context.Context, p *pass) error {
+	err = s.runPass(ctx, func(ctx context.Context, p *pass) error {
 		defer func() { outcome = p.Outcome }()
 		return p.refresh(ctx)
 	})
@@ -78,7 +74,7 @@ func (s *Service) Refresh(ctx context.Context) (outcome Outcome, err error) {
 }
 
 func (p *pass) refresh(ctx context.Context) (err error) {
-	defer func(start time.Time) { p.options.Observe(time.Since(start), err) }(time.Now())
+	defer func(start time.Time) { p.Observe(time.Since(start), err) }(time.Now())
 	pullErr := p.pullFigures(ctx)
 	if err := p.storeEnded(ctx); err != nil {
 		return err
@@ -86,9 +82,9 @@ func (p *pass) refresh(ctx context.Context) (err error) {
 	if err := p.storeOpen(ctx); err != nil {
 		return err
 	}
-	if p.options.Mirror != nil {
-		p.options.Mirror(ctx)
+	if p.Mirror != nil {
+		p.Mirror(ctx)
 	}
-	p.log.InfoContext(ctx, "refreshed", "stored", p.Stored, "finalized", p.Finalized)
+	p.Logger.InfoContext(ctx, "refreshed", "stored", p.Stored, "finalized", p.Finalized)
 	return pullErr
 }

@@ -18,26 +18,28 @@ const retryAfter = 5 * time.Second
 // Tick refreshes if a refresh is due and no other instance is at it. One
 // goroutine calls it.
 func (s *Service) Tick(ctx context.Context) {
-	v, err := s.projector.View()
-	if err != nil || time.Since(s.failedAt) < retryAfter || !due(v, s.now().Add(-s.deference(v))) {
+	isDue, notReady := projection.Get(s.Projector, func(state *projection.Snapshot) (bool, error) {
+		return due(state, s.Now().Add(-s.delay(state))), nil
+	})
+	if notReady != nil || !isDue || time.Since(s.failedAt) < retryAfter {
 		return
 	}
-	err = s.exclusively(ctx, func(ctx context.Context, p *pass) error {
-		if !due(p.view, p.RefreshedAt) {
+	err := s.tryPass(ctx, func(ctx context.Context, p *pass) error {
+		if !due(p.state, p.RefreshedAt) {
 			return nil
 		}
 		return p.refresh(ctx)
 	})
 	if err != nil && !errors.Is(err, store.ErrLeaseHeld) && ctx.Err() == nil {
 		s.failedAt = time.Now()
-		s.log.ErrorContext(ctx, "the refresh failed and will be tried again", "error", err)
+		s.Logger.ErrorContext(ctx, "the refresh failed and will be tried again", "error", err)
 	}
 }
 
-// deference holds back an instance that cannot pull the boards' figures, so that
+// delay holds back an instance that cannot pull the boards' figures, so that
 // it takes a turn only when no instance that can has.
-func (s *Service) deference(v *projection.View) time.Duration {
-	if s.options.Figures == nil && slices.ContainsFunc(v.CurrentBoards(), func(b *board.Board) bool { return b.Source != "" }) {
+func (s *Service) delay(state *projection.Snapshot) time.Duration {
+	if s.Figures == nil && slices.ContainsFunc(state.Boards(), func(b *board.Board) bool { return b.Source != "" }) {
 		return 20 * time.Second
 	}
 	return 0
@@ -45,9 +47,9 @@ func (s *Service) deference(v *projection.View) time.Duration {
 
 // due reports whether the interval has passed, or a period has ended, since the
 // latest refresh.
-func due(v *projection.View, now time.Time) bool {
-	shelf, boards := v.CurrentShelf(), v.CurrentBoards()
-	last := shelf.RefreshedAt
+func due(state *projection.Snapshot, now time.Time) bool {
+	boards := state.Boards()
+	last := state.Tables.RefreshedAt
 	if last.IsZero() {
 		last = boards[0].Since.Time()
 	}
@@ -56,5 +58,5 @@ func due(v *projection.View, now time.Time) bool {
 			return true
 		}
 	}
-	return now.Sub(last).Abs() >= shelf.Config.RefreshInterval()
+	return now.Sub(last).Abs() >= state.Tables.Config.RefreshInterval()
 }

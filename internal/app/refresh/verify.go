@@ -12,52 +12,49 @@ import (
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/pack"
 	"leaderboard/internal/domain/ranking"
 )
 
 // Verdict says whether what is served and stored follows from the log.
 type Verdict struct {
-	OK       bool           `json:"ok"`
-	Position event.Position `json:"position"`
+	OK       bool
+	Position event.Position
 	// Boards counts the live rankings compared, and Periods the stored ones.
-	Boards  int `json:"boards"`
-	Periods int `json:"periods"`
+	Boards  int
+	Periods int
 	// Difference names the first one found.
-	Difference string `json:"difference,omitempty"`
+	Difference string
 }
 
 // claim is a ranking that is said to be what the log gave at a position: one
 // that is served, or else one that is stored.
 type claim struct {
 	record ranking.Record
-	served *ranking.Standings
+	served *ranking.LeaderboardRanking
 }
 
 type difference struct{ error }
 
-func differs(c claim, where, how string) error {
+func (c claim) differs(where, how string) error {
 	return difference{fmt.Errorf("%s %s, %s: %s", c.record.Board, c.record.Period.Key, where, how)}
 }
 
 // Verify replays the log from its start, and compares each live ranking and
 // each stored period with what the log gave at its position.
 func (s *Service) Verify(ctx context.Context) (verdict Verdict, err error) {
-	err = s.inTurn(ctx, func(ctx context.Context, p *pass) error {
+	err = s.runPass(ctx, func(ctx context.Context, p *pass) error {
 		claims, err := p.storedClaims(ctx)
 		if err != nil {
 			return err
 		}
-		verdict = Verdict{Periods: len(claims)}
-		p.view.Hold(func() {
-			names := p.view.Members.FreezeNames()
-			for _, l := range p.view.AllLive() {
-				record := ranking.Record{Board: l.Board.Slug, Period: l.Period, Position: p.view.Position}
-				claims = append(claims, claim{record, new(l.Standings(names, math.MaxInt))})
-			}
-			verdict.Position, verdict.Boards = p.view.Position, len(claims)-verdict.Periods
-		})
-		return p.recompute(ctx, claims, func(c claim, r result) error { return p.compare(ctx, c, r) })
+		live := p.state.AllLive()
+		verdict = Verdict{Position: p.state.Position(), Boards: len(live), Periods: len(claims)}
+		for _, r := range live {
+			claims = append(claims, claim{ranking.Record{Board: r.Plan.Slug, Period: r.Period, Position: verdict.Position}, r})
+		}
+		return p.recompute(ctx, claims, p.compare)
 	})
 	if found, ok := errors.AsType[difference](err); ok {
 		verdict.Difference, err = found.Error(), nil
@@ -67,8 +64,8 @@ func (s *Service) Verify(ctx context.Context) (verdict Verdict, err error) {
 }
 
 func (p *pass) storedClaims(ctx context.Context) (claims []claim, err error) {
-	for _, b := range p.view.CurrentBoards() {
-		records, err := p.db.Tables().Rankings.Records(ctx, b.Slug, 0, math.MaxInt32)
+	for _, plan := range p.state.Plans() {
+		records, err := p.Rankings.Records(ctx, plan.Slug, 0, math.MaxInt32)
 		if err != nil {
 			return nil, err
 		}
@@ -80,41 +77,39 @@ func (p *pass) storedClaims(ctx context.Context) (claims []claim, err error) {
 }
 
 // recompute replays the log once, stopping at each claim's position.
-func (p *pass) recompute(ctx context.Context, claims []claim, use func(claim, result) error) error {
+func (p *pass) recompute(ctx context.Context, claims []claim, use func(context.Context, claim, *ranking.LeaderboardRanking) error) error {
 	byPosition := map[event.Position][]claim{}
 	for _, c := range claims {
 		byPosition[c.record.Position] = append(byPosition[c.record.Position], c)
 	}
-	format1Until, err := store.Format1Until(ctx, p.db.Tables().Cursors)
+	format1Until, err := store.Format1Until(ctx, p.Cursors)
 	if err != nil {
 		return err
 	}
-	scratch := p.projector.Scratch()
+	replay := p.Projector.Replay()
 	for _, position := range slices.Sorted(maps.Keys(byPosition)) {
-		if err := scratch.ReplayTo(ctx, position); err != nil {
+		then, err := replay.To(ctx, position)
+		if err != nil {
 			return err
 		}
 		claims := byPosition[position]
-		jobs := make([]job, len(claims))
+		targets := make([]projection.Target, len(claims))
 		for i, c := range claims {
-			b := scratch.Board(c.record.Board)
-			if b == nil || scratch.Position != position {
-				return differs(c, "as recorded", fmt.Sprintf("the log has no such board at position %d", position))
+			plan, unknown := then.Plan(c.record.Board)
+			if unknown != nil || then.Position() != position {
+				return c.differs("as recorded", fmt.Sprintf("the log has no such board at position %d", position))
 			}
-			period := b.PeriodAt(c.record.Period.Opens)
-			jobs[i] = job{Want: projection.Want{Board: b, Period: period}, scores: scratch.Activity.Stretch(b.Feed(), period).Scores}
+			targets[i] = projection.Target{Plan: plan, Period: plan.PeriodAt(c.record.Period.Opens)}
 		}
-		err := eachResult(ctx, scratch, jobs, func(_ job, r result) error {
-			c := claims[0]
-			claims = claims[1:]
-			if c.served == nil && r.Ties == board.Earliest && position <= format1Until {
-				ids, err := p.storedOrder(ctx, c.record)
+		err = p.compute(ctx, then, targets, func(i int, r *ranking.LeaderboardRanking) error {
+			if claims[i].served == nil && r.All().Ties == board.Earliest && position <= format1Until {
+				ids, err := p.storedOrder(ctx, claims[i].record)
 				if err != nil {
 					return err
 				}
-				r.Standings = r.WithTiesAsIn(ids)
+				r = r.WithTiesAsIn(ids)
 			}
-			return use(c, r)
+			return use(ctx, claims[i], r)
 		})
 		if err != nil {
 			return err
@@ -127,89 +122,85 @@ func (p *pass) recompute(ctx context.Context, claims []claim, use func(claim, re
 // broke ties under earliest by another rule, so only its scores can be checked
 // against the log; a finalized period's digest covers their order.
 func (p *pass) storedOrder(ctx context.Context, record ranking.Record) (ids []event.MemberID, err error) {
-	rankings := p.db.Tables().Rankings
-	revision, _, err := rankings.Revision(ctx, record.Board, record.Period.Key, record.Revision)
+	var entries []ranking.Entry
+	whole, err := p.Rankings.Find(ctx, record, p.state.Directory())
+	if err == nil {
+		entries = whole.AppendEntries(nil, whole.All(), 0, math.MaxInt)
+	} else if errors.Is(err, pack.ErrDamaged) {
+		entries, err = p.Rankings.Top(ctx, record.Board, record.Period.Key)
+	}
 	if err != nil && !errors.Is(err, pack.ErrDamaged) {
 		return nil, err
 	}
-	if whole, _, err := p.view.Decode(revision); err == nil {
-		for _, line := range whole.Lines {
-			ids = append(ids, whole.Names.ID(line.Member))
-		}
-		return ids, nil
-	}
-	top, err := rankings.Top(ctx, record.Board, record.Period.Key)
-	if err != nil && !errors.Is(err, pack.ErrDamaged) {
-		return nil, err
-	}
-	for _, row := range top {
-		ids = append(ids, row.UserID)
+	for i := range entries {
+		ids = append(ids, entries[i].UserID)
 	}
 	return ids, nil
 }
 
-func (p *pass) compare(ctx context.Context, c claim, r result) error {
+// compare returns a difference if a claim is not r.
+func (p *pass) compare(ctx context.Context, c claim, r *ranking.LeaderboardRanking) error {
 	if c.served != nil {
-		return compareWhole(c, "as served", *c.served, r)
+		return c.compareWhole("as served", c.served, r)
 	}
-	rankings, record := p.db.Tables().Rankings, c.record
-	top, err := rankings.Top(ctx, record.Board, record.Period.Key)
+	record := c.record
+	top, err := p.Rankings.Top(ctx, record.Board, record.Period.Key)
 	if errors.Is(err, pack.ErrDamaged) {
-		return differs(c, "in leaderboard_rankings", err.Error())
+		return c.differs("in leaderboard_rankings", err.Error())
 	}
 	if err != nil {
 		return err
 	}
-	stored := func(place int) ranking.Row { return top[place] }
-	if err := compareLines(c, "in leaderboard_rankings", len(top), stored, min(len(r.Lines), ranking.TopSize), r.Row); err != nil {
+	if err := c.compareEntries("in leaderboard_rankings", 0, top, r.Top(nil)); err != nil {
 		return err
 	}
-	if record.Count != len(r.Lines) || record.Status == board.Finalized && record.Digest != r.Digest() {
-		return differs(c, "as recorded", fmt.Sprintf("count %d and digest %q, but the log gives %d and %q", record.Count, record.Digest, len(r.Lines), r.Digest()))
+	if record.Count != r.All().Len() || record.Status == board.Finalized && record.Digest != r.Digest() {
+		return c.differs("as recorded", fmt.Sprintf("count %d and digest %q, but the log gives %d and %q", record.Count, record.Digest, r.All().Len(), r.Digest()))
 	}
 	if record.Status == board.Open {
 		return nil
 	}
-	revision, _, err := rankings.Revision(ctx, record.Board, record.Period.Key, record.Revision)
-	if err != nil && !errors.Is(err, pack.ErrDamaged) {
+	whole, err := p.Rankings.Find(ctx, record, p.state.Directory())
+	switch {
+	case errors.Is(err, pack.ErrDamaged):
+		return c.differs("in its stored revision", "it is missing or damaged")
+	case err != nil:
 		return err
+	case whole.HasUnranked() && whole.UnrankedFingerprint() != r.UnrankedFingerprint():
+		return c.differs("in its stored revision", "the figures of its unranked members are not those that the log gives")
 	}
-	whole, _, err := p.view.Decode(revision)
-	if err != nil {
-		return differs(c, "in its stored revision", "it is missing or damaged")
-	}
-	if whole.Unranked != nil && !slices.Equal(whole.Unranked, r.Unranked) {
-		return differs(c, "in its stored revision", "the figures of its unranked members are not those that the log gives")
-	}
-	return compareWhole(c, "in its stored revision", whole, r)
+	return c.compareWhole("in its stored revision", whole, r)
 }
 
-// compareWhole goes by members' numbers, which every replay of a log gives alike,
-// and reads their ids only to describe a difference.
-func compareWhole(c claim, where string, found ranking.Standings, r result) error {
-	if found.IsTeam == r.IsTeam && slices.Equal(found.Lines, r.Lines) {
-		return nil
+func (c claim) compareWhole(where string, found, wanted *ranking.LeaderboardRanking) (err error) {
+	var got, want []ranking.Entry
+	for from := 0; err == nil && from < max(found.All().Len(), wanted.All().Len()); from += member.Batch {
+		got = found.AppendEntries(got[:0], found.All(), from, from+member.Batch)
+		want = wanted.AppendEntries(want[:0], wanted.All(), from, from+member.Batch)
+		err = c.compareEntries(where, from, got, want)
 	}
-	return compareLines(c, where, len(found.Lines), found.Row, len(r.Lines), r.Row)
+	return err
 }
 
-func compareLines(c claim, where string, found int, foundAt func(int) ranking.Row, wanted int, wantedAt func(int) ranking.Row) error {
-	line := func(count int, at func(int) ranking.Row, place int) (row ranking.Row) {
-		if place < count {
-			row = at(place)
+// compareEntries compares two runs of entries that start at a place.
+func (c claim) compareEntries(where string, from int, found, wanted []ranking.Entry) error {
+	at := func(entries []ranking.Entry, i int) (e ranking.Entry) {
+		if i < len(entries) {
+			e = entries[i]
 		}
-		row.PreviousRank, row.Card, row.Likes, row.At, row.Qualified = 0, event.Card{}, 0, 0, false
-		return row
+		// These do not follow from the log, or are not stored everywhere.
+		e.Member, e.PreviousRank, e.Card, e.Likes, e.At = 0, 0, event.Card{}, 0, 0
+		return e
 	}
-	describe := func(row ranking.Row) string {
-		if row.UserID == "" {
+	describe := func(e ranking.Entry) string {
+		if e.UserID == "" {
 			return "no one"
 		}
-		return fmt.Sprintf("%q at position %d with rank %d and score %s (team %s, largest %s)", row.UserID, row.Position, row.Rank, row.Score, row.Total, row.Largest)
+		return fmt.Sprintf("%q at position %d with rank %d and score %s (team %s, largest %s)", e.UserID, e.Position, e.Rank, e.Score, e.Total, e.Largest)
 	}
-	for place := range max(found, wanted) {
-		if got, want := line(found, foundAt, place), line(wanted, wantedAt, place); got != want {
-			return differs(c, where, fmt.Sprintf("line %d is %s, but the log gives %s", place+1, describe(got), describe(want)))
+	for i := range max(len(found), len(wanted)) {
+		if got, want := at(found, i), at(wanted, i); got != want {
+			return c.differs(where, fmt.Sprintf("line %d is %s, but the log gives %s", from+i+1, describe(got), describe(want)))
 		}
 	}
 	return nil

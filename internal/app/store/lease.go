@@ -32,8 +32,8 @@ type Fence func(ctx context.Context, tx Tables) error
 
 // WithLease runs work while holding a job's lease, or fails with ErrLeaseHeld.
 // Work's context ends if the lease is lost.
-func WithLease(ctx context.Context, db Database, job string, work func(context.Context, Fence) error) error {
-	holder, leases := rand.Int64(), db.Tables().Leases
+func WithLease(ctx context.Context, leases Leases, job string, work func(context.Context, Fence) error) error {
+	holder := rand.Int64()
 	taken, err := leases.Take(ctx, job, holder, leaseTTL)
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func WithLease(ctx context.Context, db Database, job string, work func(context.C
 	renewing.Run(func() {
 		defer cancel(ErrLeaseLost) // also after a panic
 		for supervise.Sleep(held, leaseTTL/4) {
-			if err := fence(held, db.Tables()); errors.Is(err, ErrLeaseLost) {
+			if err := fence(held, Tables{Leases: leases}); errors.Is(err, ErrLeaseLost) {
 				return
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/ranking"
 )
 
 // OrNull returns nil, which is written as null, for a zero value.
@@ -47,7 +47,7 @@ type Period struct {
 }
 
 // NewPeriod converts a period.
-func NewPeriod(p query.Period) Period {
+func NewPeriod(p ranking.PeriodState) Period {
 	shown := Period{Key: p.Key, Status: p.Status, Revision: p.Revision, Outdated: p.Outdated}
 	if p.End != board.Forever {
 		shown.StartAt, shown.EndAt = Time(p.Start.Time()), Time((p.End - 1).Time())

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -99,7 +98,8 @@ type Board struct {
 	// then are history, and are never finalized.
 	Since event.Instant
 
-	zone *time.Location
+	zone     Zone
+	calendar calendar
 }
 
 // Define returns the board that follows from a definition logged at a position
@@ -119,13 +119,21 @@ func Define(slug Slug, d Definition, previous *Board, position event.Position, a
 }
 
 // Restore makes a Board usable after its exported fields have been decoded.
+// It fails only for a zone or window that this release does not know.
 func (b *Board) Restore() (err error) {
 	b.zone, err = LoadZone(b.TimeZone)
+	if err != nil {
+		return err
+	}
+	window, err := windowNamed(b.Window)
+	if err == nil {
+		b.calendar = window.newCalendar(&b.Rules, b.zone)
+	}
 	return err
 }
 
 // Zone is where the board's days begin and end.
-func (b *Board) Zone() *time.Location { return b.zone }
+func (b *Board) Zone() Zone { return b.zone }
 
 // Feed names the stream of scores that the board counts. Pulled figures have a
 // feed for each board, under a name that no metric can have.

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,28 +13,15 @@ import (
 	"leaderboard/internal/domain/fault"
 )
 
-// Formula turns a member's events in a period into a score.
+// Formula names a way to score members. Package score has them all.
 type Formula string
 
-// The formulas.
+// The formulas that other rules refer to.
 const (
 	Team   Formula = "team"
 	Sum    Formula = "sum"
 	Best   Formula = "best"
 	Latest Formula = "latest"
-)
-
-// Window divides time into periods.
-type Window string
-
-// The windows.
-const (
-	Day     Window = "day"
-	Week    Window = "week"
-	Month   Window = "month"
-	AllTime Window = "all"
-	Season  Window = "season"
-	Rolling Window = "rolling"
 )
 
 // Aggregate combines the daily totals of a rolling sum.
@@ -107,7 +93,8 @@ type Definition struct {
 // Equal reports whether two normalized sets of rules are the same.
 func (r Rules) Equal(other Rules) bool { return reflect.DeepEqual(r, other) }
 
-// Normalize fills in defaults, and refuses rules that make no sense.
+// Normalize fills in defaults, and refuses rules that make no sense. Whether the
+// formula exists is for ranking.CheckRules to say.
 func (r *Rules) Normalize() error {
 	r.Metric, r.Order, r.Ties = cmp.Or(r.Metric, event.Planting), cmp.Or(r.Order, Descending), cmp.Or(r.Ties, Shared)
 	r.StartAt, r.EndAt = r.StartAt.UTC(), r.EndAt.UTC()
@@ -118,9 +105,9 @@ func (r *Rules) Normalize() error {
 		return fault.Invalid("metric", err.Error())
 	}
 	_, zoneErr := LoadZone(r.TimeZone)
+	_, windowErr := windowNamed(r.Window)
 	return cmp.Or(
-		OneOf("formula", r.Formula, Team, Sum, Best, Latest),
-		OneOf("window", r.Window, Day, Week, Month, AllTime, Season, Rolling),
+		windowErr,
 		OneOf("order", r.Order, Descending, Ascending),
 		OneOf("ties", r.Ties, Shared, Dense, Earliest),
 		zoneErr, r.checkTeam(), r.checkSeason(), r.checkRolling(),
@@ -129,14 +116,20 @@ func (r *Rules) Normalize() error {
 
 // OneOf refuses a field's value unless it is among those allowed.
 func OneOf[T ~string](field string, value T, allowed ...T) error {
-	if slices.Contains(allowed, value) {
-		return nil
+	_, err := Named(field, value, allowed, func(name T) T { return name })
+	return err
+}
+
+// Named returns the one of choices that a field's value names, or refuses the value.
+func Named[Name ~string, T any](field string, value Name, choices []T, nameOf func(T) Name) (none T, err error) {
+	var names []string
+	for _, choice := range choices {
+		if nameOf(choice) == value {
+			return choice, nil
+		}
+		names = append(names, string(nameOf(choice)))
 	}
-	names := make([]string, len(allowed))
-	for i, name := range allowed {
-		names[i] = string(name)
-	}
-	return fault.Invalid(field, "must be one of "+strings.Join(names, ", "))
+	return none, fault.Invalid(field, "must be one of "+strings.Join(names, ", "))
 }
 
 // Between refuses a field's value unless it lies from low to high.
@@ -202,11 +195,7 @@ func (r *Rules) checkRolling() error {
 	return OneOf("aggregate", r.Aggregate, SumOfDays, MinOfDays, MaxOfDays)
 }
 
-// LoadZone accepts an IANA time zone, and never the host's own.
-func LoadZone(name string) (*time.Location, error) {
-	zone, err := time.LoadLocation(name)
-	if err != nil || name == "" || name == "Local" || name == "localtime" {
-		return nil, fault.Invalid("timeZone", "must be an IANA time zone such as UTC or Asia/Shanghai")
-	}
-	return zone, nil
+// WeighsDays reports whether a rolling sum needs each day's own total.
+func (r *Rules) WeighsDays() bool {
+	return r.Window == Rolling && (r.Aggregate != SumOfDays || r.Weights != nil || r.EveryDay)
 }

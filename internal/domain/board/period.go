@@ -1,9 +1,7 @@
 package board
 
 import (
-	"fmt"
 	"math"
-	"time"
 
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -25,7 +23,7 @@ const (
 	Forever event.Instant = math.MaxInt64
 )
 
-// Period is a stretch of time that a board ranks; End is exclusive.
+// Period is a span of time that a board ranks; End is exclusive.
 type Period struct {
 	Key        string
 	Start, End event.Instant
@@ -40,73 +38,19 @@ func (p Period) Contains(at event.Instant) bool { return at >= p.Start && at < p
 // Current reports whether p is the open period at that time.
 func (p Period) Current(now event.Instant) bool { return now >= p.Opens && now < p.End }
 
-// LastDate returns a rolling period's last day, as midnight UTC of that date. Its
-// bounds cannot tell, where the zone skipped that day.
-func (p Period) LastDate() time.Time {
-	date, _ := time.Parse(time.DateOnly, p.Key)
-	return date
-}
-
 // HasOnePeriod reports whether the board never rolls over.
-func (b *Board) HasOnePeriod() bool { return b.Window == AllTime || b.Window == Season }
+func (b *Board) HasOnePeriod() bool { return !b.calendar.repeats() }
 
-// PeriodAt returns the period that is current at a time. A season is its
-// board's period before it starts and after it ends, too.
-func (b *Board) PeriodAt(at event.Instant) Period {
-	switch b.Window {
-	case AllTime:
-		return Period{Key: "all", Start: Always, End: Forever, Opens: Always}
-	case Season:
-		return Period{Key: "season", Start: event.InstantOf(b.StartAt), End: event.InstantOf(b.EndAt), Opens: Always}
-	default:
-		return b.periodOn(b.DateAt(at))
-	}
-}
+// PeriodAt returns the period that is current at a time.
+func (b *Board) PeriodAt(at event.Instant) Period { return b.calendar.periodAt(at) }
 
-// DateAt returns the board's day at a time, as midnight UTC of that date.
-func (b *Board) DateAt(at event.Instant) time.Time {
-	year, month, day := at.Time().In(b.zone).Date()
-	date := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-	// Where clocks go back across midnight, the new day has already begun.
-	if next := date.AddDate(0, 0, 1); at >= b.Dawn(next) {
-		return next
+// LatestEnded returns the period that ended last by a time, if one has.
+func (b *Board) LatestEnded(now event.Instant) (p Period, ended bool) {
+	p = b.PeriodAt(now)
+	if !b.HasOnePeriod() {
+		p = b.PeriodAt(p.Opens - 1)
 	}
-	return date
-}
-
-func (b *Board) periodOn(date time.Time) Period {
-	first, next, key := date, date.AddDate(0, 0, 1), date.Format(time.DateOnly)
-	switch b.Window {
-	case Week:
-		year, week := date.ISOWeek()
-		first = date.AddDate(0, 0, -(int(date.Weekday())+6)%7)
-		next, key = first.AddDate(0, 0, 7), fmt.Sprintf("%04d-W%02d", year, week)
-	case Month:
-		first = date.AddDate(0, 0, 1-date.Day())
-		next, key = first.AddDate(0, 1, 0), date.Format("2006-01")
-	case Rolling:
-		return Period{Key: key, Start: b.Dawn(date.AddDate(0, 0, 1-b.Days)), End: b.Dawn(next), Opens: b.Dawn(date)}
-	default:
-	}
-	return Period{Key: key, Start: b.Dawn(first), End: b.Dawn(next), Opens: b.Dawn(first)}
-}
-
-// Dawn returns the first instant of a date in the board's zone, also where the
-// clocks skip midnight or pass it twice.
-func (b *Board) Dawn(date time.Time) event.Instant {
-	for t := date.Add(-24 * time.Hour).In(b.zone); ; {
-		_, offset := t.Zone()
-		midnight := date.Add(-time.Duration(offset) * time.Second)
-		if midnight.Before(t) {
-			return event.InstantOf(t)
-		}
-		// The offset holds until the zone's next change, if there is one.
-		if _, change := t.ZoneBounds(); change.After(t) && !midnight.Before(change) {
-			t = change
-			continue
-		}
-		return event.InstantOf(midnight)
-	}
+	return p, p.End <= now
 }
 
 // Resolve returns the period that a caller names by key, by "previous", or by
@@ -121,15 +65,14 @@ func (b *Board) Resolve(name string, now event.Instant) (Period, error) {
 	case name == "previous":
 		return b.PeriodAt(current.Opens - 1), nil
 	}
-	date := b.parseKey(name)
-	if date.Year() >= event.FirstYear && date.Year() <= lastYear {
-		if p := b.periodOn(date); p.Key == name && p.Opens <= now {
-			return p, nil
-		} else if p.Key == name {
-			return Period{}, invalidPeriod(name + " has not begun")
-		}
+	p, exists := b.calendar.periodNamed(name)
+	switch {
+	case !exists:
+		return Period{}, invalidPeriod("must be previous, or the key of a period that has begun, such as " + current.Key)
+	case p.Opens > now:
+		return Period{}, invalidPeriod(name + " has not begun")
 	}
-	return Period{}, invalidPeriod("must be previous, or the key of a period that has begun, such as " + current.Key)
+	return p, nil
 }
 
 const invalidPeriodCode = "invalid_period"
@@ -142,23 +85,4 @@ func invalidPeriod(cause string) error {
 func IsInvalidPeriod(err error) bool {
 	refusal := fault.From(err)
 	return refusal != nil && refusal.Code == invalidPeriodCode
-}
-
-// parseKey returns a date that may be in the keyed period; the caller checks
-// that it gives the same key back.
-func (b *Board) parseKey(key string) time.Time {
-	switch b.Window {
-	case Week:
-		var year, week int
-		if _, err := fmt.Sscanf(key, "%4d-W%2d", &year, &week); err != nil {
-			return time.Time{}
-		}
-		// 4 January is always in week 1.
-		return time.Date(year, time.January, 4+7*(week-1), 0, 0, 0, 0, time.UTC)
-	case Month:
-		key += "-01"
-	default:
-	}
-	date, _ := time.Parse(time.DateOnly, key)
-	return date
 }

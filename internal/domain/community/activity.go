@@ -2,14 +2,16 @@ package community
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/cow"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/pack"
+	"leaderboard/internal/domain/ranking"
 	"leaderboard/internal/domain/referral"
 )
 
@@ -32,60 +34,57 @@ func slotOf(at event.Instant) slot {
 
 func (s slot) start() event.Instant { return event.Instant(s-slotOfEpoch) * slotLength }
 
-// Stretch says where in the log some scores lie, and about how many there are.
-type Stretch struct {
+// LogRange says where in the log some scores lie, and about how many there are.
+type LogRange struct {
 	First, Last event.Position
 	Scores      int
 }
 
-// Join widens s to cover other.
-func (s Stretch) Join(other Stretch) Stretch {
-	if s.Scores == 0 || other.Scores == 0 {
-		return cmp.Or(s, other)
+// Join widens r to cover other.
+func (r LogRange) Join(other LogRange) LogRange {
+	if r.Scores == 0 || other.Scores == 0 {
+		return cmp.Or(r, other)
 	}
-	return Stretch{min(s.First, other.First), max(s.Last, other.Last), s.Scores + other.Scores}
+	return LogRange{min(r.First, other.First), max(r.Last, other.Last), r.Scores + other.Scores}
 }
 
-// Activity remembers which stretches of time each stretch of the log touched,
-// so that a past period is worked out only when it may have changed, and from
-// its own part of the log.
-type Activity struct {
-	// Moderated is the position at which a member was last hidden or shown.
-	Moderated event.Position
-
-	feeds map[string]map[slot]Stretch
+// activity remembers which times each range of the log touched, so that a past
+// period is worked out only when it may have changed, and from its own range.
+type activity struct {
+	moderated event.Position
+	feeds     map[string]*cow.Map[slot, LogRange]
 	// teamSince is no later than the first planting in each member's team.
 	teamSince member.Column[slot]
 	// moves ascends in both fields: a later move that reaches further back
 	// makes an earlier one redundant.
-	moves []reach
+	moves []move
 }
 
-// reach is a change of referrer and the earliest time that it affects.
-type reach struct {
+// move is a change of referrer and the earliest time that it affects.
+type move struct {
 	since    slot
 	position event.Position
 }
 
-func (a *Activity) slots(feed string) map[slot]Stretch {
+func (a *activity) slots(feed string) *cow.Map[slot, LogRange] {
 	slots := a.feeds[feed]
 	if slots == nil {
 		if a.feeds == nil {
-			a.feeds = map[string]map[slot]Stretch{}
+			a.feeds = map[string]*cow.Map[slot, LogRange]{}
 		}
-		slots = map[slot]Stretch{}
+		slots = new(cow.Map[slot, LogRange])
 		a.feeds[strings.Clone(feed)] = slots
 	}
 	return slots
 }
 
-func (a *Activity) scored(feed string, at event.Instant, position event.Position) {
+func (a *activity) scored(feed string, at event.Instant, position event.Position) {
 	slots, s := a.slots(feed), slotOf(at)
-	slots[s] = slots[s].Join(Stretch{position, position, 1})
+	slots.Set(s, slots.Get(s).Join(LogRange{position, position, 1}))
 }
 
-// plantedBy rounds down to the day, so that few plantings climb far.
-func (a *Activity) plantedBy(m member.Number, at slot, tree *referral.Tree) {
+// planted rounds down to the day, so that few plantings climb far up the tree.
+func (a *activity) planted(m member.Number, at slot, tree *referral.Tree) {
 	for at -= at % slotsPerDay; m != 0; m = tree.Referrer(m) {
 		if since := a.teamSince.Get(m); since != 0 && since <= at {
 			return
@@ -94,71 +93,120 @@ func (a *Activity) plantedBy(m member.Number, at slot, tree *referral.Tree) {
 	}
 }
 
-func (a *Activity) moved(m member.Number, tree *referral.Tree, position event.Position) {
+func (a *activity) moved(m member.Number, tree *referral.Tree, position event.Position) {
 	since := a.teamSince.Get(m)
 	if since == 0 {
 		return
 	}
-	a.plantedBy(tree.Referrer(m), since, tree)
-	a.moves = append(a.moves[:a.movesBefore(since)], reach{since, position})
+	a.planted(tree.Referrer(m), since, tree)
+	a.moves = append(a.moves[:a.movesBefore(since)], move{since, position})
 }
 
-func (a *Activity) movesBefore(s slot) int {
-	n, _ := slices.BinarySearchFunc(a.moves, s, func(r reach, s slot) int { return cmp.Compare(r.since, s) })
+func (a *activity) movesBefore(s slot) int {
+	n, _ := slices.BinarySearchFunc(a.moves, s, func(m move, s slot) int { return cmp.Compare(m.since, s) })
 	return n
 }
 
-// Stretch returns where a feed's scores for a period lie.
-func (a *Activity) Stretch(feed string, p board.Period) (found Stretch) {
-	slots, first, last := a.feeds[feed], slotOf(p.Start), slotOf(p.End-1)
-	if int(last-first) < len(slots) {
-		for s := first; s <= last; s++ {
-			found = found.Join(slots[s])
+// ScoresOf returns where in the log a period's scores lie.
+func (s *State) ScoresOf(plan *ranking.Plan, p board.Period) (found LogRange) {
+	slots, first, last := s.activity.feeds[plan.Feed], slotOf(p.Start), slotOf(p.End-1)
+	if slots == nil {
+		return found
+	}
+	if int(last-first) < slots.Len() {
+		for at := first; at <= last; at++ {
+			found = found.Join(slots.Get(at))
 		}
 		return found
 	}
-	for s, stretch := range slots {
-		if s >= first && s <= last {
-			found = found.Join(stretch)
+	for at, scores := range slots.All() {
+		if at >= first && at <= last {
+			found = found.Join(scores)
 		}
 	}
 	return found
 }
 
-// Changed returns a position after which nothing has changed a period's ranking.
-func (a *Activity) Changed(b *board.Board, p board.Period) event.Position {
-	stretch := a.Stretch(b.Feed(), p)
-	if stretch.Scores == 0 {
-		return b.Version
+// LastChange returns a position after which nothing has changed a period's ranking.
+func (s *State) LastChange(plan *ranking.Plan, p board.Period) event.Position {
+	scores := s.ScoresOf(plan, p)
+	if scores.Scores == 0 {
+		return plan.Version
 	}
-	changed := max(b.Version, stretch.Last, a.Moderated)
-	if n := a.movesBefore(slotOf(p.End-1) + 1); n > 0 && b.FollowsTree() {
-		changed = max(changed, a.moves[n-1].position)
+	changed := max(plan.Version, scores.Last, s.activity.moderated)
+	if n := s.activity.movesBefore(slotOf(p.End-1) + 1); n > 0 && plan.FollowsTree() {
+		changed = max(changed, s.activity.moves[n-1].position)
 	}
 	return changed
 }
 
-// Ended lists, oldest first, a board's periods that may hold scores and have
-// ended by now.
-func (a *Activity) Ended(b *board.Board, now event.Instant) (ended []board.Period) {
-	if b.HasOnePeriod() {
-		if p := b.PeriodAt(now); p.End <= now {
+// EndedPeriods lists, oldest first, a board's periods that may hold scores and
+// have ended by now.
+func (s *State) EndedPeriods(plan *ranking.Plan, now event.Instant) (ended []board.Period) {
+	if plan.HasOnePeriod() {
+		if p, over := plan.LatestEnded(now); over {
 			ended = append(ended, p)
 		}
 		return ended
 	}
-	listed := board.Always
-	for _, s := range slices.Sorted(maps.Keys(a.feeds[b.Feed()])) {
-		for listed < s.start()+slotLength || b.Window == board.Rolling {
-			p := b.PeriodAt(max(listed, s.start()))
-			if p.End > now {
+	var scored []slot
+	if slots := s.activity.feeds[plan.Feed]; slots != nil {
+		for at := range slots.All() {
+			scored = append(scored, at)
+		}
+	}
+	slices.Sort(scored)
+	next := board.Period{End: board.Always}
+	for _, at := range scored {
+		if next.End <= at.start() {
+			next = plan.PeriodAt(at.start())
+		}
+		for ; next.Start < at.start()+slotLength; next = plan.PeriodAt(next.End) {
+			if next.End > now {
 				return ended
 			}
-			if p.Start >= s.start()+slotLength {
-				break
-			}
-			ended, listed = append(ended, p), p.End
+			ended = append(ended, next)
 		}
 	}
 	return ended
+}
+
+func (a *activity) snapshot() activity {
+	feeds := make(map[string]*cow.Map[slot, LogRange], len(a.feeds))
+	for feed, slots := range a.feeds {
+		feeds[feed] = new(slots.Snapshot())
+	}
+	return activity{a.moderated, feeds, a.teamSince.Snapshot(), slices.Clone(a.moves)}
+}
+
+func (a *activity) write(w *pack.Writer) {
+	w.Count(len(a.feeds))
+	for feed, slots := range a.feeds {
+		w.Text(feed)
+		w.Count(slots.Len())
+		for s, scores := range slots.All() {
+			for _, n := range [...]int64{int64(s), int64(scores.First), int64(scores.Last), int64(scores.Scores)} {
+				w.Int(n)
+			}
+		}
+	}
+	member.WriteColumn(w, &a.teamSince)
+	w.Count(len(a.moves))
+	for _, move := range a.moves {
+		w.Int(int64(move.since))
+		w.Int(int64(move.position))
+	}
+}
+
+func (a *activity) read(r *pack.Reader) {
+	for range r.Count() {
+		slots := a.slots(r.Text())
+		for range r.Count() {
+			slots.Set(slot(r.Int()), LogRange{event.Position(r.Int()), event.Position(r.Int()), int(r.Int())})
+		}
+	}
+	member.ReadColumn(r, &a.teamSince)
+	for range r.Count() {
+		a.moves = append(a.moves, move{slot(r.Int()), event.Position(r.Int())})
+	}
 }

@@ -37,9 +37,9 @@ type Admission struct {
 
 	state     *State
 	known     map[string]Known
-	tree      *referral.Draft
+	tree      *referral.PendingTree
 	newcomers map[event.MemberID]member.Number
-	volumes   volumeDraft
+	volumes   pendingVolumes
 	receipts  receipts
 	// corrected holds the ids whose CancelledBy or Chain the batch has changed.
 	corrected map[string]bool
@@ -53,12 +53,12 @@ func (s *State) Admit(known map[string]Known, size int) *Admission {
 	if known == nil {
 		known = make(map[string]Known, size)
 	}
-	return &Admission{Accepted: make([]event.Event, 0, size), state: s, known: known, volumes: volumeDraft{state: s, size: size}}
+	return &Admission{Accepted: make([]event.Event, 0, size), state: s, known: known, volumes: pendingVolumes{state: s, size: size}}
 }
 
 // Offer accepts an event, finds it a duplicate, or refuses it and changes nothing.
 func (a *Admission) Offer(c *event.Candidate) (Outcome, *fault.Error) {
-	if c.Kind == event.Profile && a.state.Erased.Get(a.state.Members.Find(c.User)) {
+	if c.Kind == event.Profile && a.state.erased.Get(a.state.members.Find(c.User)) {
 		return Outcome{Duplicate: true}, nil
 	}
 	own := a.known[c.ID]
@@ -110,38 +110,38 @@ func (a *Admission) accept(e event.Event, undone []*event.Event) *event.Event {
 
 // check refuses e, or records its effect on what later events are checked against.
 func (a *Admission) check(e *event.Event, undone []*event.Event) *fault.Error {
-	var replaced referral.Statement
+	var replaced referral.Referral
 	if len(undone) > 0 && undone[0].Kind == event.Referral {
-		replaced = referral.Statement{Member: a.number(undone[0].User), EventID: undone[0].ID}
+		replaced = referral.Referral{Member: a.number(undone[0].User), EventID: undone[0].ID}
 	}
 	switch {
 	case e.Kind == event.Referral && !e.Void:
-		return a.draft().State(referral.Statement{Member: a.number(e.User), EventID: e.ID}, a.number(e.Other), replaced)
+		return a.pendingTree().Add(referral.Referral{Member: a.number(e.User), EventID: e.ID}, a.number(e.Other), replaced)
 	case replaced.Member != 0:
-		a.draft().Withdraw(replaced)
+		a.pendingTree().Withdraw(replaced)
 		return nil
 	default:
 		return a.volumes.exchange(undone, e)
 	}
 }
 
-func (a *Admission) draft() *referral.Draft {
+func (a *Admission) pendingTree() *referral.PendingTree {
 	if a.tree == nil {
-		a.tree = a.state.Tree.Draft()
+		a.tree = a.state.tree.Pending()
 	}
 	return a.tree
 }
 
 // number gives a member whom the state does not know a number for this batch.
 func (a *Admission) number(id event.MemberID) member.Number {
-	if m := a.state.Members.Find(id); m != 0 {
+	if m := a.state.members.Find(id); m != 0 {
 		return m
 	}
 	if a.newcomers == nil {
 		a.newcomers = map[event.MemberID]member.Number{}
 	}
 	if a.newcomers[id] == 0 {
-		a.newcomers[id] = member.Number(a.state.Members.Len() + len(a.newcomers) + 1)
+		a.newcomers[id] = member.Number(a.state.members.Len() + len(a.newcomers) + 1)
 	}
 	return a.newcomers[id]
 }

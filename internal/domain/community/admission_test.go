@@ -17,14 +17,14 @@ var receiptTime = time.Date(2026, 3, 11, 12, 0, 0, 0, time.UTC)
 // admitter stands where the log does: it keeps the state, the index and the entries.
 type admitter struct {
 	t        *testing.T
-	state    *community.State
+	state    *community.Writer
 	known    map[string]community.Known
 	entries  []event.Event
 	refusals []string
 }
 
 func newAdmitter(t *testing.T) *admitter {
-	return &admitter{t: t, state: community.New(), known: map[string]community.Known{}}
+	return &admitter{t: t, state: new(community.Writer), known: map[string]community.Known{}}
 }
 
 func (a *admitter) admit(batch ...event.Candidate) community.Corrections {
@@ -34,10 +34,8 @@ func (a *admitter) admit(batch ...event.Candidate) community.Corrections {
 			a.refusals = append(a.refusals, batch[i].ID+":"+refusal.Code)
 		}
 	}
-	for i := range admission.Accepted {
-		if err := a.state.Apply(&admission.Accepted[i], community.NewJournal()); err != nil {
-			a.t.Fatal(err)
-		}
+	if _, err := a.state.Apply(admission.Accepted); err != nil {
+		a.t.Fatal(err)
 	}
 	a.entries = append(a.entries, admission.Accepted...)
 	return admission.Corrections()

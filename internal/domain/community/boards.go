@@ -9,21 +9,38 @@ import (
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
 )
 
-// Board returns a board, or nil.
-func (s *State) Board(slug board.Slug) *board.Board { return s.boards[slug] }
+// boards holds each board's plan. A change makes a new map and slice, so that
+// snapshots can share the old ones.
+type boards struct {
+	bySlug map[board.Slug]*ranking.Plan
+	listed []*ranking.Plan
+}
 
-// Named returns a board, or the fault for one that does not exist.
-func (s *State) Named(slug board.Slug) (*board.Board, error) {
-	if b := s.boards[slug]; b != nil {
-		return b, nil
+// Plan returns a board's plan, or the fault for a board that does not exist.
+func (s *State) Plan(slug board.Slug) (*ranking.Plan, error) {
+	if plan := s.boards.bySlug[slug]; plan != nil {
+		return plan, nil
 	}
 	return nil, slug.Unknown()
 }
 
-// Boards returns every board in display order. The slice never changes.
-func (s *State) Boards() []*board.Board { return s.listed }
+// Plans returns every board's plan in display order. The slice never changes.
+func (s *State) Plans() []*ranking.Plan { return s.boards.listed }
+
+// Board returns a board, or nil.
+func (s *State) Board(slug board.Slug) *board.Board { return s.boards.board(slug) }
+
+// Boards returns every board in display order.
+func (s *State) Boards() []*board.Board {
+	all := make([]*board.Board, len(s.boards.listed))
+	for i, plan := range s.boards.listed {
+		all[i] = plan.Board
+	}
+	return all
+}
 
 // Defining returns the entry that gives a board a definition.
 func Defining(slug board.Slug, d board.Definition) (event.Event, error) {
@@ -31,23 +48,27 @@ func Defining(slug board.Slug, d board.Definition) (event.Event, error) {
 	return event.Event{Kind: event.BoardDefined, Board: string(slug), Data: string(data)}, err
 }
 
-func (s *State) define(e *event.Event) error {
-	slug := board.Slug(strings.Clone(e.Board))
-	defer s.list()
-	if e.Kind == event.BoardDeleted {
-		delete(s.boards, slug)
-		s.Likes.forget(slug)
-		return nil
+func (b *boards) board(slug board.Slug) *board.Board {
+	if plan := b.bySlug[slug]; plan != nil {
+		return plan.Board
 	}
+	return nil
+}
+
+// define does not check the definition, which was checked when it was logged. It
+// fails only for a field, formula, window or zone of a newer release.
+func (b *boards) define(e *event.Event, position event.Position) error {
+	slug := board.Slug(strings.Clone(e.Board))
 	var d board.Definition
+	var defined *board.Board
 	decoder := json.NewDecoder(strings.NewReader(e.Data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&d)
 	if err == nil {
-		err = d.Normalize()
+		defined, err = board.Define(slug, d, b.board(slug), position, e.At)
 	}
 	if err == nil {
-		s.boards[slug], err = board.Define(slug, d, s.boards[slug], s.Position, e.At)
+		err = b.add(defined)
 	}
 	if err != nil {
 		return fmt.Errorf("%w (board %s: %s)", event.ErrUnknownEntry, slug, err.Error())
@@ -55,6 +76,22 @@ func (s *State) define(e *event.Event) error {
 	return nil
 }
 
-func (s *State) list() {
-	s.listed = slices.SortedFunc(maps.Values(s.boards), func(a, b *board.Board) int { return a.Slug.Compare(b.Slug) })
+func (b *boards) add(defined *board.Board) error {
+	plan, err := ranking.Compile(defined)
+	if err == nil {
+		b.replace(defined.Slug, plan)
+	}
+	return err
+}
+
+// replace deletes the board when plan is nil.
+func (b *boards) replace(slug board.Slug, plan *ranking.Plan) {
+	bySlug := map[board.Slug]*ranking.Plan{}
+	maps.Copy(bySlug, b.bySlug)
+	bySlug[slug] = plan
+	if plan == nil {
+		delete(bySlug, slug)
+	}
+	b.bySlug = bySlug
+	b.listed = slices.SortedFunc(maps.Values(bySlug), func(x, y *ranking.Plan) int { return x.Slug.Compare(y.Slug) })
 }

@@ -1,7 +1,8 @@
 package community_test
 
 import (
-	"math"
+	"errors"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -18,7 +19,7 @@ import (
 var noon = event.InstantOf(time.Date(2026, 3, 11, 12, 0, 0, 0, time.UTC))
 
 // sampleState has a live ranking of each kind, and something in every part.
-func sampleState(t testing.TB) (*community.State, []community.Live) {
+func sampleState(t testing.TB) (*community.Writer, []*ranking.LeaderboardRanking) {
 	var events []event.Event
 	for slug, rules := range map[board.Slug]board.Rules{
 		"team":   {Formula: board.Team, Window: board.Day},
@@ -46,18 +47,17 @@ func sampleState(t testing.TB) (*community.State, []community.Live) {
 		)
 	}
 	events = append(events, event.Event{Kind: event.Hidden, User: "di", On: true})
-	s, journal := community.New(), community.NewJournal()
-	for i := range events {
-		if err := s.Apply(&events[i], journal); err != nil {
-			t.Fatal(err)
-		}
+	s := new(community.Writer)
+	journal, err := s.Apply(events)
+	if err != nil {
+		t.Fatal(err)
 	}
-	var live []community.Live
-	for _, b := range s.Boards() {
-		r := ranking.New(b, b.PeriodAt(noon), s.Roster())
-		r.AddAll(&journal.Change)
-		r.Rank()
-		live = append(live, community.Live{Board: b, LeaderboardRanking: r})
+	var live []*ranking.LeaderboardRanking
+	for _, plan := range s.Plans() {
+		w := plan.NewWriter(plan.PeriodAt(noon), s.Roster())
+		w.AddAll(&journal.Change)
+		w.Rank()
+		live = append(live, w.LeaderboardRanking)
 	}
 	return s, live
 }
@@ -69,14 +69,14 @@ func TestACheckpointGivesTheSameRankingsBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	restored, again, err := community.Restore(parts)
-	if err != nil || restored.Position != s.Position || len(again) != len(live) {
+	if err != nil || restored.Position() != s.Position() || len(again) != len(live) {
 		t.Fatalf("restored %d rankings: %v", len(again), err)
 	}
 	for i, l := range again {
 		l.Rank()
-		got, want := l.Standings(&restored.Members.Names, math.MaxInt).Lines, live[i].Standings(&s.Members.Names, math.MaxInt).Lines
+		got, want := l.Top(nil), live[i].Top(nil)
 		if len(want) == 0 || !slices.Equal(got, want) {
-			t.Errorf("%s: %v, want %v", l.Board.Slug, got, want)
+			t.Errorf("%s: %v, want %v", l.Plan.Slug, got, want)
 		}
 	}
 }
@@ -109,7 +109,7 @@ func FuzzRestore(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if again, _, err := community.Restore(parts); err != nil || again.Position != s.Position || again.Members.Len() != s.Members.Len() {
+		if again, _, err := community.Restore(parts); err != nil || again.Position() != s.Position() || again.MemberCount() != s.MemberCount() {
 			t.Fatalf("a restored state does not survive another checkpoint: %v", err)
 		}
 	})
@@ -119,20 +119,70 @@ func FuzzRestore(f *testing.F) {
 func FuzzRevision(f *testing.F) {
 	s, live := sampleState(f)
 	for _, l := range live {
-		standings := l.WholeStandings(&s.Members.Names)
-		f.Add(plain(f, standings.Revision(ranking.Record{}, standings.Top(nil)).Data))
+		f.Add(plain(f, l.PrepareSave(ranking.Record{Status: board.Closed}, l.Top(nil)).Stored.Revision.Data))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		data = compressed(data)
-		excerpt, excerptErr := ranking.ExcerptOf(data, "bo")
-		standings, _, err := ranking.DecodeStandings(data, &s.Members.Names, s.Members.FindAll)
+		revision := ranking.Revision{Data: compressed(data)}
+		excerpt, excerptErr := revision.Excerpt("bo")
+		r, err := revision.Decode(ranking.Record{}, s.Directory())
 		if err != nil {
 			return
 		}
-		r := standings.Ranking(board.Period{}, s.Roster())
-		entry, _ := r.Find(r.All(), s.Members.Find("bo"))
-		if excerptErr != nil || excerpt.Rank != entry.Rank || excerpt.Score != r.Figures(s.Members.Find("bo")).Score {
+		if entry := r.Entry(r.All(), s.Find("bo")); excerptErr != nil || excerpt.Rank != entry.Rank || excerpt.Figures != entry.Figures {
 			t.Fatalf("the excerpt is %+v (%v), but the ranking has %+v", excerpt, excerptErr, entry)
 		}
 	})
+}
+
+// A rule that is tightened later must not make an old log unreadable.
+func TestAReplayTakesADefinitionThatWouldNowBeRefused(t *testing.T) {
+	define := func(rules string) error {
+		_, err := new(community.Writer).Apply([]event.Event{{Kind: event.BoardDefined, Board: "old", Data: `{"timeZone":"UTC",` + rules + `}`}})
+		return err
+	}
+	if err := define(`"formula":"sum","countOwn":true,"window":"rolling","days":400`); err != nil {
+		t.Error(err)
+	}
+	for _, newer := range []string{`"formula":"median","window":"day"`, `"formula":"sum","window":"decade"`, `"formula":"sum","window":"day","bands":[]`} {
+		if err := define(newer); !errors.Is(err, event.ErrUnknownEntry) {
+			t.Errorf("%s gave %v", newer, err)
+		}
+	}
+}
+
+func TestASnapshotGivesTheSameCheckpointAfterTheStateHasMovedOn(t *testing.T) {
+	s, _ := sampleState(t)
+	snapshot := s.Snapshot()
+	link := event.Event{ID: "rbo", Kind: event.Referral, User: "bo", Other: "ann"}
+	_, err := s.Apply([]event.Event{
+		{ID: "move", Kind: event.Referral, User: "bo", Other: "new", Undoes: &link},
+		{ID: "q", Kind: event.Profile, User: "bo", At: 1, Card: &event.Card{Nickname: "Later", City: "2"}},
+		{ID: "g", Kind: event.Friendship, User: "bo", Other: "ann", At: 1},
+		{Kind: event.Liked, User: "bo", Other: "ann", Board: "team", Data: "2026-03-11"},
+		{Kind: event.Erased, User: "cy"}, {Kind: event.BoardDeleted, Board: "best"},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	parts, err := snapshot.Checkpoint(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	restored, _, err := community.Restore(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	describe := func(s *community.State) string {
+		ann, bo := s.Find("ann"), s.Find("bo")
+		referrer, _ := s.Referral(bo)
+		linked, _ := s.Friendship(bo, ann)
+		return fmt.Sprintln(s.Find("new") != 0, s.ID(referrer), s.Card(bo).Nickname, linked, len(s.Likes("team", "2026-03-11").Of(ann)), s.IsErased(s.Find("cy")), len(s.Plans()))
+	}
+	for state, want := range map[*community.State]string{
+		snapshot: "false ann N true 2 false 4\n", &restored.State: "false ann N true 2 false 4\n", &s.State: "true new Later false 0 true 3\n",
+	} {
+		if got := describe(state); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }

@@ -3,26 +3,26 @@ package community
 import (
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/score"
 	"leaderboard/internal/domain/referral"
 )
 
-// Journal gathers a ranking.Change. Of several changes to one member it keeps
-// how things stood before the first.
+// Journal gathers what a range of the log changed. Of several changes to one
+// member it keeps how things stood before the first.
 type Journal struct {
 	ranking.Change
-	// Reprofiled and Liked list those whose profile or likes may have changed.
-	Reprofiled, Liked []member.Number
+	// Liked lists those whose likes may have changed.
+	Liked []member.Number
+	// Erased says that someone was erased, and BoardsChanged that a board was
+	// defined or deleted.
+	Erased, BoardsChanged bool
 
 	hasMoved member.Column[bool]
 }
 
 // NewJournal returns an empty journal.
 func NewJournal() *Journal {
-	return &Journal{Change: ranking.Change{Scores: map[string][]ranking.Score{}}}
-}
-
-func (j *Journal) scored(feed string, scores ...ranking.Score) {
-	j.Scores[feed] = append(j.Scores[feed], scores...)
+	return &Journal{Change: ranking.Change{Scores: map[string][]score.Event{}}}
 }
 
 func (j *Journal) moved(move referral.Move) {
@@ -33,34 +33,23 @@ func (j *Journal) moved(move referral.Move) {
 }
 
 func (j *Journal) toggled(m member.Number, wasHidden bool) {
-	keepFirst(&j.Toggled, m, wasHidden)
-}
-
-func (j *Journal) relocated(m member.Number, from member.Place) {
-	keepFirst(&j.Relocated, m, from)
-}
-
-func keepFirst[T bool | member.Place](values *map[member.Number]T, m member.Number, value T) {
-	if *values == nil {
-		*values = map[member.Number]T{}
+	if j.WasHidden == nil {
+		j.WasHidden = map[member.Number]bool{}
 	}
-	if _, known := (*values)[m]; !known {
-		(*values)[m] = value
+	if _, known := j.WasHidden[m]; !known {
+		j.WasHidden[m] = wasHidden
 	}
 }
 
-// Extend adds the stretch of the log that follows j's.
+// Extend adds the scores, moves and hiding of the range that follows j's.
 func (j *Journal) Extend(later *Journal) {
 	for feed, scores := range later.Scores {
-		j.scored(feed, scores...)
+		j.Scores[feed] = append(j.Scores[feed], scores...)
 	}
 	for _, move := range later.Moves {
 		j.moved(move)
 	}
-	for m, wasHidden := range later.Toggled {
+	for m, wasHidden := range later.WasHidden {
 		j.toggled(m, wasHidden)
-	}
-	for m, from := range later.Relocated {
-		j.relocated(m, from)
 	}
 }

@@ -1,13 +1,15 @@
 package community
 
 import (
-	"maps"
+	"iter"
 	"slices"
 	"strings"
 
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/cow"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/pack"
 )
 
 // Like is who liked someone, and when.
@@ -16,11 +18,12 @@ type Like struct {
 	At event.Instant
 }
 
-// Likes holds the likes of every board and period. Those given by a hidden
-// member are kept, but count only once the member is shown again.
-type Likes struct {
-	periods map[likesKey]*PeriodLikes
-	hidden  *member.Column[bool]
+// likes holds the likes of every board and period. Those given by a hidden member
+// are kept, but count only once the member is shown again.
+type likes struct {
+	periods cow.Map[likesKey, *PeriodLikes]
+	// generation counts snapshots. A period of an earlier one is shared.
+	generation int
 }
 
 type likesKey struct {
@@ -30,17 +33,30 @@ type likesKey struct {
 
 // PeriodLikes holds one period's likes. A nil PeriodLikes has none.
 type PeriodLikes struct {
-	received map[member.Number][]Like
-	// counted is received without hidden members' likes, for those who have had any.
-	counted map[member.Number][]Like
+	generation int
+	// counted is received without the likes of hidden members.
+	received, counted lists[Like]
 	// given lists whom each member likes.
-	given map[member.Number][]member.Number
-	pairs map[[2]member.Number]bool
+	given lists[member.Number]
 }
 
-// In returns a period's likes.
-func (l *Likes) In(slug board.Slug, period string) *PeriodLikes {
-	return l.periods[likesKey{slug, period}]
+// lists holds a list for each member. A list is only appended to or replaced, so
+// a snapshot may share its memory.
+type lists[T Like | member.Number] struct{ member.Column[*[]T] }
+
+func (l *lists[T]) of(m member.Number) []T {
+	if list := l.Get(m); list != nil {
+		return *list
+	}
+	return nil
+}
+
+func (l *lists[T]) add(m member.Number, item T) { l.Set(m, new(append(l.of(m), item))) }
+
+func (l *lists[T]) snapshot() lists[T] { return lists[T]{l.Snapshot()} }
+
+func without[T Like | member.Number](list []T, drop func(T) bool) *[]T {
+	return new(slices.DeleteFunc(slices.Clone(list), drop))
 }
 
 // Of returns the likes that count for m, oldest first.
@@ -48,76 +64,115 @@ func (p *PeriodLikes) Of(m member.Number) []Like {
 	if p == nil {
 		return nil
 	}
-	if counted, differs := p.counted[m]; differs {
-		return counted
-	}
-	return p.received[m]
+	return p.counted.of(m)
 }
 
 // Has reports whether by likes m, even if that does not count.
 func (p *PeriodLikes) Has(m, by member.Number) bool {
-	return p != nil && p.pairs[[2]member.Number{m, by}]
+	return p != nil && slices.Contains(p.given.of(by), m)
 }
 
-// Counts returns how many likes each member has now.
-func (p *PeriodLikes) Counts() map[member.Number]int {
-	counts := map[member.Number]int{}
-	if p != nil {
-		for m := range p.received {
-			counts[m] = len(p.Of(m))
-		}
-	}
-	return counts
-}
-
-func (l *Likes) set(slug board.Slug, period string, m member.Number, like Like, on bool) {
-	p := l.In(slug, period)
-	if p.Has(m, like.By) == on {
-		return
-	}
+// Members yields those who have been liked.
+func (p *PeriodLikes) Members() iter.Seq[member.Number] {
 	if p == nil {
-		if l.periods == nil {
-			l.periods = map[likesKey]*PeriodLikes{}
-		}
-		p = &PeriodLikes{
-			received: map[member.Number][]Like{}, counted: map[member.Number][]Like{},
-			given: map[member.Number][]member.Number{}, pairs: map[[2]member.Number]bool{},
-		}
-		l.periods[likesKey{board.Slug(strings.Clone(string(slug))), strings.Clone(period)}] = p
+		p = &PeriodLikes{}
 	}
-	pair := [2]member.Number{m, like.By}
-	counted, differs := p.counted[m]
-	if on {
-		p.pairs[pair], p.received[m], p.given[like.By] = true, append(p.received[m], like), append(p.given[like.By], m)
-	} else {
-		delete(p.pairs, pair)
-		p.received[m] = slices.DeleteFunc(p.received[m], func(l Like) bool { return l.By == like.By })
-		p.given[like.By] = slices.DeleteFunc(p.given[like.By], func(liked member.Number) bool { return liked == m })
+	return p.received.Members()
+}
+
+// own returns a period that may be changed.
+func (l *likes) own(key likesKey) *PeriodLikes {
+	p := l.periods.Get(key)
+	switch {
+	case p == nil:
+		p = &PeriodLikes{generation: l.generation}
+	case p.generation != l.generation:
+		p = &PeriodLikes{l.generation, p.received.snapshot(), p.counted.snapshot(), p.given.snapshot()}
+	default:
+		return p
 	}
-	switch hidden := l.hidden.Get(like.By); {
-	case hidden && !differs, differs && !on:
-		p.recount(m, l.hidden)
-	case differs && !hidden:
-		p.counted[m] = append(counted, like)
+	l.periods.Set(likesKey{board.Slug(strings.Clone(string(key.board))), strings.Clone(key.period)}, p)
+	return p
+}
+
+func (l *likes) set(key likesKey, m member.Number, like Like, on bool, hidden *member.Column[bool]) {
+	switch {
+	case l.periods.Get(key).Has(m, like.By) == on:
+	case on:
+		l.own(key).add(m, like, hidden)
+	default:
+		p := l.own(key)
+		p.received.Set(m, without(p.received.of(m), func(other Like) bool { return other.By == like.By }))
+		p.given.Set(like.By, without(p.given.of(like.By), func(liked member.Number) bool { return liked == m }))
+		p.recount(m, hidden)
 	}
 }
 
-// recountGivenBy follows a member's being hidden or shown, and returns those
-// whom they like.
-func (l *Likes) recountGivenBy(by member.Number) (liked []member.Number) {
-	for _, p := range l.periods {
-		for _, m := range p.given[by] {
-			p.recount(m, l.hidden)
+func (p *PeriodLikes) add(m member.Number, like Like, hidden *member.Column[bool]) {
+	allCount := p.counted.Get(m) == p.received.Get(m)
+	p.received.add(m, like)
+	p.given.add(like.By, m)
+	switch {
+	case hidden.Get(like.By):
+		p.recount(m, hidden)
+	case allCount:
+		p.counted.Set(m, p.received.Get(m))
+	default:
+		p.counted.add(m, like)
+	}
+}
+
+func (p *PeriodLikes) recount(m member.Number, hidden *member.Column[bool]) {
+	p.counted.Set(m, without(p.received.of(m), func(like Like) bool { return hidden.Get(like.By) }))
+}
+
+// recountGivenBy follows a member's being hidden or shown, and returns those whom
+// they like.
+func (l *likes) recountGivenBy(by member.Number, hidden *member.Column[bool]) (liked []member.Number) {
+	for key, p := range l.periods.All() {
+		for _, m := range p.given.of(by) {
+			l.own(key).recount(m, hidden)
+			liked = append(liked, m)
 		}
-		liked = append(liked, p.given[by]...)
 	}
 	return liked
 }
 
-func (p *PeriodLikes) recount(m member.Number, hidden *member.Column[bool]) {
-	p.counted[m] = slices.DeleteFunc(slices.Clone(p.received[m]), func(l Like) bool { return hidden.Get(l.By) })
+func (l *likes) forget(slug board.Slug) {
+	for key := range l.periods.All() {
+		if key.board == slug {
+			l.periods.Delete(key)
+		}
+	}
 }
 
-func (l *Likes) forget(slug board.Slug) {
-	maps.DeleteFunc(l.periods, func(key likesKey, _ *PeriodLikes) bool { return key.board == slug })
+func (l *likes) snapshot() likes {
+	l.generation++
+	return likes{periods: l.periods.Snapshot()}
+}
+
+func (l *likes) write(w *pack.Writer) {
+	w.Count(l.periods.Len())
+	for key, p := range l.periods.All() {
+		w.Text(string(key.board))
+		w.Text(key.period)
+		member.WriteEach(w, p.received.All(), func(_ member.Number, received *[]Like) {
+			w.Count(len(*received))
+			for _, like := range *received {
+				w.Uint(uint64(like.By))
+				w.Int(int64(like.At))
+			}
+		})
+	}
+}
+
+func (l *likes) read(r *pack.Reader, hidden *member.Column[bool]) {
+	for range r.Count() {
+		p := l.own(likesKey{board.Slug(r.Text()), r.Text()})
+		member.ReadEach(r, func(m member.Number) {
+			for range r.Count() {
+				p.add(m, Like{member.Number(r.Uint()), event.Instant(r.Int())}, hidden)
+			}
+		})
+	}
 }

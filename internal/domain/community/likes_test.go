@@ -12,7 +12,7 @@ import (
 
 func TestTheLikesThatCountAreThoseOfMembersWhoAreShown(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s, hidden, likers := community.New(), map[event.MemberID]bool{}, []event.MemberID{}
+		s, hidden, likers := new(community.Writer), map[event.MemberID]bool{}, []event.MemberID{}
 		for range 30 {
 			e := event.Event{User: rapid.SampledFrom([]event.MemberID{"B", "C", "D"}).Draw(t, "member"), On: rapid.Bool().Draw(t, "on")}
 			if rapid.Bool().Draw(t, "hides") {
@@ -25,12 +25,12 @@ func TestTheLikesThatCountAreThoseOfMembersWhoAreShown(t *testing.T) {
 					likers = append(likers, e.User)
 				}
 			}
-			if err := s.Apply(&e, community.NewJournal()); err != nil {
+			if _, err := s.Apply([]event.Event{e}); err != nil {
 				t.Fatal(err)
 			}
 			var got []event.MemberID
-			for _, like := range s.Likes.In("daily", "today").Of(s.Members.Find("A")) {
-				got = append(got, s.Members.ID(like.By))
+			for _, like := range s.Likes("daily", "today").Of(s.Find("A")) {
+				got = append(got, s.ID(like.By))
 			}
 			want := slices.DeleteFunc(slices.Clone(likers), func(id event.MemberID) bool { return hidden[id] })
 			if !slices.Equal(got, want) {

@@ -1,8 +1,10 @@
 package community
 
 import (
+	"cmp"
 	"time"
 
+	"leaderboard/internal/domain/cow"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/pack"
 )
@@ -25,15 +27,15 @@ type receipts struct {
 	latest, last event.Instant
 	// newer and older hold, by millisecond, the greatest time given before last.
 	// A backlog, whose times are long past, is ordered by these.
-	newer, older map[event.Instant]event.Instant
+	newer, older cow.Map[event.Instant, event.Instant]
 }
 
 func (r *receipts) note(at event.Instant) {
 	if r.last != 0 && r.last/millisecond != at/millisecond {
-		if r.newer == nil || len(r.newer) == receiptsKept {
-			r.newer, r.older = map[event.Instant]event.Instant{}, r.newer
+		if r.newer.Len() == receiptsKept {
+			r.newer, r.older = cow.Map[event.Instant, event.Instant]{}, r.newer
 		}
-		r.newer[r.last/millisecond] = r.last
+		r.newer.Set(r.last/millisecond, r.last)
 	}
 	r.latest, r.last = max(r.latest, at), at
 }
@@ -43,7 +45,7 @@ func (r *receipts) within(at event.Instant) event.Instant {
 	if r.last/millisecond == at/millisecond {
 		return r.last
 	}
-	return max(r.newer[at/millisecond], r.older[at/millisecond])
+	return max(r.newer.Get(at/millisecond), r.older.Get(at/millisecond))
 }
 
 // next dates an event of a batch. r holds the batch's own receipts, and logged
@@ -51,9 +53,7 @@ func (r *receipts) within(at event.Instant) event.Instant {
 func (r *receipts) next(logged *receipts, c *event.Candidate) event.Instant {
 	after := max(r.latest, logged.latest)
 	if c.TimeSource == event.Delivered || after-c.At > maxClockSkew {
-		if after = r.within(c.At); after == 0 {
-			after = logged.within(c.At)
-		}
+		after = cmp.Or(r.within(c.At), logged.within(c.At))
 	}
 	at := c.At
 	if after != 0 {
@@ -63,10 +63,14 @@ func (r *receipts) next(logged *receipts, c *event.Candidate) event.Instant {
 	return at
 }
 
+func (r *receipts) snapshot() receipts {
+	return receipts{r.latest, r.last, r.newer.Snapshot(), r.older.Snapshot()}
+}
+
 func (r *receipts) write(w *pack.Writer) {
-	w.Count(len(r.older) + len(r.newer))
-	for _, generation := range []map[event.Instant]event.Instant{r.older, r.newer} {
-		for _, at := range generation {
+	w.Count(r.older.Len() + r.newer.Len())
+	for _, generation := range []*cow.Map[event.Instant, event.Instant]{&r.older, &r.newer} {
+		for _, at := range generation.All() {
 			w.Int(int64(at))
 		}
 	}

@@ -2,11 +2,13 @@
 // rankings: members, their referrals, profiles and friends, the boards and
 // their likes. It also decides which events may be logged next.
 //
-// Apply is the only way a State changes, and it depends on nothing but the
+// A State can only be read. Its Writer changes it, from nothing but the log's
 // entries, so every instance that has read the same log holds the same State.
 package community
 
 import (
+	"iter"
+
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
@@ -14,156 +16,103 @@ import (
 	"leaderboard/internal/domain/referral"
 )
 
-// State is the community at Position.
+// State is the community at one position of the log.
 type State struct {
-	Position event.Position
-	Members  member.Directory
-	Tree     referral.Tree
-	Profiles member.Profiles
-	Friends  member.Friends
-	Hidden   member.Column[bool]
-	Erased   member.Column[bool]
-	Likes    Likes
-	Activity Activity
+	position event.Position
+	// tablesChanged and rebuildAsked are the positions of the latest such entries.
+	tablesChanged, rebuildAsked event.Position
 
-	// TablesChanged and RebuildAsked are the positions of the latest such entries.
-	TablesChanged, RebuildAsked event.Position
-
-	boards   map[board.Slug]*board.Board
-	listed   []*board.Board
-	volumes  volumes
-	receipts receipts
+	members        member.Directory
+	tree           referral.Tree
+	profiles       member.Profiles
+	friends        member.Friends
+	hidden, erased member.Column[bool]
+	likes          likes
+	activity       activity
+	boards         boards
+	volumes        volumes
+	receipts       receipts
 }
 
-// New returns the state of an empty log.
-func New() *State {
-	s := &State{boards: map[board.Slug]*board.Board{}}
-	s.Likes.hidden = &s.Hidden
-	return s
+// Position is how far the log has been applied.
+func (s *State) Position() event.Position { return s.position }
+
+// TablesChanged is the position of the latest entry that says the small tables changed.
+func (s *State) TablesChanged() event.Position { return s.tablesChanged }
+
+// RebuildAsked is the position of the latest request for a rebuild.
+func (s *State) RebuildAsked() event.Position { return s.rebuildAsked }
+
+// Moderated is the position at which a member was last hidden or shown.
+func (s *State) Moderated() event.Position { return s.activity.moderated }
+
+// MemberCount is the number of members.
+func (s *State) MemberCount() int { return s.members.Len() }
+
+// Find returns a member's number, or 0.
+func (s *State) Find(id event.MemberID) member.Number { return s.members.Find(id) }
+
+// ID returns a member's id.
+func (s *State) ID(m member.Number) event.MemberID { return s.members.ID(m) }
+
+// Directory finds many members at once.
+func (s *State) Directory() *member.Directory { return &s.members }
+
+// Card returns a member's card, which is empty when they have no profile.
+func (s *State) Card(m member.Number) event.Card { return s.profiles.Card(m) }
+
+// ProfiledAt returns the time of a member's profile, if they have one.
+func (s *State) ProfiledAt(m member.Number) (at event.Instant, stated bool) {
+	return s.profiles.StatedAt(m)
 }
 
-// Roster gives rankings a live view of s.
+// Profiled yields the members who have a profile.
+func (s *State) Profiled() iter.Seq[member.Number] { return s.profiles.Members() }
+
+// Referral returns who referred a member, or 0, and the oldest live event that says so.
+func (s *State) Referral(m member.Number) (referrer member.Number, eventID string) {
+	return s.tree.Referrer(m), s.tree.EventID(m)
+}
+
+// Friends yields a member's friends.
+func (s *State) Friends(m member.Number) iter.Seq[member.Number] { return s.friends.Of(m) }
+
+// Friendship returns the latest statement about a pair.
+func (s *State) Friendship(a, b member.Number) (linked bool, at event.Instant) {
+	return s.friends.Between(a, b)
+}
+
+// IsHidden reports whether a member is off the boards. An erased one starts so.
+func (s *State) IsHidden(m member.Number) bool { return s.hidden.Get(m) }
+
+// Hidden yields the members who are off the boards.
+func (s *State) Hidden() iter.Seq[member.Number] { return s.hidden.Members() }
+
+// IsErased reports whether a member's profile has been dropped for good.
+func (s *State) IsErased(m member.Number) bool { return s.erased.Get(m) }
+
+// Likes returns a period's likes.
+func (s *State) Likes(slug board.Slug, period string) *PeriodLikes {
+	return s.likes.periods.Get(likesKey{slug, period})
+}
+
+// Roster is what rankings read of s.
 func (s *State) Roster() ranking.Roster {
-	return ranking.Roster{Names: &s.Members.Names, Tree: &s.Tree, Hidden: &s.Hidden, Profiles: &s.Profiles}
+	return ranking.Roster{Names: &s.members.Names, Tree: &s.tree, Hidden: &s.hidden, Places: &s.profiles.Places}
 }
 
-// FreezeRoster returns enough of s to build rankings on while s moves on.
-func (s *State) FreezeRoster() ranking.Roster {
-	return ranking.Roster{Names: s.Members.FreezeNames(), Tree: s.Tree.FreezeReferrers(), Hidden: new(s.Hidden.Clone())}
-}
-
-// Expect makes a Batch of entries quicker to apply, by looking their
-// members up together.
-func (s *State) Expect(entries []event.Event) {
-	var found [member.Batch]member.Number
-	ids := make([]event.MemberID, 0, member.Batch)
+// AttachProfiles gives entries of a period their members' cards and likes.
+func (s *State) AttachProfiles(entries []ranking.Entry, slug board.Slug, period string) {
+	members := make([]member.Number, 0, member.Batch)
 	for i := range entries {
-		ids = append(ids, entries[i].User)
-	}
-	s.Members.FindAll(found[:len(ids)], ids)
-}
-
-// Apply takes the next entry of the log, and tells journal what
-// rankings need to know of it.
-func (s *State) Apply(e *event.Event, journal *Journal) error {
-	s.Position++
-	if e.Undated {
-		s.receipts.note(e.At)
-	}
-	if e.Undoes != nil {
-		s.undo(e.Undoes, journal)
-	}
-	switch e.Kind {
-	case event.Referral:
-		if !e.Void {
-			m := s.Members.Enrol(e.User)
-			s.relink(m, journal, func() { s.Tree.State(m, s.Members.Enrol(e.Other), e.ID) })
+		if entries[i].Member == 0 {
+			entries[i].Member = s.Find(entries[i].UserID)
 		}
-	case event.Score, event.Pulled:
-		s.score(e, journal)
-	case event.Profile:
-		if m := s.Members.Enrol(e.User); e.Card != nil {
-			s.reprofile(m, journal, func() { s.Profiles.State(m, e) })
-		}
-	case event.Friendship:
-		s.Friends.State(s.Members.Enrol(e.User), s.Members.Enrol(e.Other), e.At, e.ID, e.On)
-	case event.Retraction:
-	case event.BoardDefined, event.BoardDeleted:
-		return s.define(e)
-	case event.Hidden:
-		s.hide(s.Members.Enrol(e.User), e.On, journal)
-	case event.Erased:
-		m := s.Members.Enrol(e.User)
-		s.hide(m, true, journal)
-		s.Erased.Set(m, true)
-		s.reprofile(m, journal, func() { s.Profiles.Erase(m) })
-	case event.Liked:
-		m := s.Members.Enrol(e.Other)
-		s.Likes.set(board.Slug(e.Board), e.Data, m, Like{s.Members.Enrol(e.User), e.At}, e.On)
-		journal.Liked = append(journal.Liked, m)
-	case event.TablesChanged:
-		s.TablesChanged = s.Position
-	case event.RebuildAsked:
-		s.RebuildAsked = s.Position
+		members = append(members, entries[i].Member)
 	}
-	return nil
-}
-
-// ScoreOf turns a scoring entry into what a ranking takes. count is -1 to take
-// it back.
-func ScoreOf(e *event.Event, m member.Number, count int32) ranking.Score {
-	return ranking.Score{Member: m, Count: count, At: e.At, Amount: e.Amount, Largest: e.Largest, EventID: e.ID}
-}
-
-func (s *State) score(e *event.Event, journal *Journal) {
-	m := s.Members.Enrol(e.User)
-	if e.Void {
-		return
-	}
-	if e.Metric == event.Planting {
-		s.Activity.plantedBy(m, slotOf(e.At), &s.Tree)
-	}
-	s.count(e, m, 1, journal)
-}
-
-func (s *State) count(e *event.Event, m member.Number, count int32, journal *Journal) {
-	if e.Kind == event.Score {
-		s.volumes.add(e.Metric, m, e.Amount.Abs()*event.Amount(count))
-	}
-	s.Activity.scored(e.Metric, e.At, s.Position)
-	journal.scored(e.Metric, ScoreOf(e, m, count))
-}
-
-func (s *State) undo(e *event.Event, journal *Journal) {
-	m := s.Members.Find(e.User)
-	if e.Kind == event.Score {
-		s.count(e, m, -1, journal)
-		return
-	}
-	s.relink(m, journal, func() { s.Tree.Withdraw(m, e.ID) })
-}
-
-func (s *State) relink(m member.Number, journal *Journal, change func()) {
-	from := s.Tree.Referrer(m)
-	if change(); s.Tree.Referrer(m) != from {
-		s.Activity.moved(m, &s.Tree, s.Position)
-		journal.moved(referral.Move{Member: m, From: from})
-	}
-}
-
-func (s *State) reprofile(m member.Number, journal *Journal, change func()) {
-	from := s.Profiles.Place(m)
-	journal.Reprofiled = append(journal.Reprofiled, m)
-	if change(); s.Profiles.Place(m) != from {
-		journal.relocated(m, from)
-	}
-}
-
-func (s *State) hide(m member.Number, hidden bool, journal *Journal) {
-	if s.Hidden.Get(m) != hidden {
-		s.Hidden.Set(m, hidden)
-		s.Activity.Moderated = s.Position
-		journal.toggled(m, !hidden)
-		journal.Liked = append(journal.Liked, s.Likes.recountGivenBy(m)...)
+	s.profiles.Prefetch(members)
+	likes := s.Likes(slug, period)
+	for i, m := range members {
+		entries[i].Card, entries[i].Likes = s.profiles.Card(m), len(likes.Of(m))
 	}
 }

@@ -48,6 +48,14 @@ func (v *volumes) column(metric string) *member.Column[event.Amount] {
 	return column
 }
 
+func (v *volumes) snapshot() volumes {
+	byMetric := make(map[string]*member.Column[event.Amount], len(v.byMetric))
+	for metric, column := range v.byMetric {
+		byMetric[metric] = new(column.Snapshot())
+	}
+	return volumes{v.planted, byMetric}
+}
+
 func (v *volumes) write(w *pack.Writer) {
 	w.Int(int64(v.planted))
 	w.Count(len(v.byMetric))
@@ -64,8 +72,8 @@ func (v *volumes) read(r *pack.Reader) {
 	}
 }
 
-// volumeDraft is the volumes as a batch that is not yet committed changes them.
-type volumeDraft struct {
+// pendingVolumes is the volumes as a batch that is not yet committed changes them.
+type pendingVolumes struct {
 	state *State
 	size  int
 	// planted and changes are differences from the state.
@@ -80,38 +88,38 @@ type volumeKey struct {
 
 // exchange gives back the amounts of undone and takes that of e, if it counts. A
 // refusal changes nothing.
-func (d *volumeDraft) exchange(undone []*event.Event, e *event.Event) *fault.Error {
+func (p *pendingVolumes) exchange(undone []*event.Event, e *event.Event) *fault.Error {
 	for _, score := range undone {
-		d.add(score, -score.Amount.Abs())
+		p.add(score, -score.Amount.Abs())
 	}
 	if !e.Scoring() {
 		return nil
 	}
-	if e.Amount.Abs() <= event.MaxAmount-d.used(e) {
-		d.add(e, e.Amount.Abs())
+	if e.Amount.Abs() <= event.MaxAmount-p.used(e) {
+		p.add(e, e.Amount.Abs())
 		return nil
 	}
 	for _, score := range undone {
-		d.add(score, score.Amount.Abs())
+		p.add(score, score.Amount.Abs())
 	}
 	return fault.New(fault.Conflict, "amount_limit",
 		"amount: the lifetime sum of absolute amounts would pass 900000000000000, for this member and metric or for all plantings")
 }
 
-func (d *volumeDraft) used(e *event.Event) event.Amount {
+func (p *pendingVolumes) used(e *event.Event) event.Amount {
 	if e.Metric == event.Planting {
-		return d.state.volumes.planted + d.planted
+		return p.state.volumes.planted + p.planted
 	}
-	return d.state.volumes.of(e.Metric, d.state.Members.Find(e.User)) + d.changes[volumeKey{e.Metric, e.User}]
+	return p.state.volumes.of(e.Metric, p.state.members.Find(e.User)) + p.changes[volumeKey{e.Metric, e.User}]
 }
 
-func (d *volumeDraft) add(e *event.Event, amount event.Amount) {
+func (p *pendingVolumes) add(e *event.Event, amount event.Amount) {
 	if e.Metric == event.Planting {
-		d.planted += amount
+		p.planted += amount
 		return
 	}
-	if d.changes == nil {
-		d.changes = make(map[volumeKey]event.Amount, d.size)
+	if p.changes == nil {
+		p.changes = make(map[volumeKey]event.Amount, p.size)
 	}
-	d.changes[volumeKey{e.Metric, e.User}] += amount
+	p.changes[volumeKey{e.Metric, e.User}] += amount
 }

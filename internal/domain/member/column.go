@@ -4,8 +4,9 @@ package member
 
 import (
 	"iter"
-	"maps"
 	"slices"
+
+	"leaderboard/internal/domain/cow"
 )
 
 // Number stands for a member in memory. Numbers run from 1 in the order of
@@ -15,12 +16,15 @@ type Number uint32
 const pageSize = 1024
 
 // Column holds one value for each member, zero until set. It is a map while few
-// members have a value and becomes an array when many do, so a quiet period
-// costs what its own members cost. The zero Column is ready to use.
+// members have a value and becomes an array of pages when many do, so a quiet
+// period costs what its own members cost. The zero Column is ready to use.
 type Column[T comparable] struct {
-	sparse  map[Number]T
+	sparse  cow.Map[Number, T]
 	highest Number
 	pages   []*[pageSize]T
+	// owned marks the pages that no snapshot shares. While it is nil, the list
+	// of pages is shared too.
+	owned []bool
 }
 
 // Get returns m's value.
@@ -28,36 +32,46 @@ func (c *Column[T]) Get(m Number) (value T) {
 	if page := int(m / pageSize); page < len(c.pages) && c.pages[page] != nil {
 		return c.pages[page][m%pageSize]
 	}
-	return c.sparse[m]
+	return c.sparse.Get(m)
 }
 
 // Set replaces m's value.
 func (c *Column[T]) Set(m Number, value T) {
-	if c.pages == nil {
-		c.setSparse(m, value)
-		return
-	}
 	page := int(m / pageSize)
-	for page >= len(c.pages) {
-		c.pages = append(c.pages, nil)
-	}
-	if c.pages[page] == nil {
-		c.pages[page] = new([pageSize]T)
+	if page >= len(c.owned) || !c.owned[page] {
+		if c.pages == nil {
+			c.setSparse(m, value)
+			return
+		}
+		c.own(page)
 	}
 	c.pages[page][m%pageSize] = value
 }
 
-func (c *Column[T]) setSparse(m Number, value T) {
-	if c.sparse == nil {
-		c.sparse = map[Number]T{}
+func (c *Column[T]) own(page int) {
+	if c.owned == nil {
+		c.pages, c.owned = slices.Clone(c.pages), make([]bool, len(c.pages))
 	}
-	c.sparse[m], c.highest = value, max(c.highest, m)
-	if len(c.sparse) < 256 || len(c.sparse) < int(c.highest/16) {
+	for page >= len(c.pages) {
+		c.pages, c.owned = append(c.pages, nil), append(c.owned, false)
+	}
+	if shared := c.pages[page]; shared != nil {
+		c.pages[page] = new(*shared)
+	} else {
+		c.pages[page] = new([pageSize]T)
+	}
+	c.owned[page] = true
+}
+
+func (c *Column[T]) setSparse(m Number, value T) {
+	c.sparse.Set(m, value)
+	c.highest = max(c.highest, m)
+	if c.sparse.Len() < 256 || c.sparse.Len() < int(c.highest/16) {
 		return
 	}
 	sparse := c.sparse
-	c.sparse, c.pages = nil, make([]*[pageSize]T, c.highest/pageSize+1)
-	for m, value := range sparse {
+	*c = Column[T]{pages: make([]*[pageSize]T, c.highest/pageSize+1)}
+	for m, value := range sparse.All() {
 		c.Set(m, value)
 	}
 }
@@ -66,7 +80,7 @@ func (c *Column[T]) setSparse(m Number, value T) {
 func (c *Column[T]) All() iter.Seq2[Number, T] {
 	return func(yield func(Number, T) bool) {
 		var zero T
-		for m, value := range c.sparse {
+		for m, value := range c.sparse.All() {
 			if value != zero && !yield(m, value) {
 				return
 			}
@@ -92,18 +106,32 @@ func (c *Column[T]) Members() iter.Seq[Number] {
 	}
 }
 
-// Clone returns a copy that later changes to c do not reach.
-func (c *Column[T]) Clone() Column[T] {
-	clone := c.share()
-	for p, page := range clone.pages {
-		if page != nil {
-			clone.pages[p] = new(*page)
-		}
+// Snapshot returns a Column that is independent of c from now on. It copies
+// nothing; each of the two copies a page when it first changes it.
+func (c *Column[T]) Snapshot() Column[T] {
+	if c.owned != nil {
+		c.owned = nil
 	}
-	return clone
+	return Column[T]{sparse: c.sparse.Snapshot(), highest: c.highest, pages: c.pages}
 }
 
-// share is Clone for a column whose values are set once and never again.
-func (c *Column[T]) share() Column[T] {
-	return Column[T]{sparse: maps.Clone(c.sparse), highest: c.highest, pages: slices.Clone(c.pages)}
+// ChangedSince lists those whose value differs in an earlier snapshot of c. It
+// skips the pages that the two still share.
+func (c *Column[T]) ChangedSince(earlier *Column[T]) (changed []Number) {
+	for m, value := range c.sparse.All() {
+		if value != earlier.Get(m) {
+			changed = append(changed, m)
+		}
+	}
+	for p, page := range c.pages {
+		if page == nil || p < len(earlier.pages) && page == earlier.pages[p] {
+			continue
+		}
+		for i, value := range page {
+			if m := Number(p*pageSize + i); value != earlier.Get(m) {
+				changed = append(changed, m)
+			}
+		}
+	}
+	return changed
 }

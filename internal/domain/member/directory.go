@@ -2,13 +2,13 @@ package member
 
 import (
 	"hash/maphash"
-	"slices"
+	"sync/atomic"
 
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/pack"
 )
 
-// Batch is how many members FindAll and Fetch are best given at a time.
+// Batch is how many members FindAll and Prefetch are best given at a time.
 const Batch = 256
 
 var seed = maphash.MakeSeed()
@@ -19,8 +19,8 @@ type Names struct{ texts Texts }
 // ID returns m's id, which is empty for nobody.
 func (n *Names) ID(m Number) event.MemberID { return event.MemberID(n.texts.Get(m)) }
 
-// Fetch makes the ids of a Batch of members quick to read next.
-func (n *Names) Fetch(members []Number) { n.texts.fetch(members) }
+// Prefetch makes the ids of a Batch of members quick to read next.
+func (n *Names) Prefetch(members []Number) { n.texts.prefetch(members) }
 
 // Directory gives each member id a Number. The zero Directory is ready to use.
 type Directory struct {
@@ -29,9 +29,9 @@ type Directory struct {
 	count Number
 }
 
-// slots is an open-addressed table, of any size. The half hash in a slot spares
-// most comparisons of ids, and all of them when the table grows.
-type slots []slot
+// slots is an open-addressed hash table, of any size. A slot is filled once, so
+// a snapshot shares the table and treats members who enrolled after it as gaps.
+type slots []atomic.Uint64
 
 func (s slots) home(hash uint32) int { return int(uint64(hash) * uint64(len(s)) >> 32) }
 
@@ -42,9 +42,18 @@ func (s slots) next(i int) int {
 	return i + 1
 }
 
-type slot struct {
-	hash   uint32
-	member Number
+// slot is half of an id's hash, then the member's number. The hash spares most
+// comparisons of ids, and all of them when the table grows.
+type slot uint64
+
+func (s slot) hash() uint32   { return uint32(s >> 32) }
+func (s slot) member() Number { return Number(s) }
+
+func (d *Directory) slot(i int) slot {
+	if s := slot(d.slots[i].Load()); s.member() <= d.count {
+		return s
+	}
+	return 0
 }
 
 // Len is the number of members, and so the highest Number.
@@ -55,14 +64,15 @@ func (d *Directory) Find(id event.MemberID) Number {
 	if d.count == 0 {
 		return 0
 	}
-	at, _ := d.probe(id)
-	return at.member
+	m, _ := d.probe(id, hashOf(id))
+	return m
 }
 
 // FindAll is Find for a Batch of ids. It takes them through each step
 // together, so that the processor waits for several cache misses at once.
 func (d *Directory) FindAll(found []Number, ids []event.MemberID) {
-	if clear(found); d.count == 0 {
+	clear(found)
+	if d.count == 0 {
 		return
 	}
 	hashes := make([]uint32, 0, Batch)
@@ -70,14 +80,14 @@ func (d *Directory) FindAll(found []Number, ids []event.MemberID) {
 		hashes = append(hashes, hashOf(id))
 	}
 	for i, hash := range hashes {
-		found[i] = d.slots[d.slots.home(hash)].member
+		found[i] = d.slot(d.slots.home(hash)).member()
 	}
 	for i, hash := range hashes {
-		for at := d.slots.home(hash); found[i] != 0 && d.slots[at].hash != hash; found[i] = d.slots[at].member {
+		for at := d.slots.home(hash); found[i] != 0 && d.slot(at).hash() != hash; found[i] = d.slot(at).member() {
 			at = d.slots.next(at)
 		}
 	}
-	d.Fetch(found)
+	d.Prefetch(found)
 	for i, m := range found {
 		if m != 0 && d.ID(m) != ids[i] {
 			found[i] = d.Find(ids[i])
@@ -90,21 +100,22 @@ func hashOf(id event.MemberID) uint32 { return uint32(maphash.String(seed, strin
 // Enrol returns id's number, giving it the next one if it has none.
 func (d *Directory) Enrol(id event.MemberID) Number {
 	d.reserve(d.Len() + 1)
-	at, hash := d.probe(id)
-	if at.member == 0 {
-		d.count++
-		*at = slot{hash, d.count}
-		d.texts.Set(d.count, string(id))
+	hash := hashOf(id)
+	m, at := d.probe(id, hash)
+	if m != 0 {
+		return m
 	}
-	return at.member
+	d.count++
+	d.slots[at].Store(uint64(hash)<<32 | uint64(d.count))
+	d.texts.Set(d.count, string(id))
+	return d.count
 }
 
-// probe returns id's slot, or the empty one where it belongs.
-func (d *Directory) probe(id event.MemberID) (*slot, uint32) {
-	hash := hashOf(id)
+// probe returns id's number and slot, or 0 and the empty slot where it belongs.
+func (d *Directory) probe(id event.MemberID, hash uint32) (Number, int) {
 	for i := d.slots.home(hash); ; i = d.slots.next(i) {
-		if at := &d.slots[i]; at.member == 0 || at.hash == hash && d.ID(at.member) == id {
-			return at, hash
+		if s := d.slot(i); s == 0 || s.hash() == hash && d.ID(s.member()) == id {
+			return s.member(), i
 		}
 	}
 }
@@ -115,22 +126,23 @@ func (d *Directory) reserve(members int) {
 		return
 	}
 	grown := make(slots, 64+members*5/3)
-	for _, s := range d.slots {
-		if s.member == 0 {
+	for at := range d.slots {
+		s := d.slot(at)
+		if s == 0 {
 			continue
 		}
-		i := grown.home(s.hash)
-		for grown[i].member != 0 {
+		i := grown.home(s.hash())
+		for grown[i].Load() != 0 {
 			i = grown.next(i)
 		}
-		grown[i] = s
+		grown[i].Store(uint64(s))
 	}
 	d.slots = grown
 }
 
-// FreezeNames returns the present members' names, safe to read while more enrol.
-func (d *Directory) FreezeNames() *Names {
-	return &Names{Texts{spans: d.texts.spans.share(), sheets: slices.Clone(d.texts.sheets)}}
+// Snapshot returns the present members, safe to read while more enrol in d.
+func (d *Directory) Snapshot() Directory {
+	return Directory{Names{d.texts.Snapshot()}, d.slots, d.count}
 }
 
 // Write encodes d.

@@ -39,7 +39,7 @@ func TestTextsMatchAMapThroughGrowthAndCompaction(t *testing.T) {
 			want[m] = text
 		}
 		if i == 1000 {
-			early, wantEarly = texts.Clone(), maps.Clone(want)
+			early, wantEarly = texts.Snapshot(), maps.Clone(want)
 		}
 	}
 	if !maps.Equal(maps.Collect(texts.All()), want) || !maps.Equal(maps.Collect(early.All()), wantEarly) {

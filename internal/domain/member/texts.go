@@ -7,16 +7,16 @@ import (
 	"strings"
 )
 
-const sheetSize = 1 << 18
+const blockSize = 1 << 18
 
-// span locates a text: its sheet, then 20 bits each of offset and length.
+// span locates a text: its block, then 20 bits each of offset and length.
 type span uint64
 
-// Texts holds one short string for each member, packed into large sheets that
+// Texts holds one short string for each member, packed into large blocks that
 // are only ever appended to. The zero Texts is ready to use.
 type Texts struct {
 	spans  Column[span]
-	sheets []string
+	blocks []string
 	open   *strings.Builder
 	// stale counts bytes of texts that have been replaced.
 	stale int
@@ -30,12 +30,12 @@ func (t *Texts) Get(m Number) string {
 	}
 	const mask = 1<<20 - 1
 	offset := at >> 20 & mask
-	return t.sheets[at>>40][offset : offset+at&mask]
+	return t.blocks[at>>40][offset : offset+at&mask]
 }
 
-// fetch brings some members' texts into the processor's cache. It waits for many
+// prefetch brings some members' texts into the processor's cache. It waits for many
 // misses at once, where using the texts would meet them one by one.
-func (t *Texts) fetch(members []Number) {
+func (t *Texts) prefetch(members []Number) {
 	var sum byte
 	for _, m := range members {
 		if text := t.Get(m); text != "" {
@@ -52,16 +52,16 @@ func (t *Texts) Set(m Number, text string) {
 		t.spans.Set(m, 0)
 		return
 	}
-	if t.open == nil || t.open.Len()+len(text) > sheetSize {
+	if t.open == nil || t.open.Len()+len(text) > blockSize {
 		t.open = new(strings.Builder)
-		t.open.Grow(sheetSize)
-		t.sheets = append(t.sheets, "")
+		t.open.Grow(blockSize)
+		t.blocks = append(t.blocks, "")
 	}
-	last := len(t.sheets) - 1
+	last := len(t.blocks) - 1
 	t.spans.Set(m, span(last)<<40|span(t.open.Len())<<20|span(len(text)))
 	t.open.WriteString(text)
-	t.sheets[last] = t.open.String()
-	if t.stale > sheetSize*(len(t.sheets)/2+4) {
+	t.blocks[last] = t.open.String()
+	if t.stale > blockSize*(len(t.blocks)/2+4) {
 		t.compact()
 	}
 }
@@ -85,7 +85,7 @@ func (t *Texts) All() iter.Seq2[Number, string] {
 	}
 }
 
-// Clone returns a copy that later changes to t do not reach.
-func (t *Texts) Clone() Texts {
-	return Texts{spans: t.spans.Clone(), sheets: slices.Clone(t.sheets)}
+// Snapshot returns a copy that later changes to t do not reach.
+func (t *Texts) Snapshot() Texts {
+	return Texts{spans: t.spans.Snapshot(), blocks: slices.Clone(t.blocks)}
 }

@@ -6,33 +6,34 @@ import (
 	"sort"
 
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking/index"
 	"leaderboard/internal/domain/virtual"
 )
 
 // Display maps a table's places to the positions of the list as shown, where
-// virtual accounts come in and members hidden since it was frozen drop out. No
-// list has both. Ranks are not its business, so it cannot change one.
+// virtual accounts come in and members hidden since it was finalized drop out. No
+// list has both. It never changes a rank.
 type Display struct {
-	members int
-	guests  []Guest
+	members  int
+	accounts []VirtualEntry
 	// omitted holds places, ascending.
 	omitted []int
 }
 
-// Guest is a virtual account and the number of real members ahead of it.
-type Guest struct {
+// VirtualEntry is a virtual account and the number of real members ahead of it.
+type VirtualEntry struct {
 	Account *virtual.VirtualAccount
 	Ahead   int
 }
 
-// WithGuests merges accounts in by score, each after the members of that score.
+// WithVirtual merges accounts in by score, each after the members of that score.
 // noWorse counts the members with a given score or a better one.
-func WithGuests(members int, o Ordering, accounts []*virtual.VirtualAccount, noWorse func(event.Amount) int) Display {
-	d := Display{members: members, guests: make([]Guest, len(accounts))}
+func WithVirtual(members int, o index.Ordering, accounts []*virtual.VirtualAccount, noWorse func(event.Amount) int) Display {
+	d := Display{members: members, accounts: make([]VirtualEntry, len(accounts))}
 	for i, account := range accounts {
-		d.guests[i] = Guest{account, noWorse(account.CurrentScore)}
+		d.accounts[i] = VirtualEntry{account, noWorse(account.CurrentScore)}
 	}
-	slices.SortStableFunc(d.guests, func(a, b Guest) int {
+	slices.SortStableFunc(d.accounts, func(a, b VirtualEntry) int {
 		return cmp.Compare(o.Sortable(a.Account.CurrentScore), o.Sortable(b.Account.CurrentScore))
 	})
 	return d
@@ -42,7 +43,7 @@ func WithGuests(members int, o Ordering, accounts []*virtual.VirtualAccount, noW
 func Without(members int, places []int) Display { return Display{members: members, omitted: places} }
 
 // Len is the length of the whole list.
-func (d Display) Len() int { return d.members + len(d.guests) - len(d.omitted) }
+func (d Display) Len() int { return d.members + len(d.accounts) - len(d.omitted) }
 
 // Position returns where a place is shown, from 1, or 0 if it is left out.
 func (d Display) Position(place int) int {
@@ -50,11 +51,11 @@ func (d Display) Position(place int) int {
 	if omitted {
 		return 0
 	}
-	guests, _ := slices.BinarySearchFunc(d.guests, place+1, func(g Guest, limit int) int { return cmp.Compare(g.Ahead, limit) })
-	return place + 1 + guests - gone
+	ahead, _ := slices.BinarySearchFunc(d.accounts, place+1, func(g VirtualEntry, limit int) int { return cmp.Compare(g.Ahead, limit) })
+	return place + 1 + ahead - gone
 }
 
-// Window is a stretch of the list, counted from 0; To is exclusive.
+// Window is a range of the list, counted from 0; To is exclusive.
 type Window struct{ From, To int }
 
 // Around returns the window of radius entries on each side of a position. At
@@ -64,7 +65,7 @@ func (d Display) Around(position, radius int) Window {
 	return Window{from, from + 2*radius + 1}
 }
 
-// Places returns the stretch of the table that a window shows.
+// Places returns the range of the table that a window shows.
 func (d Display) Places(w Window) (from, to int) {
 	return d.placeAt(min(w.From, d.Len())), d.placeAt(min(w.To, d.Len()))
 }
@@ -72,19 +73,19 @@ func (d Display) Places(w Window) (from, to int) {
 // placeAt returns the place of the first member shown after that many entries.
 func (d Display) placeAt(shown int) int {
 	place := shown
-	for i, guest := range d.guests {
-		if guest.Ahead+i < shown {
+	for i, entry := range d.accounts {
+		if entry.Ahead+i < shown {
 			place--
 		}
 	}
 	return place + sort.Search(len(d.omitted), func(i int) bool { return d.omitted[i]-i > place })
 }
 
-// EachGuest calls visit with the accounts in a window and their positions.
-func (d Display) EachGuest(w Window, visit func(account *virtual.VirtualAccount, position int)) {
-	for i, guest := range d.guests {
-		if at := guest.Ahead + i; at >= w.From && at < w.To {
-			visit(guest.Account, at+1)
+// EachVirtual calls visit with the accounts in a window and their positions.
+func (d Display) EachVirtual(w Window, visit func(account *virtual.VirtualAccount, position int)) {
+	for i, entry := range d.accounts {
+		if at := entry.Ahead + i; at >= w.From && at < w.To {
+			visit(entry.Account, at+1)
 		}
 	}
 }

@@ -1,172 +1,163 @@
-// Package ranking holds LeaderboardRanking, a whole board for one period.
-//
-// A ranking is three independent pieces: the period decides which scores count,
-// a tally turns them into figures, and a table turns figures into ranks. It is
-// built in bulk (Add, then Rank) and kept up by Apply; both end in the same
-// tally, so they cannot disagree about the formula.
-//
-// Readers may share a ranking. Whoever changes it must keep them out.
+// Package ranking holds the aggregate LeaderboardRanking: a whole board for one
+// period. A board compiles to a Plan, a Writer follows the plan to build a ranking
+// and keep it up to date, and the Repository stores it.
 package ranking
 
 import (
 	"iter"
-	"sync"
+	"slices"
 	"sync/atomic"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking/index"
+	"leaderboard/internal/domain/ranking/score"
 	"leaderboard/internal/domain/referral"
 )
 
 // Roster is what a ranking needs to know about members.
 type Roster struct {
-	Names    *member.Names
-	Tree     *referral.Tree
-	Hidden   *member.Column[bool]
-	Profiles *member.Profiles
+	Names  *member.Names
+	Tree   *referral.Tree
+	Hidden *member.Column[bool]
+	Places *member.Places
 }
 
-// LeaderboardRanking ranks one period of one board.
+func (r Roster) community() score.Community { return score.Community{Names: r.Names, Tree: r.Tree} }
+
+// Minimal returns what a ranking that no longer changes needs of a snapshot's
+// roster. Holding only that lets the rest of the snapshot be collected.
+func (r Roster) Minimal() Roster { return Roster{Names: new(*r.Names), Hidden: new(*r.Hidden)} }
+
+// LeaderboardRanking ranks one period of one board. Any number of goroutines may
+// read it, as long as its Writer is idle; a snapshot has no Writer.
 type LeaderboardRanking struct {
+	// Plan is nil for a ranking that was read from a Revision.
+	Plan   *Plan
 	Period board.Period
 	// IsTeam says whether figures carry a total and a largest team.
 	IsTeam bool
+	// Stored is set for a ranking that is about to be saved, or was read back.
+	Stored Stored
 
-	ordering Ordering
-	feed     string
-	roster   *Roster
-	tally    tally
+	roster      Roster
+	scorer      score.Scorer
+	all         *index.Table
+	splits      []*split
+	fingerprint uint64
 	// rankedOnly says that the figures of unranked members are not known.
 	rankedOnly bool
-	// all is nil until Rank.
-	all         *Table
-	fingerprint uint64
-
-	// regions are sorted out of all when a scope is first asked for, and kept
-	// up from then on. Readers do that under the lock.
-	regionLock sync.Mutex
-	regions    [member.Scopes]map[member.Region]*Table
-
-	// touched is nil until TakeTouched is first called.
-	touched   *Touched
-	omissions atomic.Pointer[omissions]
+	hidden     atomic.Pointer[hiddenPlaces]
 }
-
-// New starts a ranking with no scores.
-func New(b *board.Board, p board.Period, roster Roster) *LeaderboardRanking {
-	return &LeaderboardRanking{
-		Period: p, IsTeam: b.Formula == board.Team, ordering: Ordering{b.Order, b.Ties},
-		feed: b.Feed(), roster: &roster, tally: newTally(b, p, &roster),
-	}
-}
-
-// Add counts a score in a ranking that is not yet ranked.
-func (r *LeaderboardRanking) Add(s Score) { r.tally.add(s) }
-
-// AddAll adds those of a change's scores that count in r.
-func (r *LeaderboardRanking) AddAll(c *Change) {
-	for _, s := range c.Scores[r.feed] {
-		if r.Period.Contains(s.At) {
-			r.Add(s)
-		}
-	}
-}
-
-// Summary yields the fewest scores that would rebuild r through Add.
-func (r *LeaderboardRanking) Summary(yield func(Score)) { r.tally.summary(yield) }
-
-// Rank sorts everything added so far.
-func (r *LeaderboardRanking) Rank() { r.rankAfter(nil) }
-
-func (r *LeaderboardRanking) rankAfter(moves []referral.Move) {
-	if staging, ok := r.tally.(settler); ok {
-		staging.settle(moves, func(member.Number, Figures, Figures) {})
-	}
-	count := 0
-	for range r.tally.members() {
-		count++
-	}
-	keys := make([]key, 0, count)
-	r.all, r.fingerprint, r.touched = nil, 0, nil
-	clear(r.regions[:])
-	for m := range r.tally.members() {
-		if f := r.tally.figures(m); f.Qualified && !r.roster.Hidden.Get(m) {
-			keys = append(keys, r.key(m, f))
-			r.fingerprint += fingerprint(m, f)
-		}
-	}
-	r.all = sortedTable(r.ordering, r.roster, keys)
-}
-
-// Rebind points a ranking built over a frozen roster at the live one.
-func (r *LeaderboardRanking) Rebind(roster Roster) { *r.roster = roster }
-
-func (r *LeaderboardRanking) key(m member.Number, f Figures) key {
-	return r.ordering.key(m, r.roster.Names.ID(m), f)
-}
-
-// Members yields everyone who has figures, ranked or not.
-func (r *LeaderboardRanking) Members() iter.Seq[member.Number] { return r.tally.members() }
 
 // All is the whole board.
-func (r *LeaderboardRanking) All() *Table { return r.all }
+func (r *LeaderboardRanking) All() *index.Table { return r.all }
+
+// Members yields everyone who may have figures, ranked or not.
+func (r *LeaderboardRanking) Members() iter.Seq[member.Number] { return r.scorer.Members() }
 
 // Figures returns what the formula says about m, ranked or not.
-func (r *LeaderboardRanking) Figures(m member.Number) Figures { return r.tally.figures(m) }
+func (r *LeaderboardRanking) Figures(m member.Number) score.Figures { return r.scorer.Figures(m) }
 
 // LacksFiguresOf reports whether m may have team figures that r does not know.
 func (r *LeaderboardRanking) LacksFiguresOf(m member.Number) bool {
 	return r.rankedOnly && r.IsTeam && m != 0 && !r.Figures(m).Qualified
 }
 
-// Bytes estimates the memory that r takes.
-func (r *LeaderboardRanking) Bytes() int {
-	const perRanking, perEntry, perMember = 4096, 32, 64
-	members := 0
-	for range r.tally.members() {
-		members++
-	}
-	return perRanking + perEntry*r.all.Len() + perMember*members
+// Summary yields the fewest events that would rebuild r.
+func (r *LeaderboardRanking) Summary(yield func(score.Event)) { r.scorer.Summary(yield) }
+
+// Teams returns m's teams in a roster's tree. ok is false unless r adds teams up itself.
+func (r *LeaderboardRanking) Teams(roster Roster, m member.Number) (teams score.Teams, ok bool) {
+	return r.scorer.Teams(roster.community(), m)
 }
 
-// Find returns m's line in one of r's tables, if they are in it.
-func (r *LeaderboardRanking) Find(t *Table, m member.Number) (Entry, bool) {
-	f := r.Figures(m)
-	if !f.Qualified {
-		return Entry{}, false
+func (r *LeaderboardRanking) key(o index.Ordering, m member.Number, f score.Figures) index.Key {
+	return o.Key(m, r.roster.Names.ID(m), f.Score, f.At)
+}
+
+// find returns m's key, and where it stands in one of r's tables if it is there.
+func (r *LeaderboardRanking) find(t *index.Table, m member.Number, f score.Figures) (k index.Key, item index.Item, found bool) {
+	if f.Qualified {
+		k = r.key(t.Ordering, m, f)
+		item, found = t.Find(k)
 	}
-	k := r.key(m, f)
-	place, found := t.entries.find(k)
-	if !found {
-		return Entry{}, false
-	}
-	return Entry{Member: m, Place: place, Rank: t.rank(k), Score: f.Score}, true
+	return k, item, found
+}
+
+// isRanked reports whether a member with some figures belongs on the board.
+func (r *LeaderboardRanking) isRanked(m member.Number, f score.Figures) bool {
+	return f.Qualified && !r.roster.Hidden.Get(m)
 }
 
 // RankOf returns the rank on the whole board of a member who is on it.
 func (r *LeaderboardRanking) RankOf(m member.Number) int {
-	return r.all.rank(r.key(m, r.Figures(m)))
+	return r.all.Rank(r.key(r.all.Ordering, m, r.Figures(m)))
 }
 
-// Among ranks some members against each other, leaving out the unranked and
-// the hidden.
-func (r *LeaderboardRanking) Among(members iter.Seq[member.Number]) *Table {
-	var keys []key
+// Among ranks some members against each other, leaving out the unranked.
+func (r *LeaderboardRanking) Among(members iter.Seq[member.Number]) *index.Table {
+	var keys []index.Key
 	for m := range members {
-		if f := r.Figures(m); f.Qualified && !r.roster.Hidden.Get(m) {
-			keys = append(keys, r.key(m, f))
+		if f := r.Figures(m); r.isRanked(m, f) {
+			keys = append(keys, r.key(r.all.Ordering, m, f))
 		}
 	}
-	return sortedTable(r.ordering, r.roster, keys)
+	return index.Sort(r.all.Ordering, r.roster.Names, keys)
 }
 
-// Directs returns m's direct teams, scored by size, and m's own plantings. ok is
-// false unless r adds up teams itself.
-func (r *LeaderboardRanking) Directs(m member.Number) (directs *Table, own event.Amount, ok bool) {
-	teams, ok := r.tally.(*teamTally)
-	if !ok {
-		return nil, 0, false
+// unranked yields the figures of those who have some and no rank.
+func (r *LeaderboardRanking) unranked(yield func(member.Number, score.Figures) bool) {
+	for m := range r.Members() {
+		f := r.Figures(m)
+		if !r.isRanked(m, f) && (f.Score != 0 || f.Total != 0) && !yield(m, score.Figures{Score: f.Score, Total: f.Total, Largest: f.Largest}) {
+			return
+		}
 	}
-	return teams.directs(m), teams.teams.Get(m).own, true
+}
+
+// hiddenPlaces caches HiddenPlaces for the whole board.
+type hiddenPlaces struct {
+	moderated event.Position
+	places    []int
+}
+
+// HiddenPlaces returns, ascending, the places in t of members who were hidden
+// after r was stored. moderated is when anyone was last hidden or shown.
+func (r *LeaderboardRanking) HiddenPlaces(t *index.Table, hidden iter.Seq[member.Number], moderated event.Position) (places []int) {
+	if known := r.hidden.Load(); t == r.all && known != nil && known.moderated == moderated {
+		return known.places
+	}
+	for m := range hidden {
+		if _, item, found := r.find(t, m, r.Figures(m)); found {
+			places = append(places, item.Place)
+		}
+	}
+	slices.Sort(places)
+	if t == r.all {
+		r.hidden.Store(&hiddenPlaces{moderated, places})
+	}
+	return places
+}
+
+// Bytes estimates the memory that r takes, without its roster.
+func (r *LeaderboardRanking) Bytes() int {
+	const perRanking, perEntry, perMember = 4096, 32, 64
+	return perRanking + perEntry*r.all.Len() + perMember*r.countMembers()
+}
+
+func (r *LeaderboardRanking) countMembers() (count int) {
+	for range r.Members() {
+		count++
+	}
+	return count
+}
+
+// with returns a ranking like r, on other parts.
+func (r *LeaderboardRanking) with(roster Roster, scorer score.Scorer, all *index.Table) *LeaderboardRanking {
+	return &LeaderboardRanking{
+		Plan: r.Plan, Period: r.Period, IsTeam: r.IsTeam, Stored: r.Stored, fingerprint: r.fingerprint, rankedOnly: r.rankedOnly,
+		roster: roster, scorer: scorer, all: all,
+	}
 }

@@ -14,53 +14,55 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/index"
+	"leaderboard/internal/domain/ranking/score"
 )
 
-// stage keeps one ranking up incrementally and remembers every score, so that
+// fixture keeps one ranking up incrementally and remembers every score, so that
 // the bulk path can be run beside it.
-type stage struct {
-	*community.State
-	board  *board.Board
-	live   *ranking.LeaderboardRanking
-	scores []ranking.Score
+type fixture struct {
+	*community.Writer
+	plan   *ranking.Plan
+	live   *ranking.Writer
+	scores []score.Event
 }
 
-func newStage(t testing.TB, rules board.Rules) *stage {
-	rules.Window, rules.TimeZone = board.AllTime, "UTC"
-	if err := rules.Normalize(); err != nil {
+func newFixture(t testing.TB, rules board.Rules) *fixture {
+	rules.Window, rules.TimeZone = cmp.Or(rules.Window, board.AllTime), "UTC"
+	if err := ranking.CheckRules(&rules); err != nil {
 		t.Fatal(err)
 	}
 	b, err := board.Define("b", board.Definition{Rules: rules}, nil, 1, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &stage{State: community.New(), board: b}
+	s := &fixture{Writer: new(community.Writer)}
+	s.plan, err = ranking.Compile(b)
+	if err != nil {
+		t.Fatal(err)
+	}
 	s.live = s.bulk()
 	return s
 }
 
-func (s *stage) apply(t testing.TB, events []event.Event) {
-	journal := community.NewJournal()
-	for i := range events {
-		if err := s.Apply(&events[i], journal); err != nil {
-			t.Fatal(err)
-		}
+func (s *fixture) apply(t testing.TB, events []event.Event) {
+	journal, err := s.Apply(events)
+	if err != nil {
+		t.Fatal(err)
 	}
 	s.live.Apply(&journal.Change)
 	s.scores = append(s.scores, journal.Scores[event.Planting]...)
 }
 
-func (s *stage) bulk() *ranking.LeaderboardRanking {
-	r := ranking.New(s.board, s.board.PeriodAt(0), s.Roster())
-	for _, score := range s.scores {
-		r.Add(score)
-	}
-	r.Rank()
-	return r
+func (s *fixture) bulk() *ranking.Writer {
+	w := s.plan.NewWriter(s.plan.PeriodAt(0), s.Roster())
+	w.AddAll(&ranking.Change{Scores: map[string][]score.Event{event.Planting: s.scores}})
+	w.Rank()
+	return w
 }
 
-func (s *stage) lines(r *ranking.LeaderboardRanking) []ranking.Line {
-	return r.Standings(&s.Members.Names, math.MaxInt).Lines
+func (s *fixture) lines(w *ranking.Writer) []ranking.Entry {
+	return w.AppendEntries(nil, w.All(), 0, math.MaxInt)
 }
 
 // Half of these ids agree beyond the prefix that a key holds.
@@ -75,7 +77,7 @@ func planting(n, trees int) event.Event {
 // The board is large enough for an index three levels deep, and is then emptied.
 func TestRanksMatchASortAsABoardGrowsAndShrinks(t *testing.T) {
 	for _, ties := range []board.Ties{board.Shared, board.Dense} {
-		s, dice := newStage(t, board.Rules{Formula: board.Sum, Ties: ties}), rand.New(rand.NewPCG(2, 2))
+		s, dice := newFixture(t, board.Rules{Formula: board.Sum, Ties: ties}), rand.New(rand.NewPCG(2, 2))
 		var sent []event.Event
 		totals := map[event.MemberID]event.Amount{}
 		for round := range 24 {
@@ -92,14 +94,15 @@ func TestRanksMatchASortAsABoardGrowsAndShrinks(t *testing.T) {
 					delete(totals, undone.User)
 				}
 			}
-			if s.apply(t, batch); round%4 == 3 {
+			s.apply(t, batch)
+			if round%4 == 3 {
 				s.matches(t, totals, ties)
 			}
 		}
 	}
 }
 
-func (s *stage) matches(t *testing.T, totals map[event.MemberID]event.Amount, ties board.Ties) {
+func (s *fixture) matches(t *testing.T, totals map[event.MemberID]event.Amount, ties board.Ties) {
 	var order []event.MemberID
 	for id := range totals {
 		order = append(order, id)
@@ -113,8 +116,8 @@ func (s *stage) matches(t *testing.T, totals map[event.MemberID]event.Amount, ti
 		if place == 0 || totals[id] != totals[order[place-1]] {
 			rank = map[board.Ties]int{board.Shared: place + 1, board.Dense: rank + 1}[ties]
 		}
-		want := ranking.Entry{Member: s.Members.Find(id), Place: place, Rank: rank, Score: totals[id]}
-		if got, _ := s.live.Find(s.live.All(), want.Member); got != want || lines[place].Member != want.Member || int(lines[place].Rank) != rank {
+		want := ranking.Entry{Member: s.Find(id), UserID: id, Position: place + 1, Rank: rank, Figures: score.Figures{Score: totals[id], Qualified: true}}
+		if got := s.live.Entry(s.live.All(), want.Member); got != want || lines[place].Member != want.Member || lines[place].Rank != rank {
 			t.Fatalf("%s ties: %s is %+v and listed as %+v, want %+v", ties, id, got, lines[place], want)
 		}
 	}
@@ -122,7 +125,7 @@ func (s *stage) matches(t *testing.T, totals map[event.MemberID]event.Amount, ti
 
 func TestIncrementalTeamScoresMatchTheBulkPathUnderMovesAndRefunds(t *testing.T) {
 	const members = 600
-	s, dice := newStage(t, board.Rules{Formula: board.Team}), rand.New(rand.NewPCG(3, 3))
+	s, dice := newFixture(t, board.Rules{Formula: board.Team}), rand.New(rand.NewPCG(3, 3))
 	links, planted := map[int]*event.Event{}, []event.Event{}
 	for round := range 300 {
 		var batch []event.Event
@@ -144,19 +147,19 @@ func TestIncrementalTeamScoresMatchTheBulkPathUnderMovesAndRefunds(t *testing.T)
 			}
 		}
 		s.apply(t, batch)
-		bulk, root := s.bulk(), s.Members.Find(id(0))
-		if !slices.Equal(s.lines(s.live), s.lines(bulk)) || s.live.Fingerprint() != bulk.Fingerprint() || !slices.Equal(directs(s.live, root), directs(bulk, root)) {
+		bulk, root := s.bulk(), s.Find(id(0))
+		if !slices.Equal(s.lines(s.live), s.lines(bulk)) || s.live.Fingerprint() != bulk.Fingerprint() || !slices.Equal(s.directs(s.live, root), s.directs(bulk, root)) {
 			t.Fatalf("the two paths differ after round %d", round)
 		}
 	}
-	if count := len(directs(s.live, s.Members.Find(id(0)))); count < 200 {
+	if count := len(s.directs(s.live, s.Find(id(0)))); count < 200 {
 		t.Errorf("the root has only %d directs, too few to be kept in order", count)
 	}
 }
 
 // Taking each winner back in turn would be quadratic with a plain list.
 func TestEachRetractionOfABestScoreUncoversTheNext(t *testing.T) {
-	s, amounts := newStage(t, board.Rules{Formula: board.Best}), rand.New(rand.NewPCG(4, 4)).Perm(40_000)
+	s, amounts := newFixture(t, board.Rules{Formula: board.Best}), rand.New(rand.NewPCG(4, 4)).Perm(40_000)
 	for _, amount := range amounts {
 		s.apply(t, []event.Event{planting(1, 1+amount/2)})
 	}
@@ -172,14 +175,14 @@ func TestEachRetractionOfABestScoreUncoversTheNext(t *testing.T) {
 	}
 }
 
-func directs(r *ranking.LeaderboardRanking, m member.Number) []ranking.Entry {
-	table, _, _ := r.Directs(m)
-	return slices.Collect(table.Entries(0, table.Len()))
+func (s *fixture) directs(w *ranking.Writer, m member.Number) []index.Item {
+	teams, _ := w.Teams(s.Roster(), m)
+	return slices.Collect(teams.Directs.Items(0, math.MaxInt))
 }
 
 func TestTiedMembersAreInOrderOfIDHoweverLongTheStartsTheyShare(t *testing.T) {
 	for _, ties := range []board.Ties{board.Shared, board.Earliest} {
-		s, dice := newStage(t, board.Rules{Formula: board.Sum, Ties: ties}), rand.New(rand.NewPCG(3, 3))
+		s, dice := newFixture(t, board.Rules{Formula: board.Sum, Ties: ties}), rand.New(rand.NewPCG(3, 3))
 		var events []event.Event
 		for range 3000 {
 			id := strings.Repeat("x", 13*dice.IntN(5)) + "xyz"[:dice.IntN(4)] + fmt.Sprint(dice.IntN(1+dice.IntN(300)))
@@ -187,9 +190,9 @@ func TestTiedMembersAreInOrderOfIDHoweverLongTheStartsTheyShare(t *testing.T) {
 		}
 		s.apply(t, events)
 		lines := s.lines(s.bulk())
-		byID := func(a, b ranking.Line) int { return cmp.Compare(s.Members.ID(a.Member), s.Members.ID(b.Member)) }
-		if len(lines) != s.Members.Len() || !slices.IsSortedFunc(lines, byID) || !slices.Equal(lines, s.lines(s.live)) {
-			t.Errorf("%s: %d lines of %d members are out of order, or differ from those kept up", ties, len(lines), s.Members.Len())
+		byID := func(a, b ranking.Entry) int { return cmp.Compare(s.ID(a.Member), s.ID(b.Member)) }
+		if len(lines) != s.MemberCount() || !slices.IsSortedFunc(lines, byID) || !slices.Equal(lines, s.lines(s.live)) {
+			t.Errorf("%s: %d lines of %d members are out of order, or differ from those kept up", ties, len(lines), s.MemberCount())
 		}
 	}
 }

@@ -9,159 +9,189 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/pack"
+	"leaderboard/internal/domain/ranking/index"
+	"leaderboard/internal/domain/ranking/score"
 )
 
-// standingsFormat is the first number of an encoded Standings. Format 1 ends
-// before the unranked lines.
-const standingsFormat = 2
+// Revision is the whole of an ended period, encoded. Number 0 is rewritten until
+// the period is finalized; the others never change.
+type Revision struct {
+	Number   int
+	Position event.Position
+	Digest   string
+	Data     []byte
+}
 
-// encode packs s, and the previous ranks of its top, for storage. Members go by
-// id, so the result does not depend on how they are numbered.
-func (s Standings) encode(top []Row) []byte {
-	w := pack.Writer{Bytes: make([]byte, 0, 20*len(s.Lines)+64)}
-	w.Uint(standingsFormat)
-	w.Text(string(s.Order))
-	w.Text(string(s.Ties))
-	w.Bool(s.IsTeam)
-	w.Count(len(s.Lines))
+// revisionFormat is the first number of a Revision's data. The ordering follows,
+// then the entries, the previous ranks of the top, and the unranked members.
+// Format 1 has fewer figures in an entry, and no unranked members.
+const revisionFormat = 2
+
+// encode names members by id, so the result does not depend on their numbers.
+func (r *LeaderboardRanking) encode(top []Entry) []byte {
+	w := pack.Writer{Bytes: make([]byte, 0, 24*r.all.Len()+64)}
+	w.Uint(revisionFormat)
+	w.Text(string(r.all.Order))
+	w.Text(string(r.all.Ties))
+	w.Bool(r.IsTeam)
+	w.Count(r.all.Len())
 	var previous event.Amount
-	for _, l := range s.Fetched(nil) {
-		w.Text(string(s.Names.ID(l.Member)))
-		w.Int(int64(l.Score - previous))
-		w.Int(int64(l.Total))
-		w.Int(int64(l.At))
-		previous = l.Score
+	for batch := range r.Batches() {
+		for i := range batch {
+			// A step from the score before compresses better than the score.
+			step := batch[i].Figures
+			step.Score, previous = step.Score-previous, step.Score
+			w.Text(string(batch[i].UserID))
+			step.Write(&w)
+		}
 	}
 	w.Count(len(top))
-	for _, row := range top {
-		w.Uint(uint64(row.PreviousRank))
+	for i := range top {
+		w.Uint(uint64(top[i].PreviousRank))
 	}
-	w.Count(len(s.Unranked))
-	for _, l := range s.Unranked {
-		w.Text(string(s.Names.ID(l.Member)))
-		w.Int(int64(l.Score))
-		w.Int(int64(l.Total))
-		w.Int(int64(l.Total - l.Largest))
+	for m, f := range r.unranked {
+		w.Text(string(r.roster.Names.ID(m)))
+		f.Write(&w)
 	}
 	return w.Compressed()
 }
 
-// storedLines reads what encode wrote: the lines, the previous ranks and the unranked lines, in that order.
-type storedLines struct {
+// revisionReader reads a Revision's parts, in the order in which they are stored.
+type revisionReader struct {
 	*pack.Reader
-	// Standings has no lines.
-	Standings
-	count       int
-	hasUnranked bool
+	index.Ordering
+	format uint64
+	isTeam bool
+	count  int
 }
 
-func readStored(data []byte) storedLines {
-	r := pack.NewCompressedReader(data)
-	format := r.Uint()
-	if format < 1 || format > standingsFormat {
+func readRevision(data []byte) *revisionReader {
+	r := &revisionReader{Reader: pack.NewCompressedReader(data)}
+	r.format = r.Uint()
+	if r.format < 1 || r.format > revisionFormat {
 		r.Fail()
 	}
-	ordering := Ordering{board.Order(strings.Clone(r.Text())), board.Ties(strings.Clone(r.Text()))}
-	return storedLines{r, Standings{Ordering: ordering, IsTeam: r.Bool()}, r.Count(), format > 1}
+	r.Order, r.Ties = board.Order(strings.Clone(r.Text())), board.Ties(strings.Clone(r.Text()))
+	r.isTeam, r.count = r.Bool(), r.Count()
+	return r
 }
 
-// each yields the lines in order, with ids in place of numbers. Lines that are out
-// of order are damage, since an index built of them would give wrong ranks.
-func (s *storedLines) each(yield func(event.MemberID, Line) bool) {
-	var previous Line
-	var previousID event.MemberID
-	for place := range s.count {
-		id, step := event.MemberID(s.Text()), event.Amount(s.Int())
-		rank := s.RankAfter(int(previous.Rank), place, place > 0 && step == 0)
-		l := Line{Rank: uint32(rank), Score: previous.Score + step, Total: event.Amount(s.Int()), At: event.Instant(s.Int())}
-		order := cmp.Or(cmp.Compare(s.Sortable(previous.Score), s.Sortable(l.Score)), cmp.Compare(previous.At, l.At), cmp.Compare(previousID, id))
-		if place > 0 && order >= 0 || l.Score < -event.MaxAmount || l.Score > event.MaxAmount || l.At != 0 && s.Ties != board.Earliest {
-			s.Fail()
+func (r *revisionReader) figuresAfter(previous event.Amount) score.Figures {
+	if r.format > 1 {
+		f := score.ReadFigures(r.Reader)
+		f.Score += previous
+		return f
+	}
+	f := score.Figures{Score: previous + event.Amount(r.Int()), Total: event.Amount(r.Int()), At: event.Instant(r.Int()), Qualified: true}
+	if r.isTeam {
+		f.Largest = f.Total - f.Score
+	}
+	return f
+}
+
+// ranked yields the entries; the Entry is reused. Any that are out of order are
+// damage, since an index built of them would give wrong ranks.
+func (r *revisionReader) ranked(yield func(*Entry) bool) {
+	var e Entry
+	for place := range r.count {
+		id, f := event.MemberID(r.Text()), r.figuresAfter(e.Score)
+		order := cmp.Or(cmp.Compare(r.Sortable(e.Score), r.Sortable(f.Score)), cmp.Compare(e.At, f.At))
+		inOrder := place == 0 || order < 0 || order == 0 && e.UserID < id
+		if !inOrder || !f.Qualified || f.Score < -event.MaxAmount || f.Score > event.MaxAmount || f.At != 0 && r.Ties != board.Earliest {
+			r.Fail()
 			return
 		}
-		if !yield(id, l) {
+		e.Rank = r.RankAfter(e.Rank, place, place > 0 && f.Score == e.Score)
+		e.UserID, e.Figures, e.Position = id, f, place+1
+		if !yield(&e) {
 			return
 		}
-		previous, previousID = l, id
 	}
 }
 
-func (s *storedLines) previousRanks() []int {
+func (r *revisionReader) previousRanks() []int {
 	ranks := make([]int, TopSize)
-	for place := range min(s.Count(), TopSize) {
-		ranks[place] = int(s.Uint())
+	for place := range min(r.Count(), TopSize) {
+		ranks[place] = int(r.Uint())
 	}
 	return ranks
 }
 
-// eachUnranked yields the unranked lines, with ids in place of numbers.
-func (s *storedLines) eachUnranked(yield func(event.MemberID, UnrankedLine) bool) {
-	if !s.hasUnranked {
-		return
-	}
-	for range s.Count() {
-		id, l := event.MemberID(s.Text()), UnrankedLine{Score: event.Amount(s.Int()), Total: event.Amount(s.Int())}
-		l.Largest = l.Total - event.Amount(s.Int())
-		if !yield(id, l) {
+func (r *revisionReader) unranked(yield func(*Entry) bool) {
+	var e Entry
+	for r.More() {
+		e.UserID, e.Figures = event.MemberID(r.Text()), score.ReadFigures(r.Reader)
+		if e.Qualified {
+			r.Fail()
+		}
+		if r.Err() != nil || !yield(&e) {
 			return
 		}
 	}
 }
 
-// numbered collects lines, and gives each the number of its id. It refuses a
-// member who is unknown or already in seen.
-func numbered[L Line | UnrankedLine](stored iter.Seq2[event.MemberID, L], lines []L, find Finder, seen *member.Column[bool], number func(*L) *member.Number) ([]L, error) {
-	var ids []event.MemberID
-	var found [member.Batch]member.Number
-	known := true
-	flush := func() {
-		find(found[:len(ids)], ids)
-		for i, m := range found[:len(ids)] {
-			*number(&lines[len(lines)-len(ids)+i]), known = m, known && m != 0 && !seen.Get(m)
-			seen.Set(m, true)
+// numbered yields entries with their members' numbers, which it looks up in batches.
+func numbered(entries iter.Seq[*Entry], members *member.Directory) iter.Seq2[member.Number, score.Figures] {
+	return func(yield func(member.Number, score.Figures) bool) {
+		var ids []event.MemberID
+		var figures []score.Figures
+		var found [member.Batch]member.Number
+		flush := func() bool {
+			members.FindAll(found[:len(ids)], ids)
+			for i, f := range figures {
+				if !yield(found[i], f) {
+					return false
+				}
+			}
+			ids, figures = ids[:0], figures[:0]
+			return true
 		}
-		ids = ids[:0]
-	}
-	for id, l := range stored {
-		lines, ids = append(lines, l), append(ids, id)
-		if len(ids) == len(found) {
-			flush()
+		for e := range entries {
+			ids, figures = append(ids, e.UserID), append(figures, e.Figures)
+			if len(ids) == member.Batch && !flush() {
+				return
+			}
 		}
+		flush()
 	}
-	flush()
-	if !known {
-		return nil, pack.ErrDamaged
-	}
-	return lines, nil
 }
 
-// Finder puts the number of each id in found, or 0 for an unknown one.
-type Finder func(found []member.Number, ids []event.MemberID)
-
-// DecodeStandings reads a Revision's data, and the top that went with it. find
-// numbers some members at a time, and names must cover them.
-func DecodeStandings(data []byte, names *member.Names, find Finder) (s Standings, top []Row, err error) {
-	stored := readStored(data)
-	s = stored.Standings
-	s.Names = names
-	var seen member.Column[bool]
-	s.Lines, err = numbered(stored.each, make([]Line, 0, stored.count), find, &seen, func(l *Line) *member.Number { return &l.Member })
-	if err != nil {
-		return Standings{}, nil, err
+// Decode reads the ranking of the period that a record describes. members must be
+// a snapshot that has reached the revision's position.
+func (v Revision) Decode(record Record, members *member.Directory) (*LeaderboardRanking, error) {
+	stored, given := readRevision(v.Data), new(score.Given)
+	r := &LeaderboardRanking{
+		Period: record.Period, IsTeam: stored.isTeam, scorer: given, rankedOnly: stored.format == 1,
+		roster: Roster{Names: new(members.Names), Hidden: new(member.Column[bool])},
 	}
-	top, previous := s.Top(nil), stored.previousRanks()
+	set := func(m member.Number, f score.Figures) bool {
+		if m == 0 || given.Figures(m) != (score.Figures{}) {
+			stored.Fail()
+			return false
+		}
+		given.Set(m, f)
+		return true
+	}
+	r.all = index.NewTable(stored.Ordering, r.roster.Names, func(yield func(index.Key) bool) {
+		for m, f := range numbered(stored.ranked, members) {
+			if !set(m, f) || !yield(r.key(stored.Ordering, m, f)) {
+				return
+			}
+		}
+	})
+	top, previousRanks := r.Top(nil), stored.previousRanks()
 	for place := range top {
-		top[place].PreviousRank = previous[place]
+		top[place].PreviousRank = previousRanks[place]
 	}
-	if stored.hasUnranked {
-		s.Unranked, err = numbered(stored.eachUnranked, []UnrankedLine{}, find, &seen, func(l *UnrankedLine) *member.Number { return &l.Member })
-	}
-	return s, top, cmp.Or(stored.Err(), err)
+	numbered(stored.unranked, members)(set)
+	v.Data = nil
+	r.Stored = Stored{Record: record, Top: top, Revision: v}
+	return r, stored.Err()
 }
 
-// Excerpt is what a Revision says of one member. Its Row has only figures if they are unranked.
+// Excerpt is what a Revision says of one member.
 type Excerpt struct {
-	Row
+	Entry
 	IsTeam bool
 	// Count is the number of members ranked.
 	Count int
@@ -171,36 +201,59 @@ type Excerpt struct {
 	LacksFigures bool
 }
 
-// ExcerptOf passes over a Revision's data for one member, which costs a small
-// part of making a ranking of it.
-func ExcerptOf(data []byte, user event.MemberID) (Excerpt, error) {
-	stored := readStored(data)
-	e := Excerpt{IsTeam: stored.IsTeam, Count: stored.count}
-	var place int
-	var previous Line
+// Excerpt passes over a revision for one member, which costs a small part of Decode.
+func (v Revision) Excerpt(user event.MemberID) (Excerpt, error) {
+	stored := readRevision(v.Data)
+	x := Excerpt{IsTeam: stored.isTeam, Count: stored.count}
+	var previous event.Amount
 	var gap event.Gap
-	for id, l := range stored.each {
-		if place > 0 && l.Score != previous.Score {
-			gap = l.Score.GapTo(previous.Score)
+	for e := range stored.ranked {
+		if e.Position > 1 && e.Score != previous {
+			gap = e.Score.GapTo(previous)
 		}
-		if place, previous = place+1, l; id == user {
-			e.Row, e.ToNext = Row{UserID: user, Position: place, Rank: int(l.Rank), Figures: stored.figuresOf(l)}, gap
+		previous = e.Score
+		if e.UserID == user {
+			x.Entry, x.ToNext = *e, gap
 		}
-		if e.Position > TopSize {
-			return e, stored.Err()
-		}
-	}
-	previousRanks := stored.previousRanks()
-	if e.Position > 0 {
-		e.PreviousRank = previousRanks[e.Position-1]
-		return e, stored.Err()
-	}
-	e.LacksFigures = stored.IsTeam && !stored.hasUnranked
-	for id, l := range stored.eachUnranked {
-		if id == user {
-			e.Figures = l.figures()
+		if x.Position > TopSize {
 			break
 		}
 	}
-	return e, stored.Err()
+	switch {
+	case x.Position > TopSize:
+	case x.Position > 0:
+		x.PreviousRank = stored.previousRanks()[x.Position-1]
+	default:
+		stored.previousRanks()
+		x.LacksFigures = stored.isTeam && stored.format == 1
+		for e := range stored.unranked {
+			if e.UserID == user {
+				x.Figures = e.Figures
+			}
+		}
+	}
+	x.UserID = user // not a part of the decompressed data, which it would keep in memory
+	return x, stored.Err()
+}
+
+// HasUnranked reports whether r knows the figures of its unranked members.
+func (r *LeaderboardRanking) HasUnranked() bool { return !r.rankedOnly }
+
+// WithTiesAsIn returns r with the members of each score in the order that ids has
+// them, ahead of any that it lacks. It is for a ranking under earliest ties.
+func (r *LeaderboardRanking) WithTiesAsIn(ids []event.MemberID) *LeaderboardRanking {
+	times := make(map[event.MemberID]event.Instant, len(ids))
+	for i, id := range ids {
+		times[id] = event.Instant(i - len(ids))
+	}
+	given := new(score.Given)
+	for m := range r.Members() {
+		f := r.Figures(m)
+		f.At = times[r.roster.Names.ID(m)]
+		given.Set(m, f)
+	}
+	w := Writer{LeaderboardRanking: r.with(r.roster, given, nil)}
+	w.rank(r.all.Ordering, nil)
+	w.fingerprint = r.fingerprint
+	return w.LeaderboardRanking
 }

@@ -13,6 +13,7 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/score"
 )
 
 var sizes = flag.String("sizes", "100000,1000000", "the numbers of members that BenchmarkScale tries")
@@ -41,22 +42,22 @@ func BenchmarkScale(b *testing.B) {
 
 func scale(b *testing.B, members int) {
 	empty, start := liveHeap(), time.Now()
-	s, better := newStage(b, board.Rules{Formula: board.Sum}), make([]int, topScore+1)
-	r := ranking.New(s.board, s.board.PeriodAt(0), s.Roster())
+	s, better := newFixture(b, board.Rules{Formula: board.Sum}), make([]int, topScore+1)
+	r := s.plan.NewWriter(s.plan.PeriodAt(0), s.Roster())
 	for n := range members {
-		r.Add(ranking.Score{Member: s.Members.Enrol(scaleID(n)), Count: 1, Amount: event.Amount(scaleScore(n)) * event.One})
+		r.Add(score.Event{Member: s.Directory().Enrol(scaleID(n)), Count: 1, Amount: event.Amount(scaleScore(n)) * event.One})
 		better[scaleScore(n)-1]++
 	}
 	r.Rank()
 	loaded, size := time.Since(start), liveHeap()-empty
-	for score := topScore - 1; score >= 0; score-- {
-		better[score] += better[score+1]
+	for n := topScore - 1; n >= 0; n-- {
+		better[n] += better[n+1]
 	}
 
 	dice := rand.New(rand.NewPCG(1, 1))
 	for b.Loop() {
 		n := dice.IntN(members)
-		if e, _ := r.Find(r.All(), s.Members.Find(scaleID(n))); e.Rank != 1+better[scaleScore(n)] {
+		if e := r.Entry(r.All(), s.Find(scaleID(n))); e.Rank != 1+better[scaleScore(n)] {
 			b.Fatalf("member %d has rank %d, and %d have a better score", n, e.Rank, better[scaleScore(n)])
 		}
 	}
@@ -64,11 +65,11 @@ func scale(b *testing.B, members int) {
 	const moves = 200_000
 	start = time.Now()
 	for range moves / 1000 {
-		batch := make([]ranking.Score, 1000)
+		batch := make([]score.Event, 1000)
 		for i := range batch {
-			batch[i] = ranking.Score{Member: member.Number(1 + dice.IntN(members)), Count: 1, Amount: event.One}
+			batch[i] = score.Event{Member: member.Number(1 + dice.IntN(members)), Count: 1, Amount: event.One}
 		}
-		r.Apply(&ranking.Change{Scores: map[string][]ranking.Score{event.Planting: batch}})
+		r.Apply(&ranking.Change{Scores: map[string][]score.Event{event.Planting: batch}})
 	}
 	b.ReportMetric(float64(time.Since(start))/moves, "ns/move")
 	b.ReportMetric(loaded.Seconds(), "s/load")
@@ -84,14 +85,14 @@ func scale(b *testing.B, members int) {
 // furtherBoard returns the live heap of one more board of the same members. It
 // is filled by two scores each, as they come, which leaves more room in the index
 // than loading does.
-func furtherBoard(s *stage, members int) uint64 {
+func furtherBoard(s *fixture, members int) uint64 {
 	before, r := liveHeap(), s.bulk()
 	for first := 0; first < 2*members; first += 1000 {
-		batch := make([]ranking.Score, min(1000, 2*members-first))
+		batch := make([]score.Event, min(1000, 2*members-first))
 		for i := range batch {
-			batch[i] = ranking.Score{Member: member.Number(1 + (first+i)%members), Count: 1, Amount: event.Amount(scaleScore(first+i)) * event.One}
+			batch[i] = score.Event{Member: member.Number(1 + (first+i)%members), Count: 1, Amount: event.Amount(scaleScore(first+i)) * event.One}
 		}
-		r.Apply(&ranking.Change{Scores: map[string][]ranking.Score{event.Planting: batch}})
+		r.Apply(&ranking.Change{Scores: map[string][]score.Event{event.Planting: batch}})
 	}
 	defer runtime.KeepAlive(r)
 	return liveHeap() - before

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"leaderboard/internal/domain/cow"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/pack"
 )
@@ -18,95 +19,93 @@ type Move struct{ Member, From member.Number }
 // The zero Tree is ready to use.
 type Tree struct {
 	referrers member.Column[member.Number]
-	kin       member.Column[kin]
-	// statements holds the id of the oldest live event that states each link.
-	statements member.Texts
+	siblings  member.Column[siblings]
+	// eventIDs holds the id of the oldest live event that states each link.
+	eventIDs member.Texts
 	// repeats takes the ids after the first, which few links have.
-	repeats map[member.Number][]string
+	repeats cow.Map[member.Number, []string]
 }
 
-// kin threads a member into the list of their referrer's directs.
-type kin struct{ firstDirect, next, previous member.Number }
+// siblings places a member in the linked list of their referrer's directs.
+type siblings struct{ firstDirect, next, previous member.Number }
 
 // Referrer returns who referred m, or 0.
 func (t *Tree) Referrer(m member.Number) member.Number { return t.referrers.Get(m) }
 
-// Statement returns the id of the oldest live event that states m's referrer.
-func (t *Tree) Statement(m member.Number) string { return t.statements.Get(m) }
+// EventID returns the id of the oldest live event that states m's referrer.
+func (t *Tree) EventID(m member.Number) string { return t.eventIDs.Get(m) }
 
-func (t *Tree) allStatements(m member.Number) []string {
+func (t *Tree) allEventIDs(m member.Number) []string {
 	if t.Referrer(m) == 0 {
 		return nil
 	}
-	return append([]string{t.Statement(m)}, t.repeats[m]...)
+	return append([]string{t.EventID(m)}, t.repeats.Get(m)...)
 }
 
 // Directs yields the members whom m referred.
 func (t *Tree) Directs(m member.Number) iter.Seq[member.Number] {
 	return func(yield func(member.Number) bool) {
-		for d := t.kin.Get(m).firstDirect; d != 0 && yield(d); {
-			d = t.kin.Get(d).next
+		for d := t.siblings.Get(m).firstDirect; d != 0 && yield(d); {
+			d = t.siblings.Get(d).next
 		}
 	}
 }
 
-// State records an event that a Draft has allowed.
-func (t *Tree) State(m, referrer member.Number, eventID string) {
+// Add records an event that a PendingTree has allowed.
+func (t *Tree) Add(m, referrer member.Number, eventID string) {
 	if t.Referrer(m) != 0 {
-		if t.repeats == nil {
-			t.repeats = map[member.Number][]string{}
-		}
-		t.repeats[m] = append(t.repeats[m], strings.Clone(eventID))
+		t.repeats.Set(m, append(t.repeats.Get(m), strings.Clone(eventID)))
 		return
 	}
-	t.statements.Set(m, eventID)
+	t.eventIDs.Set(m, eventID)
 	t.referrers.Set(m, referrer)
-	next := t.kin.Get(referrer).firstDirect
-	t.rethread(m, func(k *kin) { k.next, k.previous = next, 0 })
-	t.rethread(next, func(k *kin) { k.previous = m })
-	t.rethread(referrer, func(k *kin) { k.firstDirect = m })
+	next := t.siblings.Get(referrer).firstDirect
+	t.relink(m, func(k *siblings) { k.next, k.previous = next, 0 })
+	t.relink(next, func(k *siblings) { k.previous = m })
+	t.relink(referrer, func(k *siblings) { k.firstDirect = m })
 }
 
 // Withdraw cancels an event, and with the last one the link.
 func (t *Tree) Withdraw(m member.Number, eventID string) {
-	left := slices.DeleteFunc(t.allStatements(m), func(id string) bool { return id == eventID })
-	delete(t.repeats, m)
+	left := slices.DeleteFunc(t.allEventIDs(m), func(id string) bool { return id == eventID })
+	t.repeats.Delete(m)
 	if len(left) > 0 {
-		t.statements.Set(m, left[0])
+		t.eventIDs.Set(m, left[0])
 		if len(left) > 1 {
-			t.repeats[m] = left[1:]
+			t.repeats.Set(m, left[1:])
 		}
 		return
 	}
-	was := t.kin.Get(m)
-	t.rethread(was.next, func(k *kin) { k.previous = was.previous })
-	t.rethread(was.previous, func(k *kin) { k.next = was.next })
+	was := t.siblings.Get(m)
+	t.relink(was.next, func(k *siblings) { k.previous = was.previous })
+	t.relink(was.previous, func(k *siblings) { k.next = was.next })
 	if was.previous == 0 {
-		t.rethread(t.Referrer(m), func(k *kin) { k.firstDirect = was.next })
+		t.relink(t.Referrer(m), func(k *siblings) { k.firstDirect = was.next })
 	}
-	t.statements.Set(m, "")
+	t.eventIDs.Set(m, "")
 	t.referrers.Set(m, 0)
 }
 
-func (t *Tree) rethread(m member.Number, change func(*kin)) {
+func (t *Tree) relink(m member.Number, change func(*siblings)) {
 	if m != 0 {
-		k := t.kin.Get(m)
+		k := t.siblings.Get(m)
 		change(&k)
-		t.kin.Set(m, k)
+		t.siblings.Set(m, k)
 	}
 }
 
-// FreezeReferrers returns a copy that answers Referrer and Upline and that
-// later events do not reach.
-func (t *Tree) FreezeReferrers() *Tree { return &Tree{referrers: t.referrers.Clone()} }
+// Snapshot returns a copy that later changes to t do not reach.
+func (t *Tree) Snapshot() Tree {
+	return Tree{t.referrers.Snapshot(), t.siblings.Snapshot(), t.eventIDs.Snapshot(), t.repeats.Snapshot()}
+}
 
 // Write encodes t.
 func (t *Tree) Write(w *pack.Writer) {
 	member.WriteEach(w, t.referrers.All(), func(m, referrer member.Number) {
 		w.Uint(uint64(referrer))
-		w.Text(t.Statement(m))
-		w.Count(len(t.repeats[m]))
-		for _, id := range t.repeats[m] {
+		w.Text(t.EventID(m))
+		w.Count(len(t.repeats.Get(m)))
+		for _, id := range t.repeats.Get(m) {
 			w.Text(id)
 		}
 	})
@@ -116,9 +115,9 @@ func (t *Tree) Write(w *pack.Writer) {
 func (t *Tree) Read(r *pack.Reader) {
 	member.ReadEach(r, func(m member.Number) {
 		referrer := member.Number(r.Uint())
-		t.State(m, referrer, r.Text())
+		t.Add(m, referrer, r.Text())
 		for range r.Count() {
-			t.State(m, referrer, r.Text())
+			t.Add(m, referrer, r.Text())
 		}
 	})
 }

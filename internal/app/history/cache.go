@@ -1,0 +1,159 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"leaderboard/internal/app/supervise"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/referral"
+)
+
+const (
+	// MaxLoading is how many whole periods are read or worked out at once.
+	MaxLoading = 2
+	maxPeriods = 1024
+	// plainBytes and teamBytes bound the two parts of the cache, though each always
+	// keeps its latest period.
+	plainBytes = 384 << 20
+	teamBytes  = 128 << 20
+	// maxTurnWait is how long a load waits for those ahead of it.
+	maxTurnWait = 30 * time.Second
+)
+
+var errBusy = fault.New(fault.Unavailable, "history_busy", "too many past periods are being loaded; try again shortly")
+
+// cacheKey names one of the rankings that a period can have at once. The cache
+// holds one Version of each, so a period that keeps changing does not crowd the
+// others out.
+type cacheKey struct {
+	board  board.Slug
+	period string
+	source source
+	// superseded is the number of a revision that is not the latest, or 0.
+	superseded int
+	teams      bool
+}
+
+type source uint8
+
+const (
+	fromRevision source = iota
+	fromLog
+	fromReplay
+)
+
+// Version says exactly what a ranking was made from.
+type Version struct {
+	Epoch           int64
+	board, position event.Position
+	revision        int
+}
+
+type cached struct {
+	ranking  *ranking.LeaderboardRanking
+	baseline ranking.Baseline
+	// tree and replayedMembers are set for a ranking that has a replay's own tree and ids.
+	tree            *referral.Tree
+	replayedMembers int
+
+	version Version
+	bytes   int
+
+	// split is ranking with its splits, as of a count of member.Places.Changes.
+	splitMu      sync.Mutex
+	split        *ranking.LeaderboardRanking
+	placeChanges int
+}
+
+// cache holds recently read periods. Rankings with their teams are worked out from
+// the log, which is slow, so they have their own memory and their own queue: however
+// many are asked for, other past reads neither wait nor are pushed out.
+type cache struct {
+	plain, teams cachePart
+	loading      supervise.Shared[*cached]
+}
+
+type cachePart struct {
+	periods  *lru.Cache[cacheKey, *cached]
+	maxBytes int
+	slots    chan struct{}
+}
+
+func newCache() *cache {
+	part := func(maxBytes, slots int) cachePart {
+		periods, _ := lru.New[cacheKey, *cached](maxPeriods) // fails only for a size below 1
+		return cachePart{periods, maxBytes, make(chan struct{}, slots)}
+	}
+	return &cache{plain: part(plainBytes, MaxLoading), teams: part(teamBytes, 1)}
+}
+
+func (c *cache) part(key cacheKey) *cachePart {
+	if key.teams {
+		return &c.teams
+	}
+	return &c.plain
+}
+
+// peek returns a period if it is held, or nil.
+func (c *cache) peek(key cacheKey, version Version) *cached {
+	if held, found := c.part(key).periods.Get(key); found && held.version == version {
+		return held
+	}
+	return nil
+}
+
+// load runs load once however many ask, and holds the result.
+func (c *cache) load(ctx context.Context, key cacheKey, version Version, load loader) (*cached, error) {
+	return c.loading.Do(ctx, fmt.Sprint(key, version), func(ctx context.Context) (held *cached, err error) {
+		part := c.part(key)
+		err = part.inTurn(ctx, func() (err error) {
+			held, err = load(ctx)
+			return err
+		})
+		if err == nil {
+			const perReplayedMember, perBaselineRow = 48, 64
+			held.version, held.bytes = version, held.ranking.Bytes()+perReplayedMember*held.replayedMembers+perBaselineRow*len(held.baseline)
+			part.add(key, held)
+		}
+		return held, err
+	})
+}
+
+func (c *cache) clear() {
+	c.plain.periods.Purge()
+	c.teams.periods.Purge()
+}
+
+// inTurn runs work that holds a whole period in memory, when a slot is free.
+func (p *cachePart) inTurn(ctx context.Context, work func() error) error {
+	select {
+	case p.slots <- struct{}{}:
+		defer func() { <-p.slots }()
+		return work()
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(maxTurnWait):
+		return errBusy
+	}
+}
+
+func (p *cachePart) add(key cacheKey, added *cached) {
+	p.periods.Add(key, added)
+	total := 0
+	for _, held := range p.periods.Values() {
+		total += held.bytes
+	}
+	for total > p.maxBytes && p.periods.Len() > 1 {
+		if _, oldest, ok := p.periods.RemoveOldest(); ok {
+			total -= oldest.bytes
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package history
+
+import (
+	"context"
+	"fmt"
+
+	"leaderboard/internal/app/projection"
+	"leaderboard/internal/domain/ranking"
+)
+
+// loader makes the ranking of an ended period.
+type loader func(context.Context) (*cached, error)
+
+// decoder reads a period as it was stored.
+func (s *Service) decoder(record ranking.Record) loader {
+	return func(ctx context.Context) (*cached, error) {
+		revision, err := s.revisions.Load(ctx, record)
+		if err == nil {
+			err = s.projector.Await(ctx, revision.Position)
+		}
+		if err != nil {
+			return nil, err
+		}
+		snapshot, err := s.projector.Snapshot()
+		if err != nil {
+			return nil, err
+		}
+		r, err := revision.Decode(record, snapshot.Directory())
+		if err != nil {
+			return nil, fmt.Errorf("stored period %s of %s: %w", record.Period.Key, record.Board, err)
+		}
+		baseline := ranking.NewBaseline(r.Stored.Top)
+		r.Stored.Top = nil
+		return &cached{ranking: r, baseline: baseline}, nil
+	}
+}
+
+// builder works a period out from the log as it is now.
+func (s *Service) builder(target projection.Target, baseline ranking.Baseline) loader {
+	return func(ctx context.Context) (*cached, error) {
+		snapshot, err := s.projector.Snapshot()
+		if err != nil {
+			return nil, err
+		}
+		r, err := s.build(ctx, snapshot, target)
+		return &cached{ranking: r, baseline: baseline}, err
+	}
+}
+
+// replayer finds the direct teams behind final standings that the log has since
+// moved on from. A revision does not hold them.
+func (s *Service) replayer(record ranking.Record) loader {
+	return func(ctx context.Context) (*cached, error) {
+		then, err := s.projector.Replay().To(ctx, record.Position)
+		if err != nil {
+			return nil, err
+		}
+		plan, err := then.Plan(record.Board)
+		if err != nil {
+			return nil, err
+		}
+		r, err := s.build(ctx, then, projection.Target{Plan: plan, Period: record.Period})
+		return &cached{ranking: r, tree: new(*then.Roster().Tree), replayedMembers: then.MemberCount()}, err
+	}
+}
+
+func (s *Service) build(ctx context.Context, snapshot *projection.Snapshot, target projection.Target) (*ranking.LeaderboardRanking, error) {
+	built, err := projection.Build(ctx, s.log, snapshot, []projection.Target{target})
+	if err != nil {
+		return nil, err
+	}
+	built[0].Rank()
+	built[0].UseRoster(snapshot.Roster().Minimal())
+	return built[0].LeaderboardRanking, nil
+}
+
+// split returns a cached ranking split by a partition. Its parts follow members'
+// present profiles, so they are brought up to date when any has changed.
+func (s *Service) split(held *cached, by ranking.Partition) (*ranking.LeaderboardRanking, error) {
+	changes, err := projection.Get(s.projector, func(now *projection.Snapshot) (int, error) { return now.Roster().Places.Changes(), nil })
+	if err != nil {
+		return nil, err
+	}
+	held.splitMu.Lock()
+	defer held.splitMu.Unlock()
+	if held.split == nil {
+		held.split = held.ranking
+	}
+	if !held.split.IsSplitBy(by) || held.placeChanges < changes {
+		snapshot, err := s.projector.Snapshot()
+		if err != nil {
+			return nil, err
+		}
+		places := snapshot.Roster().Places
+		held.split, held.placeChanges = held.split.SplitBy(by, places), places.Changes()
+	}
+	return held.split, nil
+}

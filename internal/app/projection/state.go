@@ -1,0 +1,181 @@
+package projection
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+// parallelFrom is the batch size from which rankings are updated side by side.
+const parallelFrom = 128
+
+// errCannotApply marks a failure that leaves the state unusable.
+var errCannotApply = errors.New("cannot apply the log")
+
+// state is the mutable projection. Its Snapshot reads it in place.
+type state struct {
+	Snapshot
+	stateMu   sync.RWMutex
+	community *community.Writer
+	// applied is the position, for those who hold no lock.
+	applied atomic.Int64
+
+	// replayedFor is the latest request for a rebuild that this state satisfies.
+	replayedFor event.Position
+	// erasedAt is no earlier than the latest erasure that this state has applied.
+	erasedAt event.Position
+	// builds gather what happens while a ranking is being built.
+	builds map[*community.Journal]bool
+	// changes is nil until SnapshotWithChanges is first called.
+	changes *Changes
+}
+
+func newState(writer *community.Writer, mark store.Mark) *state {
+	s := &state{community: writer, builds: map[*community.Journal]bool{}}
+	s.Snapshot = Snapshot{State: &writer.State, Tables: &TableCache{}, Mark: mark, Epoch: rand.Int64(), live: map[board.Slug][]*ranking.Writer{}}
+	s.applied.Store(int64(mark.Position))
+	return s
+}
+
+func (s *state) locked(change func()) {
+	s.stateMu.Lock()
+	defer s.stateMu.Unlock()
+	change()
+}
+
+// snapshot needs stateMu.
+func (s *state) snapshot() *Snapshot {
+	snapshot := &Snapshot{s.community.Snapshot(), s.Tables, s.Mark, s.Epoch, make(map[board.Slug][]*ranking.Writer, len(s.live))}
+	for slug, live := range s.live {
+		for _, w := range live {
+			snapshot.live[slug] = append(snapshot.live[slug], &ranking.Writer{LeaderboardRanking: w.Snapshot(snapshot.Roster())})
+		}
+	}
+	return snapshot
+}
+
+// update is the next range of the log, with whatever it needs from the database.
+type update struct {
+	events []event.Event
+	end    store.Mark
+	// chunkStarts holds where in events each chunk after the first begins.
+	chunkStarts []int
+	// tables is nil unless the events changed them.
+	tables *TableCache
+}
+
+func (s *state) newUpdate(ctx context.Context, tables store.Tables, events []event.Event, end store.Mark) (u update, err error) {
+	u = update{events: events, end: end}
+	for i := range events {
+		if events[i].Kind == event.TablesChanged {
+			u.tables, err = loadTables(ctx, tables, s.Tables)
+			break
+		}
+	}
+	return u, err
+}
+
+// apply shows readers the whole of an update at once.
+func (s *state) apply(u update) error {
+	s.stateMu.Lock()
+	defer s.stateMu.Unlock()
+	if u.tables != nil {
+		s.Tables = u.tables
+	}
+	// Another instance may have copied the boards between two chunks, so changes
+	// that are tracked for a copy must not cancel out across them.
+	from := 0
+	for i := 0; s.changes != nil && i < len(u.chunkStarts); i++ {
+		if err := s.applyToRankings(u.events[from:u.chunkStarts[i]], s.Mark); err != nil {
+			return err
+		}
+		from = u.chunkStarts[i]
+	}
+	return s.applyToRankings(u.events[from:], u.end)
+}
+
+func (s *state) applyToRankings(events []event.Event, end store.Mark) error {
+	journal, err := s.applyToCommunity(events, end)
+	if err != nil {
+		return err
+	}
+	var updating supervise.Group
+	for _, live := range s.live {
+		for _, w := range live {
+			if len(events) < parallelFrom {
+				w.Apply(&journal.Change)
+			} else {
+				updating.Run(func() { w.Apply(&journal.Change) })
+			}
+		}
+	}
+	if s.changes != nil {
+		s.changes.note(journal)
+	}
+	for build := range s.builds {
+		build.Extend(journal)
+	}
+	return updating.Wait()
+}
+
+func (s *state) applyToCommunity(events []event.Event, end store.Mark) (*community.Journal, error) {
+	journal, err := s.community.Apply(events)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errCannotApply, err)
+	}
+	if journal.BoardsChanged {
+		s.dropLive(s.superseded)
+	}
+	if journal.Erased {
+		s.erasedAt = s.Position()
+	}
+	s.Mark = end
+	s.applied.Store(int64(end.Position))
+	return journal, nil
+}
+
+func (s *state) applyChunks(ctx context.Context, tables store.Tables, chunks []store.Chunk) (err error) {
+	if len(chunks) == 0 {
+		return nil
+	}
+	var events []event.Event
+	var starts []int
+	for _, chunk := range chunks {
+		starts = append(starts, len(events))
+		events, err = event.Unpack(events, chunk.Data)
+		if err != nil {
+			return fmt.Errorf("%w: %w", errCannotApply, err)
+		}
+	}
+	u, err := s.newUpdate(ctx, tables, events, chunks[len(chunks)-1].End)
+	if err != nil {
+		return err
+	}
+	u.chunkStarts = starts[1:]
+	return s.apply(u)
+}
+
+func (s *state) dropLive(drop func(*ranking.Writer) bool) {
+	for slug, live := range s.live {
+		s.live[slug] = slices.DeleteFunc(live, drop)
+		if len(s.live[slug]) == 0 {
+			delete(s.live, slug)
+		}
+	}
+}
+
+func (s *state) superseded(w *ranking.Writer) bool {
+	b := s.Board(w.Plan.Slug)
+	return b == nil || b.Version != w.Plan.Version
+}

@@ -1,0 +1,105 @@
+package projection
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"time"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/virtual"
+)
+
+// TableCache is what replies need from tables other than the log. It is read again
+// whenever the log says that they changed, and is never changed itself.
+type TableCache struct {
+	Config board.LeaderboardConfig
+	// Virtual holds the virtual accounts shown on each board.
+	Virtual     map[board.Slug][]virtual.VirtualAccount
+	RefreshedAt time.Time
+	Refs        member.Refs
+	RefKey      string
+
+	newest map[periodKey]StoredPeriod
+}
+
+type periodKey struct {
+	board board.Slug
+	key   string
+}
+
+// StoredPeriod is a period as the latest refresh left it.
+type StoredPeriod struct {
+	ranking.Record
+	Baseline ranking.Baseline
+}
+
+// Stored returns what is stored of a board's open or latest period. Rows stored
+// under earlier rules count only if they are final.
+func (s *TableCache) Stored(b *board.Board, key string) StoredPeriod {
+	stored := s.newest[periodKey{b.Slug, key}]
+	if stored.Version != b.Version && stored.Status != board.Finalized {
+		return StoredPeriod{}
+	}
+	return stored
+}
+
+// loadTables reads the tables, reusing the rows of previous that have not changed.
+func loadTables(ctx context.Context, tables store.Tables, previous *TableCache) (*TableCache, error) {
+	config, err := tables.Config.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := virtual.Shown(ctx, tables.Accounts, config)
+	if err != nil {
+		return nil, err
+	}
+	s := &TableCache{Config: config, Virtual: shown, newest: map[periodKey]StoredPeriod{}}
+	if err := s.loadCursors(ctx, tables.Cursors); err != nil {
+		return nil, err
+	}
+	records, err := tables.Rankings.Newest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range records {
+		key := periodKey{record.Board, record.Period.Key}
+		stored := previous.newest[key]
+		if stored.Baseline == nil || stored.Position != record.Position {
+			stored.Baseline, err = tables.Rankings.Baseline(ctx, key.board, key.key)
+			if err != nil {
+				return nil, err
+			}
+		}
+		s.newest[key] = StoredPeriod{record, stored.Baseline}
+	}
+	return s, nil
+}
+
+func (s *TableCache) loadCursors(ctx context.Context, cursors store.Cursors) error {
+	refreshed, err := cursors.Get(ctx, store.RefreshedCursor)
+	if err != nil {
+		return err
+	}
+	s.RefreshedAt, _ = time.Parse(time.RFC3339, refreshed) // zero before the first refresh
+	s.RefKey, err = cursors.Get(ctx, store.RefKeyCursor)
+	if err != nil {
+		return err
+	}
+	s.Refs, err = RefsFor(s.RefKey)
+	return err
+}
+
+// RefsFor takes the key as it is stored.
+func RefsFor(storedKey string) (member.Refs, error) {
+	secret, err := hex.DecodeString(storedKey)
+	if err != nil {
+		return member.Refs{}, fmt.Errorf("the stored ref key is damaged: %w", err)
+	}
+	var key [member.RefKeySize]byte
+	copy(key[:], secret)
+	return member.NewRefs(key)
+}

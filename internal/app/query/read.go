@@ -1,0 +1,190 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"leaderboard/internal/app/history"
+	"leaderboard/internal/app/projection"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+const (
+	// loadWait is how long a read waits for a period that is not in memory.
+	loadWait = 30 * time.Second
+	// newBoardWait is how long a read of every board waits for one that is being
+	// built for the first time, before it leaves that one out.
+	newBoardWait = 200 * time.Millisecond
+)
+
+// selection says which periods a read needs, and holds those loaded for it.
+type selection struct {
+	// Target with no board means every board that the viewer may see and that has
+	// the period.
+	Target
+	viewer Viewer
+	// everyBoard waits for a board that has just been created, however long it takes.
+	everyBoard bool
+	// revision, teams and splitBy are as in a history.Request.
+	revision int
+	teams    bool
+	splitBy  ranking.Partition
+
+	// ended holds the ended periods that have been loaded, and skipped the boards
+	// to leave out.
+	ended   map[*ranking.Plan]history.Period
+	skipped []*ranking.Plan
+}
+
+// read calls use once, with the selected periods in the present state. What is not
+// in memory is loaded first, while reads and writes go on.
+func (s *Service) read(ctx context.Context, sel *selection, use func([]periodView) error) error {
+	for {
+		now := event.InstantOf(s.Now())
+		var missing *ranking.Plan
+		err := s.Projector.Read(func(state *projection.Snapshot) (err error) {
+			var views []periodView
+			views, missing, err = sel.views(state, now)
+			if err != nil || missing != nil {
+				return err
+			}
+			return use(views)
+		})
+		if missing == nil {
+			return err
+		}
+		if err := s.load(ctx, sel, missing, now); err != nil {
+			return err
+		}
+	}
+}
+
+// readOne is read for a selection that names its board.
+func (s *Service) readOne(ctx context.Context, sel *selection, use func(*periodView) error) error {
+	if sel.Board == "" {
+		return sel.Board.Unknown()
+	}
+	return s.read(ctx, sel, func(views []periodView) error { return use(&views[0]) })
+}
+
+// snapshot is read for a long task: it returns the periods in a snapshot from take.
+// take runs more than once only if a board changes or a period ends meanwhile.
+func (s *Service) snapshot(ctx context.Context, sel *selection, take func() (*projection.Snapshot, error)) ([]periodView, error) {
+	for {
+		if err := s.read(ctx, sel, func([]periodView) error { return nil }); err != nil {
+			return nil, err
+		}
+		state, err := take()
+		if err != nil {
+			return nil, err
+		}
+		views, missing, err := sel.views(state, event.InstantOf(s.Now()))
+		if missing == nil {
+			return views, err
+		}
+	}
+}
+
+// views returns the selected periods, or the first board whose period has to be loaded.
+func (sel *selection) views(state *projection.Snapshot, now event.Instant) (views []periodView, missing *ranking.Plan, err error) {
+	plans := state.Plans()
+	if sel.Board != "" {
+		plan, err := state.Plan(sel.Board)
+		if err != nil {
+			return nil, nil, err
+		}
+		if !sel.viewer.maySee(plan.Board) {
+			return nil, nil, sel.Board.Disabled()
+		}
+		plans = []*ranking.Plan{plan}
+	}
+	views = make([]periodView, 0, len(plans))
+	for _, plan := range plans {
+		if !sel.viewer.maySee(plan.Board) || slices.Contains(sel.skipped, plan) {
+			continue
+		}
+		period := sel.inMemory(state, plan, now)
+		if period.Ranking == nil || sel.splitBy != nil && !period.Ranking.IsSplitBy(sel.splitBy) {
+			return nil, plan, nil
+		}
+		views = append(views, periodView{period, state, plan, Presenter{sel.viewer, state.Tables.Refs}})
+	}
+	return views, nil, nil
+}
+
+// inMemory returns a board's selected period, which has no ranking if that has yet
+// to be loaded.
+func (sel *selection) inMemory(state *projection.Snapshot, plan *ranking.Plan, now event.Instant) history.Period {
+	if open := state.Open(plan, now); open != nil && sel.revision == 0 && (sel.Period == "" || sel.Period == open.Period.Key) {
+		if stored := state.Tables.Stored(plan.Board, open.Period.Key); stored.Status != board.Finalized {
+			return history.Period{
+				PeriodState: ranking.PeriodState{Period: open.Period, Status: board.Open},
+				Ranking:     open, Baseline: stored.Baseline, RefreshedAt: state.Tables.RefreshedAt,
+			}
+		}
+	}
+	ended, loaded := sel.ended[plan]
+	if !loaded || ended.Version.Epoch != state.Epoch {
+		return history.Period{}
+	}
+	if ended.Ranking == nil {
+		ended.Ranking = state.Live(projection.Target{Plan: plan, Period: ended.Period})
+	}
+	return ended
+}
+
+// load brings a board's selected period into memory, or has the read skip the board.
+func (s *Service) load(ctx context.Context, sel *selection, plan *ranking.Plan, now event.Instant) error {
+	ctx, cancel := context.WithTimeout(ctx, loadWait)
+	defer cancel()
+	period, err := s.History.Find(ctx, history.Request{Plan: plan, Period: sel.Period, Revision: sel.revision, Teams: sel.teams, SplitBy: sel.splitBy}, now)
+	if sel.Board == "" && board.IsInvalidPeriod(err) && s.someBoardHas(sel.Period, now) {
+		sel.skipped = append(sel.skipped, plan)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	target := projection.Target{Plan: plan, Period: period.Period}
+	if period.Status == board.Open {
+		err = s.awaitLive(ctx, sel, target, now)
+	} else {
+		if sel.ended == nil {
+			sel.ended = map[*ranking.Plan]history.Period{}
+		}
+		sel.ended[plan] = period
+	}
+	if err == nil && period.Ranking == nil && sel.splitBy != nil {
+		err = s.Projector.EnsureSplit(ctx, target, sel.splitBy)
+	}
+	return err
+}
+
+// awaitLive waits for an open period. A board that has just been created does not
+// hold up a read of every board, unless that insists.
+func (s *Service) awaitLive(ctx context.Context, sel *selection, target projection.Target, now event.Instant) error {
+	plan := target.Plan
+	isNew := plan.Version == plan.Created && !plan.Slug.IsBuiltIn() && now-plan.Since < event.Instant(time.Minute)
+	if !isNew || sel.Board != "" || sel.everyBoard {
+		return s.Projector.EnsureLive(ctx, target)
+	}
+	brief, cancel := context.WithTimeout(ctx, newBoardWait)
+	defer cancel()
+	err := s.Projector.EnsureLive(brief, target)
+	if brief.Err() != nil && ctx.Err() == nil {
+		sel.skipped = append(sel.skipped, plan)
+		return nil
+	}
+	return err
+}
+
+func (s *Service) someBoardHas(period string, now event.Instant) bool {
+	boards, _ := s.Definitions() // none while the instance is not ready
+	return slices.ContainsFunc(boards, func(b *board.Board) bool {
+		_, err := b.Resolve(period, now)
+		return err == nil
+	})
+}

@@ -1,0 +1,93 @@
+package query
+
+import (
+	"leaderboard/internal/app/history"
+	"leaderboard/internal/app/projection"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/community"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/index"
+)
+
+// periodView is one period of one board, in one state, for one viewer.
+type periodView struct {
+	history.Period
+	state     *projection.Snapshot
+	plan      *ranking.Plan
+	presenter Presenter
+}
+
+func (v *periodView) heading(t *index.Table) Heading { return v.headingOf(v.Ranking.IsTeam, t.Len()) }
+
+func (v *periodView) headingOf(isTeam bool, total int) Heading {
+	return Heading{Board: v.plan.Slug, IsTeam: isTeam, Period: v.PeriodState, Total: total, RefreshedAt: v.RefreshedAt, LogPosition: v.state.Position()}
+}
+
+func (v *periodView) likes() *community.PeriodLikes { return v.state.Likes(v.plan.Slug, v.Key) }
+
+// tableOf returns the table in which a member is ranked: the whole board's, or that
+// of their own part of a partition. That is empty when they are in none.
+func (v *periodView) tableOf(m member.Number, by ranking.Partition) (*index.Table, Part) {
+	if by == nil {
+		return v.Ranking.All(), Part{}
+	}
+	return v.Ranking.PartOf(by, m), Part{by, by.Code(v.state.Card(m))}
+}
+
+// display says how a table is shown to the public: the open period with its
+// virtual accounts, a finalized one without those hidden since.
+func (v *periodView) display(t *index.Table, part Part, withVirtual bool) ranking.Display {
+	if v.Status == board.Open && withVirtual {
+		return ranking.WithVirtual(t.Len(), t.Ordering, part.Accounts(v.state.Tables.Virtual[v.plan.Slug]), t.NoWorse)
+	}
+	return ranking.Without(t.Len(), v.omitted(t))
+}
+
+func (v *periodView) omitted(t *index.Table) []int {
+	if v.Status != board.Finalized {
+		return nil
+	}
+	return v.Ranking.HiddenPlaces(t, v.state.Hidden(), v.state.Moderated())
+}
+
+// complete adds what the ranking does not know to entries of t. Stored ranks are the
+// whole board's, so only there is a previous rank known.
+func (v *periodView) complete(t *index.Table, entries []ranking.Entry) []ranking.Entry {
+	v.state.AttachProfiles(entries, v.plan.Slug, v.Key)
+	for i := 0; t == v.Ranking.All() && i < len(entries); i++ {
+		v.Baseline.SetPreviousRank(&entries[i])
+	}
+	return entries
+}
+
+func (v *periodView) list(t *index.Table, d ranking.Display, w ranking.Window) List {
+	from, to := d.Places(w)
+	entries := v.Ranking.AppendEntries(make([]ranking.Entry, 0, 32), t, from, to)
+	return v.presenter.List(v.heading(t), d, w, v.complete(t, entries))
+}
+
+func (v *periodView) standing(id event.MemberID, q RankQuery) Standing {
+	m := v.state.Find(id)
+	t, part := v.tableOf(m, q.Within)
+	entries := []ranking.Entry{v.Ranking.Entry(t, m)}
+	e := &entries[0]
+	e.UserID = id
+	v.complete(t, entries)
+	position, toNext := e.Position, event.Gap(0)
+	if position != 0 {
+		toNext = ranking.GapToNext(t, e.Score)
+		if !v.presenter.Trusted || v.Status == board.Open {
+			position = v.display(t, part, q.WithVirtual).Position(position - 1)
+		}
+	}
+	standing := v.presenter.Standing(v.heading(t), e, position, toNext)
+	standing.lacksFigures = v.Ranking.LacksFiguresOf(m)
+	return standing
+}
+
+func (v *periodView) identity(m member.Number) Identity {
+	shown := v.presenter.Entry(&ranking.Entry{UserID: v.state.ID(m), Card: v.state.Card(m)})
+	return shown.Identity()
+}

@@ -1,0 +1,56 @@
+package board
+
+import (
+	"fmt"
+	"time"
+)
+
+// The windows of whole days.
+const (
+	Day     Window = "day"
+	Week    Window = "week"
+	Month   Window = "month"
+	Rolling Window = "rolling"
+)
+
+var dayWindow = windowKind{Day, func(_ *Rules, zone Zone) calendar {
+	return dateCalendar{zone, func(date time.Time) dates {
+		return dates{key: date.Format(time.DateOnly), first: date, next: date.AddDate(0, 0, 1)}
+	}, dateBy(time.DateOnly)}
+}}
+
+// weekWindow follows ISO 8601, whose weeks start on Monday.
+var weekWindow = windowKind{Week, func(_ *Rules, zone Zone) calendar {
+	return dateCalendar{zone, func(date time.Time) dates {
+		year, week := date.ISOWeek()
+		monday := date.AddDate(0, 0, -(int(date.Weekday())+6)%7)
+		return dates{key: fmt.Sprintf("%04d-W%02d", year, week), first: monday, next: monday.AddDate(0, 0, 7)}
+	}, dateInWeek}
+}}
+
+func dateInWeek(key string) time.Time {
+	var year, week int
+	if _, err := fmt.Sscanf(key, "%4d-W%2d", &year, &week); err != nil {
+		return time.Time{}
+	}
+	// 4 January is always in week 1.
+	return time.Date(year, time.January, 4+7*(week-1), 0, 0, 0, 0, time.UTC)
+}
+
+var monthWindow = windowKind{Month, func(_ *Rules, zone Zone) calendar {
+	return dateCalendar{zone, func(date time.Time) dates {
+		first := date.AddDate(0, 0, 1-date.Day())
+		return dates{key: date.Format("2006-01"), first: first, next: first.AddDate(0, 1, 0)}
+	}, dateBy("2006-01")}
+}}
+
+// rollingWindow starts a period each day, which reaches back over the days before.
+var rollingWindow = windowKind{Rolling, func(r *Rules, zone Zone) calendar {
+	return dateCalendar{zone, func(date time.Time) dates {
+		return dates{key: date.Format(time.DateOnly), first: date.AddDate(0, 0, 1-r.Days), opens: date, next: date.AddDate(0, 0, 1)}
+	}, dateBy(time.DateOnly)}
+}}
+
+// LastDate returns a rolling period's last day. Its bounds cannot tell, where the
+// zone skipped that day.
+func (p Period) LastDate() time.Time { return dateBy(time.DateOnly)(p.Key) }

@@ -1,0 +1,123 @@
+package ranking
+
+import (
+	"iter"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking/index"
+	"leaderboard/internal/domain/ranking/score"
+)
+
+// Entry is one member's result, wherever it is read from. A position or rank of 0
+// is none.
+type Entry struct {
+	// Member is 0 in an entry that comes from the database or from Redis.
+	Member member.Number
+	UserID event.MemberID
+	score.Figures
+	Position, Rank int
+
+	// A ranking does not know these. PreviousRank comes from a Baseline, and the
+	// others from the community.
+	PreviousRank int
+	Card         event.Card
+	Likes        int
+}
+
+// Entry returns m's entry in one of r's tables. If they are not in it, it has only
+// their figures.
+func (r *LeaderboardRanking) Entry(t *index.Table, m member.Number) Entry {
+	e := Entry{Member: m, Figures: r.Figures(m)}
+	if _, item, found := r.find(t, m, e.Figures); found {
+		e.UserID, e.Position, e.Rank = r.roster.Names.ID(m), item.Place+1, item.Rank
+	}
+	return e
+}
+
+// AppendEntries appends the entries of one of r's tables, from one place up to another.
+func (r *LeaderboardRanking) AppendEntries(entries []Entry, t *index.Table, from, to int) []Entry {
+	first, members := len(entries), make([]member.Number, 0, member.Batch)
+	for item := range t.Items(from, to) {
+		figures := score.Figures{Score: item.Score, Qualified: true}
+		entries, members = append(entries, Entry{Member: item.Member, Figures: figures, Position: item.Place + 1, Rank: item.Rank}), append(members, item.Member)
+	}
+	r.roster.Names.Prefetch(members)
+	for i, m := range members {
+		e := &entries[first+i]
+		e.UserID = r.roster.Names.ID(m)
+		if r.IsTeam || t.Ties == board.Earliest {
+			e.Figures = r.Figures(m)
+		}
+	}
+	return entries
+}
+
+// Batches yields every entry in order, some at a time. The slice is reused.
+func (r *LeaderboardRanking) Batches() iter.Seq[[]Entry] {
+	return func(yield func([]Entry) bool) {
+		var batch []Entry
+		for from := 0; from < r.all.Len(); from += member.Batch {
+			batch = r.AppendEntries(batch[:0], r.all, from, from+member.Batch)
+			if !yield(batch) {
+				return
+			}
+		}
+	}
+}
+
+// GapToNext returns how far a score in t is from the nearest better one, or 0.
+func GapToNext(t *index.Table, amount event.Amount) event.Gap {
+	if better := t.Better(amount); better > 0 {
+		return amount.GapTo(t.ScoreAt(better - 1))
+	}
+	return 0
+}
+
+// TopSize is how many entries of a period are stored as rows.
+const TopSize = 1000
+
+// Top returns the entries that are stored as rows, with their ranks in the rows
+// stored before.
+func (r *LeaderboardRanking) Top(earlier Baseline) []Entry {
+	top := r.AppendEntries(make([]Entry, 0, min(TopSize, r.all.Len())), r.all, 0, TopSize)
+	for i := range top {
+		top[i].PreviousRank = earlier[top[i].UserID].Rank
+	}
+	return top
+}
+
+// TopAgain is Top for rows that are stored again unchanged, which keep their
+// previous ranks.
+func (r *LeaderboardRanking) TopAgain(stored Baseline) []Entry {
+	top := r.Top(nil)
+	for i := range top {
+		top[i].PreviousRank = stored[top[i].UserID].PreviousRank
+	}
+	return top
+}
+
+// Baseline is a period's top as the latest refresh stored it.
+type Baseline map[event.MemberID]StoredRank
+
+// StoredRank is a member's rank at the latest refresh and at the one before.
+type StoredRank struct{ Rank, PreviousRank int }
+
+// NewBaseline indexes stored rows.
+func NewBaseline(top []Entry) Baseline {
+	baseline := make(Baseline, len(top))
+	for i := range top {
+		baseline[top[i].UserID] = StoredRank{top[i].Rank, top[i].PreviousRank}
+	}
+	return baseline
+}
+
+// SetPreviousRank gives a ranked entry the rank that its member last moved from.
+func (b Baseline) SetPreviousRank(e *Entry) {
+	stored := b[e.UserID]
+	e.PreviousRank = stored.Rank
+	if stored.Rank == e.Rank {
+		e.PreviousRank = stored.PreviousRank
+	}
+}

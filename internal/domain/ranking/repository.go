@@ -1,0 +1,100 @@
+package ranking
+
+import (
+	"context"
+	"time"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+)
+
+// Repository stores LeaderboardRanking, a period at a time.
+type Repository interface {
+	Reader
+	// Find returns the ranking that an ended period's record describes. members
+	// must have reached the record's position. It fails with pack.ErrDamaged when
+	// the ranking is missing or cannot be read.
+	Find(ctx context.Context, record Record, members *member.Directory) (*LeaderboardRanking, error)
+	// Save stores a ranking after PrepareSave: its record, its top and, if the
+	// period has ended, its revision.
+	Save(ctx context.Context, r *LeaderboardRanking) error
+	// SaveRecord changes only what is recorded about a stored period.
+	SaveRecord(ctx context.Context, record Record) error
+	// Delete drops one period, or all of a board's when key is empty.
+	Delete(ctx context.Context, slug board.Slug, key string) error
+}
+
+// Reader reads parts of stored rankings, for those who do not need the whole.
+type Reader interface {
+	// Newest returns every open period, and each board's latest one.
+	Newest(ctx context.Context) ([]Record, error)
+	// Records returns a board's stored periods, newest first.
+	Records(ctx context.Context, slug board.Slug, offset, limit int) ([]Record, error)
+	// Record returns one period; found is false when it is not stored.
+	Record(ctx context.Context, slug board.Slug, key string) (record Record, found bool, err error)
+	// Top returns a period's rows, in order.
+	Top(ctx context.Context, slug board.Slug, key string) ([]Entry, error)
+	// Baseline returns only the ranks of those rows.
+	Baseline(ctx context.Context, slug board.Slug, key string) (Baseline, error)
+	// Revision returns one revision; found is false when it is not stored.
+	Revision(ctx context.Context, slug board.Slug, key string, number int) (revision Revision, found bool, err error)
+}
+
+// Stored is the form in which a Repository keeps a ranking.
+type Stored struct {
+	Record Record
+	Top    []Entry
+	// Revision has no data while the period is open.
+	Revision Revision
+}
+
+// PrepareSave returns r with its Stored set. It fills in what the record says of
+// r's content, and encodes an ended period, which is slow: call it before taking
+// the database's lock.
+func (r *LeaderboardRanking) PrepareSave(record Record, top []Entry) *LeaderboardRanking {
+	record.Count, record.Fingerprint = r.all.Len(), r.fingerprint
+	prepared := r.with(r.roster, r.scorer, r.all)
+	prepared.Stored = Stored{Top: top}
+	if record.Status == board.Finalized {
+		record.Digest = r.Digest()
+	}
+	if record.Status != board.Open {
+		record.UnrankedFingerprint = r.UnrankedFingerprint()
+		prepared.Stored.Revision = Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Data: r.encode(top)}
+	}
+	prepared.Stored.Record = record
+	return prepared
+}
+
+// Record is what a refresh has stored about one period.
+type Record struct {
+	Board  board.Slug
+	Period board.Period
+	Status board.Status
+	// Revision is 0 until the period is finalized.
+	Revision int
+	// Outdated says that a finalized period would now come out differently.
+	Outdated bool
+	// Version is the board's when the ranking was computed, and Position the log's.
+	Version, Position event.Position
+	// Checked is how far the log has been compared with the ranking.
+	Checked                          event.Position
+	Count                            int
+	Fingerprint, UnrankedFingerprint uint64
+	// ProfileHash covers the profiles and likes in an open period's rows.
+	ProfileHash  uint64
+	Digest       string
+	CalculatedAt time.Time
+}
+
+// PeriodState is a period and how settled it is.
+type PeriodState struct {
+	board.Period
+	Status   board.Status
+	Revision int
+	Outdated bool
+}
+
+// State describes a stored period.
+func (r Record) State() PeriodState { return PeriodState{r.Period, r.Status, r.Revision, r.Outdated} }

@@ -1,0 +1,104 @@
+package score
+
+import (
+	"iter"
+	"slices"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+)
+
+// days combines a rolling window's daily sums. Days on which a member has no
+// event take no part.
+type days struct {
+	individual
+	rules *board.Rules
+	// sums runs from the newest day, as the weights do.
+	sums   []sum
+	scored member.Column[bool]
+}
+
+func newDays(b *board.Board, p board.Period) *days {
+	d := &days{rules: &b.Rules, sums: make([]sum, b.Days)}
+	for age := range d.sums {
+		d.sums[age].start = b.Zone().StartOfDay(p.LastDate().AddDate(0, 0, -age))
+	}
+	return d
+}
+
+func (d *days) age(at event.Instant) int {
+	age := 0
+	for d.sums[age].start > at {
+		age++
+	}
+	return age
+}
+
+func (d *days) Add(e Event) {
+	d.sums[d.age(e.At)].Add(e)
+	d.scored.Set(e.Member, true)
+}
+
+func (d *days) Figures(m member.Number) Figures {
+	return d.combine(func(age int) Figures { return d.sums[age].Figures(m) })
+}
+
+func (d *days) combine(dayAt func(age int) Figures) (f Figures) {
+	for age := range d.sums {
+		day := dayAt(age)
+		if !day.Qualified && d.rules.EveryDay {
+			return Figures{}
+		}
+		if d.rules.Weights != nil {
+			day.Score = day.Score.Percent(d.rules.Weights[age])
+		}
+		switch {
+		case !day.Qualified:
+		case !f.Qualified:
+			f = day
+		case d.rules.Aggregate == board.MinOfDays:
+			f.Score = min(f.Score, day.Score)
+		case d.rules.Aggregate == board.MaxOfDays:
+			f.Score = max(f.Score, day.Score)
+		default:
+			f.Score += day.Score
+		}
+	}
+	return f
+}
+
+func (d *days) Members() iter.Seq[member.Number] { return d.scored.Members() }
+
+func (d *days) Summary(yield func(Event)) {
+	for age := range d.sums {
+		d.sums[age].Summary(yield)
+	}
+}
+
+func (d *days) Snapshot() Scorer {
+	snapshot := &days{rules: d.rules, sums: make([]sum, len(d.sums)), scored: d.scored.Snapshot()}
+	for age := range d.sums {
+		snapshot.sums[age] = d.sums[age].snapshot()
+	}
+	return snapshot
+}
+
+// lastChangeOfDays takes m's events back, newest first, until their figures differ.
+func lastChangeOfDays(d *days, m member.Number, events []timedEvent) int {
+	totals, counts := make([]event.Amount, len(d.sums)), make([]int32, len(d.sums))
+	for age := range d.sums {
+		totals[age], counts[age] = d.sums[age].totals.Get(m), d.sums[age].counts.Get(m)
+	}
+	day := func(age int) Figures { return Figures{Score: totals[age], Qualified: counts[age] > 0} }
+	final := d.combine(day)
+	for i, e := range slices.Backward(events) {
+		age := d.age(e.at)
+		totals[age] -= e.amount
+		counts[age]--
+		if d.combine(day) != final {
+			return i
+		}
+	}
+	return 0
+}

@@ -1,0 +1,117 @@
+// Package score holds the formulas. Each turns a period's score events into
+// members' figures, behind the one interface Scorer.
+//
+// A new formula is a file that declares a Formula, and its place in formulas.
+package score
+
+import (
+	"iter"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/pack"
+	"leaderboard/internal/domain/referral"
+)
+
+var formulas = []Formula{teamFormula, sumFormula, bestFormula, latestFormula}
+
+// Formula is a way to score members.
+type Formula struct {
+	Name board.Formula
+	// HasTeamFigures says that Figures.Total and Figures.Largest are set.
+	HasTeamFigures bool
+	// New starts a period with no scores.
+	New func(b *board.Board, p board.Period) Scorer
+}
+
+// FormulaNamed returns a formula, or the fault for an unknown name.
+func FormulaNamed(name board.Formula) (Formula, error) {
+	return board.Named("formula", name, formulas, func(f Formula) board.Formula { return f.Name })
+}
+
+// Event is a score event as a Scorer takes it.
+type Event struct {
+	Member member.Number
+	// Count is how many events Amount adds up; -1 takes that one event back.
+	Count  int32
+	At     event.Instant
+	Amount event.Amount
+	// Largest is set for pulled team figures.
+	Largest event.Amount
+	ID      string
+}
+
+// EventOf converts a scoring entry of the log. count is -1 to take it back.
+func EventOf(e *event.Event, m member.Number, count int32) Event {
+	return Event{Member: m, Count: count, At: e.At, Amount: e.Amount, Largest: e.Largest, ID: e.ID}
+}
+
+// signed is what e adds to a total.
+func (e Event) signed() event.Amount {
+	if e.Count < 0 {
+		return -e.Amount
+	}
+	return e.Amount
+}
+
+// Figures is what a formula says about one member.
+type Figures struct {
+	Score event.Amount
+	// Total and Largest explain a team score.
+	Total, Largest event.Amount
+	// At is when the member reached Score. It is set under earliest ties only.
+	At event.Instant
+	// Qualified is false for a member whom the formula does not rank.
+	Qualified bool
+}
+
+// Write encodes f, for revisions and for the readers' copy.
+func (f Figures) Write(w *pack.Writer) {
+	w.Int(int64(f.Score))
+	w.Int(int64(f.Total))
+	w.Int(int64(f.Largest))
+	w.Int(int64(f.At))
+	w.Bool(f.Qualified)
+}
+
+// ReadFigures decodes what Write wrote. Its literal has no field names, so that
+// the compiler points here when Figures gains a field.
+func ReadFigures(r *pack.Reader) Figures {
+	return Figures{event.Amount(r.Int()), event.Amount(r.Int()), event.Amount(r.Int()), event.Instant(r.Int()), r.Bool()}
+}
+
+// Community is what a formula may know about members.
+type Community struct {
+	Names *member.Names
+	Tree  *referral.Tree
+}
+
+// Listener is told of a change in a member's figures.
+type Listener func(m member.Number, before, after Figures)
+
+// Scorer is a formula's running state for one period.
+type Scorer interface {
+	// Add counts an event. Figures may show it at once, or only after Settle.
+	Add(Event)
+	// Settle ends a batch of events and moves, and reports the changes in figures
+	// that Add did not make.
+	Settle(c Community, moves []referral.Move, changed Listener)
+	Figures(member.Number) Figures
+	// Members yields everyone who may have figures.
+	Members() iter.Seq[member.Number]
+	// Summary yields the fewest events that would rebuild the scorer.
+	Summary(yield func(Event))
+	// Teams returns a member's teams. ok is false unless the formula adds teams up.
+	Teams(c Community, m member.Number) (teams Teams, ok bool)
+	// Snapshot returns a copy to read, which later events do not reach.
+	Snapshot() Scorer
+}
+
+// individual completes a Scorer whose figures follow from a member's own events,
+// as each is added.
+type individual struct{}
+
+func (individual) Settle(Community, []referral.Move, Listener) {}
+
+func (individual) Teams(Community, member.Number) (Teams, bool) { return Teams{}, false }

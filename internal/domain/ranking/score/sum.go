@@ -1,0 +1,56 @@
+package score
+
+import (
+	"iter"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+)
+
+var sumFormula = Formula{Name: board.Sum, New: func(b *board.Board, p board.Period) Scorer {
+	if b.WeighsDays() {
+		return withTimes(b, newDays(b, p), ordersByID, lastChangeOfDays)
+	}
+	return withTimes(b, &sum{start: p.Start}, ignoresIDs, lastNonZero)
+}}
+
+// sum adds up each member's events.
+type sum struct {
+	individual
+	start  event.Instant
+	totals member.Column[event.Amount]
+	counts member.Column[int32]
+}
+
+func (s *sum) Add(e Event) {
+	s.totals.Set(e.Member, s.totals.Get(e.Member)+e.signed())
+	s.counts.Set(e.Member, s.counts.Get(e.Member)+e.Count)
+}
+
+func (s *sum) Figures(m member.Number) Figures {
+	total := s.totals.Get(m)
+	return Figures{Score: total, Qualified: total != 0 || s.counts.Get(m) > 0}
+}
+
+func (s *sum) Members() iter.Seq[member.Number] { return s.counts.Members() }
+
+func (s *sum) Summary(yield func(Event)) {
+	for m, count := range s.counts.All() {
+		yield(Event{Member: m, Count: count, At: s.start, Amount: s.totals.Get(m)})
+	}
+}
+
+func (s *sum) Snapshot() Scorer { return new(s.snapshot()) }
+
+func (s *sum) snapshot() sum {
+	return sum{start: s.start, totals: s.totals.Snapshot(), counts: s.counts.Snapshot()}
+}
+
+func lastNonZero(_ *sum, _ member.Number, events []timedEvent) int {
+	i := len(events) - 1
+	for i > 0 && events[i].amount == 0 {
+		i--
+	}
+	return i
+}
