@@ -178,3 +178,29 @@ func TestTheReplyCountsEventsThatWereRetracted(t *testing.T) {
 	reply := decoded[struct{ Duplicates, Retracted int }](srv.post(gone, replaced, link))
 	same(t, "duplicates and retracted", fmt.Sprint(reply), "{3 2}")
 }
+
+func TestARefundThatComesBeforeItsOrderTakesTheOrdersMetric(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		srv := site.withPoints("")
+		srv.send(referred("A", "ann"), referred("B", "ann"), referred("cy", "ann"), planted("cy", 1000))
+		var refunds []naive.Event
+		for member, send := range map[string]func(...naive.Event){"A": srv.send, "B": srv.sendEach} {
+			order := scored(member, "100")
+			refund := dated("2026-03-11T01:00:00Z", replacing(order, planted(member, 30)))[0]
+			send(refund, order)
+			refunds = append(refunds, refund)
+		}
+		same(t, "plantings", srv.list("daily").Rankings.String(), "")
+		same(t, "points", srv.list("points").Rankings.String(), "1:A=30 1:B=30")
+
+		srv = srv.restart()
+		same(t, "duplicates when sent again", decoded[receipt](srv.post(refunds...)).Duplicates, 2)
+		srv.send(retracted(refunds[0]), replacing(refunds[1], planted("C", 20)))
+		same(t, "points after further corrections", srv.list("points").Rankings.String(), "1:C=20")
+		srv.passesVerify()
+
+		fraction := dated("2026-03-11T01:00:00Z", replacing(scored("A", "2"), scored("A", "1.5")))[0]
+		fraction.Metric = ""
+		srv.post(fraction).is(http.StatusUnprocessableEntity, "unknown_target")
+	})
+}

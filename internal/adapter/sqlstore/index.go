@@ -79,21 +79,20 @@ func (l eventLog) Known(ctx context.Context, ids, targets []string) (map[string]
 
 // eventsOf reads the events of some rows, by id.
 func (l eventLog) eventsOf(ctx context.Context, rows []indexRow) (map[string]*event.Event, error) {
-	found, chunks := make(map[string]*event.Event, len(rows)), map[int64]bool{}
+	found, chunkOf := make(map[string]*event.Event, len(rows)), make(map[string]int64, len(rows))
 	for _, row := range rows {
-		found[row.id], chunks[row.chunk] = nil, true
+		chunkOf[row.id] = row.chunk
 	}
-	missing := len(found)
-	err := l.eachChunk(ctx, slices.Sorted(maps.Keys(chunks)), func(_ int64, events []event.Event) error {
+	// An event that was logged again is the last with its id in its row's chunk.
+	err := l.eachChunk(ctx, slices.Compact(slices.Sorted(maps.Values(chunkOf))), func(chunk int64, events []event.Event) error {
 		for i := range events {
-			if _, wanted := found[events[i].ID]; wanted {
+			if chunkOf[events[i].ID] == chunk {
 				found[events[i].ID] = new(events[i])
-				missing--
 			}
 		}
 		return nil
 	})
-	if err == nil && missing != 0 {
+	if err == nil && len(found) != len(chunkOf) {
 		return nil, pack.ErrDamaged
 	}
 	return found, err

@@ -1,6 +1,7 @@
 package community
 
 import (
+	"slices"
 	"strconv"
 
 	"leaderboard/internal/domain/event"
@@ -76,7 +77,11 @@ func (a *Admission) Offer(c *event.Candidate) (Outcome, *fault.Error) {
 	}
 	effect := a.effectOf(&e, own)
 	e.Void = effect.void
-	if refusal := a.check(&e, effect.undone); refusal != nil {
+	restated, counted, undone := effect.restated(&e), &e, effect.undone
+	if restated != nil {
+		counted, undone = restated, slices.Concat(undone, effect.standing)
+	}
+	if refusal := a.check(counted, undone); refusal != nil {
 		return Outcome{}, refusal
 	}
 	if c.TimeSource != event.Stated && (e.Kind != event.Score || e.Target == "") {
@@ -89,6 +94,12 @@ func (a *Admission) Offer(c *event.Candidate) (Outcome, *fault.Error) {
 		return Outcome{}, nil
 	}
 	a.recordCorrection(logged, effect)
+	if restated != nil {
+		known := a.known[restated.ID]
+		restated.Digest = known.Digest
+		known.Event = a.accept(*restated, effect.standing)
+		a.known[restated.ID], known.Chain.current().Live = known, []*event.Event{known.Event}
+	}
 	return Outcome{Retracted: e.Void && a.known[e.ID].retracted()}, nil
 }
 

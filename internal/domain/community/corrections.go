@@ -56,6 +56,11 @@ func completeFromTarget(e *event.Event, sent *event.Candidate, target Known) *fa
 		return fault.New(fault.Conflict, "unknown_target",
 			fmt.Sprintf("replaces: event %q has not arrived, so the replacement needs its own occurredAt", e.Target))
 	case !target.Logged:
+		e.MetricAssumed = e.Kind == event.Score && !sent.MetricStated
+		if e.MetricAssumed && e.CheckPlanting() != nil {
+			return fault.New(fault.Conflict, "unknown_target",
+				fmt.Sprintf("replaces: event %q has not arrived, so a replacement that is not a planting needs its own metric", e.Target))
+		}
 	case e.Kind == event.Retraction && !of.Retractable():
 		return fault.New(fault.Conflict, "not_retractable", fmt.Sprintf("event %q is a %s; only a score or a referral can be retracted", e.Target, of.Kind))
 	case e.Kind != event.Retraction && e.Kind != of.Kind:
@@ -66,8 +71,11 @@ func completeFromTarget(e *event.Event, sent *event.Candidate, target Known) *fa
 		if sent.TimeSource != event.Stated {
 			e.At = of.At
 		}
+		if live := target.live(); of.MetricAssumed && len(live) > 0 {
+			of = live[0] // which has the real metric, if that has become known
+		}
 		if !sent.MetricStated {
-			e.Metric = of.Metric
+			e.Metric, e.MetricAssumed = of.Metric, of.MetricAssumed
 		}
 	}
 	return e.CheckPlanting()
@@ -79,18 +87,31 @@ type effect struct {
 	void bool
 	// undone holds the live events that it cancels.
 	undone []*event.Event
-	// standing is, for a replacement that is itself replaced, what stays live.
+	// standing is, for a score that was replaced before it arrived, what stays live.
 	standing []*event.Event
+}
+
+// restated returns the standing replacement under e's metric, if it had assumed
+// another, or nil. It has the same id, and undoes its earlier self.
+func (f effect) restated(e *event.Event) *event.Event {
+	if len(f.standing) != 1 || !f.standing[0].MetricAssumed || e.MetricAssumed || f.standing[0].Metric == e.Metric {
+		return nil
+	}
+	again := *f.standing[0]
+	again.Metric, again.MetricAssumed = e.Metric, false
+	return &again
 }
 
 // effectOf works out e's effect. own is what earlier events have said of its id.
 func (a *Admission) effectOf(e *event.Event, own Known) effect {
-	if e.Target == "" {
-		return effect{void: cancelledAhead(e, own)}
+	if e.Target == "" && own.CancelledBy == nil {
+		return effect{}
 	}
 	target := a.known[e.Target]
 	switch {
-	case e.Kind == event.Referral && !target.Logged:
+	case e.Kind == event.Score && e.Target == "":
+		return effect{void: cancelledAhead(e, own), standing: own.live()}
+	case e.Kind != event.Score && e.Kind != event.Retraction && !target.Logged:
 		return effect{void: cancelledAhead(e, own)}
 	case e.Kind != event.Score:
 		return effect{void: cancelledAhead(e, own), undone: target.live()}

@@ -93,7 +93,10 @@ type Event struct {
 	Void bool
 	// Undated marks an event whose At is its time of receipt.
 	Undated bool
-	At      Instant
+	// MetricAssumed marks a replacement that gave no metric, and came before the
+	// event that would tell. If that one has another metric, it is logged again.
+	MetricAssumed bool
+	At            Instant
 	// Digest identifies the content as it was sent. The log's index keeps it;
 	// the record does not.
 	Digest uint64

@@ -28,6 +28,7 @@ const (
 	hasBoard
 	hasData
 	isUndated
+	isMetricAssumed
 	firstUnknownBit
 )
 
@@ -53,7 +54,8 @@ func (e *Event) write(w *pack.Writer, previous Instant) {
 	bits := bit(e.ID != "", hasID) | bit(e.User != "", hasUser) | bit(e.Amount != 0, hasAmount) |
 		bit(e.Metric != "", hasMetric) | bit(e.Other != "", hasOther) | bit(e.Card != nil, hasCard) |
 		bit(e.On, isOn) | bit(e.Void, isVoid) | bit(e.Target != "", hasTarget) | bit(e.Undoes != nil, hasUndoes) |
-		bit(e.Largest != 0, hasLargest) | bit(e.Board != "", hasBoard) | bit(e.Data != "", hasData) | bit(e.Undated, isUndated)
+		bit(e.Largest != 0, hasLargest) | bit(e.Board != "", hasBoard) | bit(e.Data != "", hasData) | bit(e.Undated, isUndated) |
+		bit(e.MetricAssumed, isMetricAssumed)
 	w.Uint(uint64(e.Kind))
 	w.Uint(bits)
 	w.Int(int64(e.At - previous))
@@ -118,7 +120,8 @@ func (e *Event) read(r *pack.Reader, previous Instant) error {
 		}
 		return Amount(r.Int())
 	}
-	e.Kind, e.On, e.Void, e.Undated = Kind(kind), bits&isOn != 0, bits&isVoid != 0, bits&isUndated != 0
+	e.Kind, e.On, e.Void = Kind(kind), bits&isOn != 0, bits&isVoid != 0
+	e.Undated, e.MetricAssumed = bits&isUndated != 0, bits&isMetricAssumed != 0
 	e.At = previous + Instant(r.Int())
 	e.ID = text(hasID)
 	e.User = MemberID(text(hasUser))

@@ -34,6 +34,16 @@ func (l *Log) liveScores() (live []Event) {
 	return live
 }
 
+// standingIn returns the replacement that counts in an id's chain, or nil.
+func (l *Log) standingIn(id string) *Event {
+	replacements := slices.DeleteFunc(slices.Clone(l.Events), func(e Event) bool { return e.Type != "score" || e.Replaces == "" })
+	chain := chainOf(replacements, id)
+	if live, replaced := standing(replacements, chain); replaced && !l.retracts(chain) {
+		return &l.Events[slices.IndexFunc(l.Events, func(e Event) bool { return e.ID == live.ID })]
+	}
+	return nil
+}
+
 // chainOf returns the ids that replacements link to one id, directly or not.
 func chainOf(replacements []Event, id string) map[string]bool {
 	chain := map[string]bool{id: true}

@@ -14,6 +14,8 @@ type Log struct {
 	Now time.Time
 
 	lastReceipt time.Time
+	// assumed holds the replacements whose metric rests on an event that has not arrived.
+	assumed map[string]bool
 }
 
 // Outcome is what becomes of a well-formed event.
@@ -35,7 +37,13 @@ func (l *Log) Add(e Event) Outcome {
 	if arrived && (target.Type != e.Type || e.Type == "referral" && target.UserID != e.UserID) {
 		return Refused
 	}
+	assumed := false
 	if e.Type == "score" && e.Replaces != "" {
+		source := target
+		if live := l.standingIn(e.Replaces); l.assumed[target.ID] && live != nil {
+			source = *live
+		}
+		assumed, target.Metric = e.Metric == "" && (!arrived || l.assumed[source.ID]), source.Metric
 		e.Metric, e.OccurredAt = cmp.Or(e.Metric, target.Metric), cmp.Or(e.OccurredAt, target.OccurredAt)
 		if e.OccurredAt.IsZero() || cmp.Or(e.Metric, "planting") == "planting" && (*e.Amount <= 0 || *e.Amount%Unit != 0) {
 			return Refused
@@ -48,7 +56,16 @@ func (l *Log) Add(e Event) Outcome {
 		l.lastReceipt = slices.MaxFunc([]time.Time{l.Now, l.lastReceipt.Add(time.Nanosecond)}, time.Time.Compare)
 		e.OccurredAt = l.lastReceipt
 	}
-	l.Events = append(l.Events, e)
+	if l.assumed == nil {
+		l.assumed = map[string]bool{}
+	}
+	l.Events, l.assumed[e.ID] = append(l.Events, e), assumed
+	if e.Type != "score" || assumed || !slices.ContainsFunc(l.Events, func(other Event) bool { return other.Replaces == e.ID }) {
+		return Accepted
+	}
+	if live := l.standingIn(e.ID); live != nil && l.assumed[live.ID] && cmp.Or(live.Metric, "planting") != cmp.Or(e.Metric, "planting") {
+		live.Metric, l.assumed[live.ID] = e.Metric, false
+	}
 	return Accepted
 }
 
