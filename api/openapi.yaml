@@ -1274,7 +1274,7 @@ components:
           description: "`team` is the plantings of all direct teams less the largest. `best` is the lowest amount on an `asc` board."
         countOwn: {type: boolean, default: false, description: "`team` only: add the member's own plantings."}
         source: {type: string, enum: [referral-service, ""], description: "`team` only: who works out the figures, when it is not this service."}
-        window: {type: string, enum: [day, week, month, all, season, rolling]}
+        window: {type: string, enum: [day, week, month, year, all, season, rolling]}
         startAt: {type: string, format: date-time, description: "`season` only."}
         endAt: {type: string, format: date-time, description: "`season` only; exclusive."}
         days: {type: integer, minimum: 1, maximum: 90, description: "`rolling` only; today included."}

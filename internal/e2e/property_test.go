@@ -30,7 +30,7 @@ func everyBoard(c *generator, formula, order string) (boards []naive.Board) {
 		boards = append(boards, b)
 	}
 	for _, b := range []naive.Board{
-		{Window: "day"}, {Window: "week"}, {Window: "month"}, {Window: "all"}, {Window: "rolling", Days: 3},
+		{Window: "day"}, {Window: "week"}, {Window: "month"}, {Window: "year"}, {Window: "all"}, {Window: "rolling", Days: 3},
 		{Window: "season", StartAt: instant("2026-02-25T00:00:00Z"), EndAt: instant("2026-03-08T12:00:00Z")},
 	} {
 		for _, tie := range ties {

@@ -11,7 +11,7 @@ import (
 // A key is refused, or names the one period that has that key and has begun.
 func FuzzResolve(f *testing.F) {
 	zones := []string{"UTC", "Pacific/Apia", "America/Havana", "Asia/Kathmandu", "Pacific/Kiritimati", "America/Sitka", "Asia/Manila"}
-	windows := []board.Rules{{Window: board.Day}, {Window: board.Week}, {Window: board.Month}, {Window: board.Rolling, Days: 90}}
+	windows := []board.Rules{{Window: board.Day}, {Window: board.Week}, {Window: board.Month}, {Window: board.Year}, {Window: board.Rolling, Days: 90}}
 	for i, key := range []string{"2011-12-30", "2020-W53", "1700-01", "1867-10-19", "previous", "2026-W00", "+026-03-01"} {
 		f.Add(key, uint8(i+1), uint8(i))
 	}

@@ -10,7 +10,7 @@ import (
 // declares a windowKind, and its place in windows.
 type Window string
 
-var windows = []windowKind{dayWindow, weekWindow, monthWindow, allTimeWindow, seasonWindow, rollingWindow}
+var windows = []windowKind{dayWindow, weekWindow, monthWindow, yearWindow, allTimeWindow, seasonWindow, rollingWindow}
 
 type windowKind struct {
 	name Window

@@ -35,6 +35,8 @@ func (b Board) key(local time.Time) string {
 		return fmt.Sprintf("%d-W%02d", year, week)
 	case "month":
 		return local.Format("2006-01")
+	case "year":
+		return local.Format("2006")
 	default:
 		return b.Window
 	}

@@ -14,7 +14,7 @@ const fields = (board) => [
   { name: 'timeZone', required: true },
   { name: 'formula', choices: ['sum', 'best', 'latest', 'team'] },
   { name: 'metric', required: true, when: (values) => !isTeam(values) },
-  { name: 'window', choices: ['day', 'week', 'month', 'rolling', 'season', 'all'], disabled: board?.builtIn },
+  { name: 'window', choices: ['day', 'week', 'month', 'year', 'rolling', 'season', 'all'], disabled: board?.builtIn },
   whole('days', 1, 90, { when: isRolling }),
   { name: 'startAt', type: 'datetime-local', step: 1, required: true, when: isSeason },
   { name: 'endAt', type: 'datetime-local', step: 1, required: true, when: isSeason },

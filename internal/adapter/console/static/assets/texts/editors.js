@@ -38,6 +38,7 @@ export const editorTexts = {
   'window.day': ['Each day', '每日'],
   'window.week': ['Each week', '每周'],
   'window.month': ['Each month', '每月'],
+  'window.year': ['Each year', '每年'],
   'window.rolling': ['Rolling days', '滚动天数'],
   'window.season': ['One season', '赛季'],
   'window.all': ['All time', '不限时间'],
