@@ -1270,7 +1270,7 @@ components:
         metric: {type: string, default: planting}
         formula:
           type: string
-          enum: [team, sum, best, latest]
+          enum: [team, sum, best, latest, count]
           description: "`team` is the plantings of all direct teams less the largest. `best` is the lowest amount on an `asc` board."
         countOwn: {type: boolean, default: false, description: "`team` only: add the member's own plantings."}
         source: {type: string, enum: [referral-service, ""], description: "`team` only: who works out the figures, when it is not this service."}

@@ -54,11 +54,11 @@ func everyBoard(c *generator, formula, order string) (boards []naive.Board) {
 
 func TestEveryBoardEqualsTheNaiveRecomputation(t *testing.T) {
 	t.Parallel()
-	for i, formula := range []string{"team", "sum", "best", "latest"} {
+	for i, formula := range []string{"team", "sum", "best", "latest", "count"} {
 		for j, order := range []string{"desc", "asc"} {
 			t.Run(formula+"/"+order, func(t *testing.T) {
 				newSite := []func(*testing.T) *site{postgresSite, sqliteSite}[(i+j)%2]
-				c := newGenerator(propertySeed*8 + uint64(2*i+j))
+				c := newGenerator(propertySeed*16 + uint64(2*i+j))
 				runTrial(newSite(t), c, everyBoard(c, formula, order))
 			})
 		}

@@ -15,7 +15,7 @@ import (
 
 var everyScorer = []board.Rules{
 	{Formula: board.Sum, Ties: board.Dense}, {Formula: board.Sum, Ties: board.Earliest}, {Formula: board.Team},
-	{Formula: board.Best, Ties: board.Earliest}, {Formula: board.Latest}, {Formula: board.Latest, Ties: board.Earliest},
+	{Formula: board.Best, Ties: board.Earliest}, {Formula: "count"}, {Formula: board.Latest}, {Formula: board.Latest, Ties: board.Earliest},
 	{Formula: board.Sum, Window: board.Rolling, Days: 2, Weights: []int{100, 30}, Ties: board.Earliest},
 }
 

@@ -91,6 +91,8 @@ func (b Board) ownRow(key string, events []Event) (row Row, counts bool) {
 // ownScore takes a member's events in order of time.
 func (b Board) ownScore(key string, events []Event) (score Amount, qualifies bool) {
 	switch {
+	case b.Formula == "count":
+		return Amount(len(events)) * Unit, true
 	case b.Formula == "latest":
 		return *events[len(events)-1].Amount, true
 	case b.Formula == "best":

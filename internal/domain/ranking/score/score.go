@@ -14,7 +14,7 @@ import (
 	"leaderboard/internal/domain/referral"
 )
 
-var formulas = []Formula{teamFormula, sumFormula, bestFormula, latestFormula}
+var formulas = []Formula{teamFormula, sumFormula, bestFormula, latestFormula, countFormula}
 
 // Formula is a way to score members.
 type Formula struct {

@@ -12,7 +12,7 @@ const isRollingSum = (values) => isRolling(values) && values.formula === 'sum';
 const fields = (board) => [
   { name: 'slug', required: true, disabled: Boolean(board), pattern: String.raw`[a-z0-9][a-z0-9_\-]{0,63}` },
   { name: 'timeZone', required: true },
-  { name: 'formula', choices: ['sum', 'best', 'latest', 'team'] },
+  { name: 'formula', choices: ['sum', 'best', 'latest', 'count', 'team'] },
   { name: 'metric', required: true, when: (values) => !isTeam(values) },
   { name: 'window', choices: ['day', 'week', 'month', 'year', 'rolling', 'season', 'all'], disabled: board?.builtIn },
   whole('days', 1, 90, { when: isRolling }),

@@ -19,4 +19,5 @@ export const boardTexts = {
   'rule.sum': ['The score is a member’s total for the period.', '得分为成员在本期的累计值。'],
   'rule.best': ['The score is a member’s best result in the period.', '得分为成员在本期的最佳成绩。'],
   'rule.latest': ['The score is a member’s latest result in the period.', '得分为成员在本期的最新成绩。'],
+  'rule.count': ['The score is the number of a member’s results in the period.', '得分为成员在本期的成绩次数。'],
 };

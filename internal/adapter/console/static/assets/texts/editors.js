@@ -33,6 +33,7 @@ export const editorTexts = {
   'formula.sum': ['Total', '累计'],
   'formula.best': ['Best result', '最佳成绩'],
   'formula.latest': ['Latest result', '最新成绩'],
+  'formula.count': ['Number of events', '次数'],
   'field.metric': ['Metric', '指标'],
   'field.window': ['Window', '统计周期'],
   'window.day': ['Each day', '每日'],
