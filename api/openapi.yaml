@@ -101,10 +101,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [position, states]
+                required: [position, states, supersededBy]
                 properties:
                   position: {type: integer}
                   states: {type: array, items: {type: string, enum: [unknown, stored, retracted, superseded]}}
+                  supersededBy: {type: array, items: {type: string}, description: "For each event, the id of the one that supersedes it, or an empty string."}
         default: {$ref: "#/components/responses/Error"}
   /events/totals:
     get:
@@ -891,6 +892,7 @@ components:
         accepted: {type: integer}
         duplicates: {type: integer}
         retracted: {type: integer, description: How many of the accepted and duplicate events a retraction has cancelled. Left out when none.}
+        void: {type: array, items: {type: integer}, description: "The indexes of the accepted events among those, which never count. Left out when none."}
         rejected:
           type: array
           items:
@@ -917,6 +919,7 @@ components:
       properties:
         timeZone: {type: string, description: "The daily board's zone."}
         earlierTimeZones: {type: array, items: {type: string}, description: The other zones that it has had.}
+        latestMetrics: {type: array, items: {type: string}, description: The metrics that a board ranks by the latest score.}
         maxEvents: {type: integer}
         maxBodyBytes: {type: integer}
     LoggedEvent:

@@ -156,3 +156,15 @@ func TestUndatedRowsCountInFileOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestAnUnchangedFileLeavesLaterChangesFromTheAPI(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.start()
+		file := []string{savedFile(t, "type,userId,nickname,friendId\nprofile,A,Old,\nfriendship,A,,B\n")}
+		s.imports(file, 0, "imported: 2")
+		s.admin("POST", "/events", `[{"id":"p","type":"profile","userId":"A","nickname":"New","provinceCode":"44"},
+			{"id":"f","type":"friendship","userId":"B","friendId":"A","linked":false}]`)
+		s.importsAdding(file, 0)
+		same(t, "the nickname", s.importedNickname("A"), "New")
+	})
+}

@@ -42,3 +42,20 @@ func TestUndoingRefundsDoesNotCancelOrdersOfAnotherFile(t *testing.T) {
 		s.shows("points", "1:A=30 2:B=9")
 	})
 }
+
+func TestANewReplacementOfARetractedScoreFailsTheImport(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.withPoints("")
+		s.imports([]string{savedFile(t, refundsHeader+"a1,A,50,points,2026-03-10,\n")}, 0)
+		refund := refundsHeader + "a2,A,30,,,a1\n"
+		s.imports([]string{savedFile(t, refund)}, 0)
+		s.imports([]string{savedFile(t, "targetId\na2\n")}, 0)
+		s.imports([]string{savedFile(t, refund)}, 0, "1 retracted, and not counted")
+		s.imports([]string{savedFile(t, refund+"a3,A,35,,,a1\n")}, 1, "line 3: counts for nothing", "imported: 0, already there: 1", "refused: 1")
+
+		retractsItsOwn := "type,id,userId,amount,occurredAt,replaces,targetId\n" +
+			"score,b1,B,5,2026-03-10,,\nscore,b2,B,4,,b1,\nscore,b3,B,3,,b2,\nscore,b4,B,2,,b3,\nretraction,x,,,,,b4\n"
+		s.imports([]string{savedFile(t, retractsItsOwn), "--set=metric=points"}, 0, "imported: 5")
+		s.shows("points", "")
+	})
+}

@@ -77,7 +77,7 @@ func (c *importCmd) Run(ctx context.Context, h Host) error {
 		Type: c.Type, Map: c.Map, Set: c.Set, IDPrefix: c.IDPrefix, Retract: c.Retract,
 		Encoding: c.Encoding, Sheet: c.Sheet, NoHeader: c.NoHeader,
 		DateOrder: strings.ToLower(c.DateOrder), Decimal: strings.ToLower(c.Decimal), Verbatim: c.Verbatim,
-		NoReferrer: c.NoReferrer, Zone: zone, ZoneStated: c.TimeZone != "", OtherZones: otherZones,
+		NoReferrer: c.NoReferrer, Zone: zone, ZoneStated: c.TimeZone != "", OtherZones: otherZones, LatestMetrics: intake.LatestMetrics,
 		MaxEvents: intake.MaxEvents, MaxBodyBytes: min(intake.MaxBodyBytes, maxImportBodyBytes),
 	}, to, report)
 	report.clear()

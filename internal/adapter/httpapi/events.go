@@ -3,6 +3,7 @@ package httpapi
 import (
 	"fmt"
 	"net/http"
+	"slices"
 
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/wire"
@@ -26,6 +27,9 @@ func (s *server) postEvents(c *call) error {
 	e.count(`,"duplicates":`, result.Duplicates)
 	if result.Retracted > 0 {
 		e.count(`,"retracted":`, result.Retracted)
+	}
+	if len(result.Void) > 0 {
+		each(&e, `,"void":`, result.Void, func(index *int) { e.count("", *index) })
 	}
 	each(&e, `,"rejected":`, result.Rejected, func(r *ingest.Refusal) {
 		e.count(`{"index":`, r.Index)
@@ -52,9 +56,20 @@ func (s *server) ingestInfo(c *call) error {
 	if err != nil {
 		return err
 	}
+	boards, err := s.Full.Query.Definitions()
+	if err != nil {
+		return err
+	}
+	latest := []string{}
+	for _, b := range boards {
+		if b.Formula == board.Latest && !slices.Contains(latest, b.Metric) {
+			latest = append(latest, b.Metric)
+		}
+	}
 	earlier, err := s.Full.Ledger.EarlierZones(c.ctx())
 	return reply(c, http.StatusOK, wire.Intake{
-		TimeZone: daily.TimeZone, EarlierTimeZones: append([]string{}, earlier...), MaxEvents: event.MaxBatch, MaxBodyBytes: maxEventsBody,
+		TimeZone: daily.TimeZone, EarlierTimeZones: append([]string{}, earlier...), LatestMetrics: latest,
+		MaxEvents: event.MaxBatch, MaxBodyBytes: maxEventsBody,
 	}, err)
 }
 
@@ -63,7 +78,7 @@ func (s *server) lookUpEvents(c *call) error {
 	if err != nil {
 		return err
 	}
-	states, position, err := s.Full.Ledger.LookUp(c.ctx(), body)
+	states, supersededBy, position, err := s.Full.Ledger.LookUp(c.ctx(), body)
 	c.position = position
-	return reply(c, http.StatusOK, wire.Findings{Position: int64(position), States: states}, err)
+	return reply(c, http.StatusOK, wire.Findings{Position: int64(position), States: states, SupersededBy: supersededBy}, err)
 }

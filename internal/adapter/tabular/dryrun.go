@@ -25,7 +25,8 @@ type DryRun struct {
 // LookUp asks the real service.
 func (r *DryRun) LookUp(ctx context.Context, events []byte) (wire.Findings, error) {
 	if r.Real == nil {
-		return wire.Findings{States: slices.Repeat([]query.EventState{query.EventUnknown}, len(event.Split(events)))}, nil
+		count := len(event.Split(events))
+		return wire.Findings{States: slices.Repeat([]query.EventState{query.EventUnknown}, count), SupersededBy: make([]string, count)}, nil
 	}
 	return r.Real.LookUp(ctx, events)
 }

@@ -16,9 +16,10 @@ import (
 type sentRow struct {
 	// The event's object is a slice of the batch's array.
 	lineEvent
-	id      string
-	subject subject
-	ownID   bool
+	id                 string
+	subject            subject
+	ownID              bool
+	replaces, retracts string
 }
 
 // subject identifies something that a later row overwrites: a member's profile or
@@ -45,14 +46,25 @@ func subjectOf(s *schema, v *values) subject {
 type duplicates struct {
 	service Service
 	opts    *Options
-	// superseded holds each subject's last row so far, if it was superseded and
-	// has a generated id. A row with its own id is never sent again.
+	// superseded holds each subject's last row so far, if it has a generated id
+	// and another import superseded it. A change from any other source is kept.
 	superseded map[subject]sentRow
 	position   int64
+	// retracted holds the ids that the file itself retracts, and those of their chains.
+	retracted map[string]bool
 }
 
-// review checks a batch that has been sent. It refuses the rows that --retract undid.
+// review checks a batch that has been sent. It refuses the rows that --retract
+// undid, and new replacements of a retracted score.
 func (d *duplicates) review(ctx context.Context, b *batch, receipt *wire.Receipt) error {
+	for _, row := range b.sent {
+		if row.retracts != "" {
+			d.retracted[row.retracts] = true
+		}
+		if row.replaces != "" && (d.retracted[row.replaces] || d.retracted[row.id]) {
+			d.retracted[row.replaces], d.retracted[row.id] = true, true
+		}
+	}
 	// A new row with a time can lose to one above it, since equal times go by id.
 	mayTie := slices.ContainsFunc(b.sent, func(row sentRow) bool { return row.subject.at != "" && !row.ownID })
 	if receipt.Duplicates == 0 && receipt.Retracted == 0 && len(d.superseded) == 0 && !mayTie {
@@ -64,8 +76,24 @@ func (d *duplicates) review(ctx context.Context, b *batch, receipt *wire.Receipt
 	undone, err := d.findUndone(ctx, b.sent)
 	b.refuse(undone)
 	uncount(len(undone), &receipt.Duplicates, &receipt.Accepted)
-	receipt.Retracted = max(0, receipt.Retracted-len(undone))
+	void := d.findVoid(b, receipt.Void)
+	b.refuse(void)
+	receipt.Accepted -= len(void)
+	receipt.Retracted = max(0, receipt.Retracted-len(undone)-len(void))
 	return err
+}
+
+// findVoid returns the new replacements that count for nothing, unless the file
+// itself retracts them or they are refused already.
+func (d *duplicates) findVoid(b *batch, indexes []int) (void []Refusal) {
+	for i, row := range b.sent {
+		_, isVoid := slices.BinarySearch(indexes, i)
+		if isVoid && row.replaces != "" && !d.retracted[row.id] && !slices.ContainsFunc(b.refusals, func(r Refusal) bool { return r.Line == row.line }) {
+			void = append(void, Refusal{Line: row.line, Message: "counts for nothing, because the score that it replaces was retracted, which is final; " +
+				"to count it, import it with a new id and without replaces"})
+		}
+	}
+	return void
 }
 
 // uncount subtracts rows from the counts, from duplicates first: a receipt does
@@ -91,7 +119,7 @@ func (d *duplicates) findSuperseded(ctx context.Context, sent []sentRow) error {
 	d.position = max(d.position, found.Position)
 	for i, row := range rows {
 		switch state := found.States[i]; {
-		case state == query.EventSuperseded && !row.ownID:
+		case state == query.EventSuperseded && !row.ownID && (row.subject.kind == event.Referral || generatedID.MatchString(found.SupersededBy[i])):
 			row.object = slices.Clone(row.object)
 			d.superseded[row.subject] = row
 		case state != query.EventUnknown:
@@ -122,20 +150,13 @@ func (d *duplicates) findUndone(ctx context.Context, sent []sentRow) (undone []R
 	return undone, nil
 }
 
-// restate sends the superseded rows again, as new events, once the whole file
-// has been sent. The service refuses a referral whose member has been moved.
-func (d *duplicates) restate(ctx context.Context, delivered func(wire.Receipt, []Refusal)) error {
-	var events []lineEvent
+// restatements returns the superseded rows as new events, to send after the whole
+// file. The service refuses a referral whose member has been moved.
+func (d *duplicates) restatements() (events []lineEvent) {
 	for _, row := range slices.SortedFunc(maps.Values(d.superseded), func(a, b sentRow) int { return a.line - b.line }) {
 		events = append(events, lineEvent{row.line, withID(row, restatementID(row.id, d.position))})
 	}
-	return inRequests(d.opts, events, func(request *array) error {
-		receipt, refusals, err := request.send(ctx, d.service)
-		if err == nil {
-			delivered(receipt, refusals)
-		}
-		return err
-	})
+	return events
 }
 
 // withID relies on encode writing the id first.

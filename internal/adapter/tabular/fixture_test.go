@@ -64,7 +64,7 @@ func (l *ledger) LookUp(_ context.Context, body []byte) (found wire.Findings, er
 		if _, seen := l.digests[c.ID]; seen {
 			state = query.EventStored
 		}
-		found.States = append(found.States, state)
+		found.States, found.SupersededBy = append(found.States, state), append(found.SupersededBy, "")
 	}
 	return found, err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"strconv"
 
 	"leaderboard/internal/domain/event"
@@ -14,6 +15,9 @@ import (
 // every file imported so far would count a second time when imported again.
 
 const hashBytes = 12
+
+// generatedID matches the ids of idGenerator, with any prefix, and of restatementID.
+var generatedID = regexp.MustCompile(`[0-9a-f]{24}-\d+$|^~\d{19}-[0-9a-f]{24}$`)
 
 // idGenerator makes ids for rows that have none.
 type idGenerator struct {

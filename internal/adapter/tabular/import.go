@@ -55,9 +55,11 @@ type Options struct {
 	// earlier import may have read the same file.
 	ZoneStated bool
 	OtherZones []*time.Location
+	// LatestMetrics are those for which the order of scores with one time matters.
+	LatestMetrics []string
 }
 
-// Watcher follows an import. Its calls come one at a time, in file order.
+// Watcher follows an import. Its calls come one at a time.
 type Watcher interface {
 	// Started describes which column supplies which field. size is the Offset at
 	// which the file ends, or 0 if that is unknown.
@@ -140,11 +142,12 @@ func sendRows(ctx context.Context, c *converter, to Service, watcher Watcher) (t
 	for range batches {
 		free <- &batch{}
 	}
-	repeats := duplicates{service: to, opts: c.opts, superseded: map[subject]sentRow{}}
+	repeats := duplicates{service: to, opts: c.opts, superseded: map[subject]sentRow{}, retracted: map[string]bool{}}
+	rows := &reader{converter: c, service: to, free: free, ready: ready, ties: newTies(c.opts)}
 	var reading supervise.Group
 	reading.Go(func() error {
 		defer close(ready)
-		return (&reader{converter: c, service: to, free: free, ready: ready}).run(ctx)
+		return rows.run(ctx)
 	})
 	for b := range ready {
 		if err != nil {
@@ -172,11 +175,17 @@ func sendRows(ctx context.Context, c *converter, to Service, watcher Watcher) (t
 	if err := cmp.Or(err, reading.Wait()); err != nil {
 		return total, err
 	}
-	err = repeats.restate(ctx, func(receipt wire.Receipt, refusals []Refusal) {
+	again, err := rows.ties.restatements(ctx, to)
+	if err != nil {
+		return total, err
+	}
+	err = inRequests(c.opts, append(again, repeats.restatements()...), func(request *array) error {
+		receipt, refusals, err := request.send(ctx, to)
 		uncount(receipt.Accepted+len(refusals), &total.Duplicates, &total.Accepted)
 		total.Accepted += receipt.Accepted
 		total.Refused += len(refusals)
 		watcher.Delivered(refusals, total)
+		return err
 	})
 	return total, err
 }

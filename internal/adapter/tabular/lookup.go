@@ -32,13 +32,13 @@ func inRequests(opts *Options, events []lineEvent, use func(*array) error) error
 func lookUp(ctx context.Context, service Service, opts *Options, events []lineEvent) (all wire.Findings, err error) {
 	err = inRequests(opts, events, func(request *array) error {
 		found, err := service.LookUp(ctx, append(request.json, ']'))
-		if err == nil && len(found.States) != len(request.lines) {
+		if err == nil && (len(found.States) != len(request.lines) || len(found.SupersededBy) != len(request.lines)) {
 			err = errIncompleteReply
 		}
 		if err != nil {
 			return fmt.Errorf("looking up the rows from line %d: %w", request.lines[0], err)
 		}
-		all = wire.Findings{Position: found.Position, States: append(all.States, found.States...)}
+		all.Position, all.States, all.SupersededBy = found.Position, append(all.States, found.States...), append(all.SupersededBy, found.SupersededBy...)
 		return nil
 	})
 	return all, err

@@ -24,6 +24,7 @@ type reader struct {
 	batch *batch
 	// bytes is the size of the largest request that batch will make.
 	bytes          int
+	ties           *ties
 	ids            idGenerator
 	object         jx.Writer
 	offset         int64
@@ -119,7 +120,8 @@ func (r *reader) add(ctx context.Context, e *rowEvent) error {
 	case !r.opts.Retract:
 		b.events.add(e.line, object)
 		inArray := b.events.json[len(b.events.json)-len(object):]
-		b.sent = append(b.sent, sentRow{lineEvent{e.line, inArray}, e.values[id], subjectOf(e.schema, &e.values), e.ownID})
+		b.sent = append(b.sent, sentRow{lineEvent{e.line, inArray}, e.values[id], subjectOf(e.schema, &e.values), e.ownID, e.values[replaces], e.values[targetID]})
+		r.ties.add(e)
 	case e.ownID && e.values[replaces] == "":
 		b.targets = append(b.targets, target{e.line, e.values[id], len(b.ownerChecks.lines)})
 		b.ownerChecks.add(e.line, object)

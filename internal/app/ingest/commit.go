@@ -143,6 +143,9 @@ func (s *Service) admit(state *projection.Snapshot, known map[string]community.K
 				result.Duplicates++
 			default:
 				result.Accepted++
+				if outcome.Retracted {
+					result.Void = append(result.Void, i)
+				}
 			}
 			if outcome.Retracted {
 				result.Retracted++

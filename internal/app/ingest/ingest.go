@@ -33,7 +33,9 @@ type Result struct {
 	Accepted, Duplicates int
 	// Retracted counts those of them that a retraction has cancelled.
 	Retracted int
-	Rejected  []Refusal
+	// Void holds the indexes of the accepted ones among those.
+	Void     []int
+	Rejected []Refusal
 
 	like likeResult
 }

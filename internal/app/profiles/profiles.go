@@ -119,14 +119,14 @@ func (s *Service) due(among []event.MemberID, now time.Time) (ids []event.Member
 	err = s.Projector.Read(func(state *projection.Snapshot) error {
 		for _, id := range among {
 			m := state.Find(id)
-			at, stated := state.ProfiledAt(m)
+			at, eventID := state.ProfiledAt(m)
 			askedAt, asked := s.asked[id]
 			switch {
 			case state.IsHidden(m) || state.IsErased(m):
-			case stated && (asked || now.Sub(at.Time()) < s.MaxAge):
+			case eventID != "" && (asked || now.Sub(at.Time()) < s.MaxAge):
 			case asked && now.Sub(askedAt) < askAgainAfter:
 			default:
-				ids, holding[id] = append(ids, id), held{state.Card(m), at, stated}
+				ids, holding[id] = append(ids, id), held{state.Card(m), at, eventID != ""}
 			}
 		}
 		return nil

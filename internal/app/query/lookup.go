@@ -22,11 +22,12 @@ const (
 	EventSuperseded EventState = "superseded"
 )
 
-// LookUp gives the state of each event in a JSON body, and stores nothing.
-func (l *Ledger) LookUp(ctx context.Context, body []byte) (states []EventState, position event.Position, err error) {
+// LookUp gives the state of each event in a JSON body, and the id that supersedes
+// it, if any. It stores nothing.
+func (l *Ledger) LookUp(ctx context.Context, body []byte) (states []EventState, supersededBy []string, position event.Position, err error) {
 	batch, err := event.DecodeBatch(body, l.Now())
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, 0, err
 	}
 	var ids []string
 	for i := range batch {
@@ -36,18 +37,21 @@ func (l *Ledger) LookUp(ctx context.Context, body []byte) (states []EventState, 
 	}
 	known, err := l.Log.Known(ctx, ids, nil)
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, 0, err
 	}
-	states = make([]EventState, len(batch))
+	states, supersededBy = make([]EventState, len(batch)), make([]string, len(batch))
 	err = l.Projector.Read(func(state *projection.Snapshot) error {
 		position = state.Position()
 		for i := range batch {
 			e := &batch[i].Event
-			switch found := known[e.ID]; {
-			case batch[i].Refusal != nil || !found.Logged || found.Digest != e.Digest:
+			found := known[e.ID]
+			if batch[i].Refusal != nil || !found.Logged || found.Digest != e.Digest {
 				states[i] = EventUnknown
-			case contradicts(state, &batch[i]):
-				states[i] = EventSuperseded
+				continue
+			}
+			switch holding, differs := contradicts(state, &batch[i]); {
+			case differs:
+				states[i], supersededBy[i] = EventSuperseded, holding
 			case found.CancelledBy != nil && e.Retractable():
 				states[i] = EventRetracted
 			default:
@@ -56,24 +60,24 @@ func (l *Ledger) LookUp(ctx context.Context, body []byte) (states []EventState, 
 		}
 		return nil
 	})
-	return states, position, err
+	return states, supersededBy, position, err
 }
 
-// contradicts reports whether c says other than what holds. An event with a time
-// is only history once a later one has come, and contradicts none but its equals.
-func contradicts(state *projection.Snapshot, c *event.Candidate) bool {
+// contradicts returns the event that holds, and whether c says otherwise. An event with
+// a time is only history once a later one has come, and contradicts none but its equals.
+func contradicts(state *projection.Snapshot, c *event.Candidate) (eventID string, differs bool) {
 	m, other := state.Find(c.User), state.Find(c.Other)
 	switch c.Kind {
 	case event.Profile:
-		at, stated := state.ProfiledAt(m)
-		return stated && !state.IsErased(m) && (c.TimeSource != event.Stated || c.At == at) && state.Card(m) != *c.Card
+		at, id := state.ProfiledAt(m)
+		return id, id != "" && !state.IsErased(m) && (c.TimeSource != event.Stated || c.At == at) && state.Card(m) != *c.Card
 	case event.Friendship:
-		linked, at := state.Friendship(m, other)
-		return (c.TimeSource != event.Stated || c.At == at) && linked != c.On
+		linked, at, id := state.Friendship(m, other)
+		return id, (c.TimeSource != event.Stated || c.At == at) && linked != c.On
 	case event.Referral:
-		referrer, _ := state.Referral(m)
-		return c.TimeSource != event.Stated && referrer != 0 && referrer != other
+		referrer, id := state.Referral(m)
+		return id, c.TimeSource != event.Stated && referrer != 0 && referrer != other
 	default:
-		return false
+		return "", false
 	}
 }

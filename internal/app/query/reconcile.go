@@ -63,7 +63,7 @@ func (l *Ledger) Member(id event.MemberID) (Member, error) {
 		}
 		referrer, eventID := state.Referral(m)
 		found := Member{ID: id, Referrer: state.ID(referrer), ReferralEventID: eventID, Hidden: state.IsHidden(m), Erased: state.IsErased(m)}
-		if at, stated := state.ProfiledAt(m); stated {
+		if at, eventID := state.ProfiledAt(m); eventID != "" {
 			found.Card, found.ProfiledAt = new(state.Card(m)), at.Time()
 		}
 		return found, nil

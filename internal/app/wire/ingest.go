@@ -7,8 +7,10 @@ type Receipt struct {
 	Accepted   int `json:"accepted"`
 	Duplicates int `json:"duplicates"`
 	// Retracted counts the accepted and duplicate events that a retraction has cancelled.
-	Retracted int         `json:"retracted"`
-	Rejected  []Rejection `json:"rejected"`
+	Retracted int `json:"retracted"`
+	// Void holds the indexes of the accepted ones among those.
+	Void     []int       `json:"void"`
+	Rejected []Rejection `json:"rejected"`
 }
 
 // Rejection explains why the event at Index of a batch was not stored.
@@ -22,6 +24,8 @@ type Rejection struct {
 type Findings struct {
 	Position int64              `json:"position"`
 	States   []query.EventState `json:"states"`
+	// SupersededBy holds, for each superseded event, the id of the one that holds instead.
+	SupersededBy []string `json:"supersededBy"`
 }
 
 // Intake is what a sender needs to know before its first batch.
@@ -30,6 +34,8 @@ type Intake struct {
 	TimeZone string `json:"timeZone"`
 	// EarlierTimeZones are the other zones that it has had.
 	EarlierTimeZones []string `json:"earlierTimeZones"`
-	MaxEvents        int      `json:"maxEvents"`
-	MaxBodyBytes     int      `json:"maxBodyBytes"`
+	// LatestMetrics are the metrics that a board ranks by the latest score.
+	LatestMetrics []string `json:"latestMetrics"`
+	MaxEvents     int      `json:"maxEvents"`
+	MaxBodyBytes  int      `json:"maxBodyBytes"`
 }

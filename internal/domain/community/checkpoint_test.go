@@ -175,7 +175,7 @@ func TestASnapshotGivesTheSameCheckpointAfterTheStateHasMovedOn(t *testing.T) {
 	describe := func(s *community.State) string {
 		ann, bo := s.Find("ann"), s.Find("bo")
 		referrer, _ := s.Referral(bo)
-		linked, _ := s.Friendship(bo, ann)
+		linked, _, _ := s.Friendship(bo, ann)
 		return fmt.Sprintln(s.Find("new") != 0, s.ID(referrer), s.Card(bo).Nickname, linked, len(s.Likes("team", "2026-03-11").Of(ann)), s.IsErased(s.Find("cy")), len(s.Plans()))
 	}
 	for state, want := range map[*community.State]string{

@@ -61,8 +61,8 @@ func (s *State) Directory() *member.Directory { return &s.members }
 // Card returns a member's card, which is empty when they have no profile.
 func (s *State) Card(m member.Number) event.Card { return s.profiles.Card(m) }
 
-// ProfiledAt returns the time of a member's profile, if they have one.
-func (s *State) ProfiledAt(m member.Number) (at event.Instant, stated bool) {
+// ProfiledAt returns the time and event of a member's profile. The id is empty if they have none.
+func (s *State) ProfiledAt(m member.Number) (at event.Instant, eventID string) {
 	return s.profiles.StatedAt(m)
 }
 
@@ -78,7 +78,7 @@ func (s *State) Referral(m member.Number) (referrer member.Number, eventID strin
 func (s *State) Friends(m member.Number) iter.Seq[member.Number] { return s.friends.Of(m) }
 
 // Friendship returns the latest statement about a pair.
-func (s *State) Friendship(a, b member.Number) (linked bool, at event.Instant) {
+func (s *State) Friendship(a, b member.Number) (linked bool, at event.Instant, eventID string) {
 	return s.friends.Between(a, b)
 }
 

@@ -54,16 +54,16 @@ func (f *Friends) Set(a, b Number, at event.Instant, id string, linked bool) {
 }
 
 // Between returns the latest statement about a pair.
-func (f *Friends) Between(a, b Number) (linked bool, at event.Instant) {
+func (f *Friends) Between(a, b Number) (linked bool, at event.Instant, eventID string) {
 	for n := f.newest.Get(a); n != 0; {
 		l := f.links.Get(n)
 		side := slices.Index(l.pair[:], a)
 		if l.pair[1-side] == b {
-			return l.linked, l.at
+			return l.linked, l.at, f.eventIDs.Get(n)
 		}
 		n = l.older[side]
 	}
-	return false, 0
+	return false, 0, ""
 }
 
 // Of yields m's friends.

@@ -29,13 +29,8 @@ func (p *Profiles) Card(m Number) event.Card {
 // Prefetch makes the cards of a Batch of members quick to read next.
 func (p *Profiles) Prefetch(members []Number) { p.records.prefetch(members) }
 
-// StatedAt returns the time of m's profile, if they have one.
-func (p *Profiles) StatedAt(m Number) (at event.Instant, stated bool) {
-	at, id := p.statement(m)
-	return at, id != ""
-}
-
-func (p *Profiles) statement(m Number) (at event.Instant, id string) {
+// StatedAt returns the time and event of m's profile. The id is empty if they have none.
+func (p *Profiles) StatedAt(m Number) (at event.Instant, eventID string) {
 	r := pack.NewReader(p.records.Get(m))
 	event.ReadCard(r)
 	return event.Instant(r.Int()), r.Text()
@@ -46,7 +41,7 @@ func (p *Profiles) Members() iter.Seq[Number] { return p.records.spans.Members()
 
 // Set takes a profile event, unless a later one is already held.
 func (p *Profiles) Set(m Number, e *event.Event) {
-	if at, id := p.statement(m); id != "" && !supersedes(e.At, e.ID, at, id) {
+	if at, id := p.StatedAt(m); id != "" && !supersedes(e.At, e.ID, at, id) {
 		return
 	}
 	w := pack.Writer{Bytes: make([]byte, 0, 192)}
