@@ -19,7 +19,7 @@ func (s *server) importsAdding(args []string, entries int) {
 	s.t.Helper()
 	before := s.logLength()
 	s.imports(args, 0)
-	same(s.t, "entries added", int(s.logLength()-before), entries)
+	same(s.t, "entries added", s.logLength()-before, entries)
 }
 
 func TestTheLowestOfAMembersScoresForOneDayIsTheLatest(t *testing.T) {

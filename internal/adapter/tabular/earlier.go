@@ -59,8 +59,8 @@ func (c *converter) checkAmounts(ctx context.Context, service Service) error {
 		c.misreads = true
 		return nil
 	}
-	return fmt.Errorf("an earlier version imported this file and misread the decimal point in the amount of line %d; "+
-		"undo that import with --retract, then import the file with a new --id-prefix", line)
+	return errors.New("an earlier version imported this file and misread the decimal point in such amounts; " +
+		"undo that import with --retract, then import the file with a new --id-prefix")
 }
 
 // comparison asks the service for the rows that two converters read differently.
