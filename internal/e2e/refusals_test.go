@@ -185,7 +185,7 @@ func TestABoardThatMakesNoSenseIsRefusedWithTheReason(t *testing.T) {
 	const day, rolling, season = `"formula":"sum","window":"day",`, `"formula":"sum","window":"rolling",`, `"formula":"sum","window":"season",`
 	for fields, field := range map[string]string{
 		`"formula":"median","window":"day"`:                 "formula",
-		`"formula":"sum","window":"decade"`:                   "window",
+		`"formula":"sum","window":"decade"`:                 "window",
 		`"formula":"team","window":"day","metric":"points"`: "metric",
 		`"formula":"team","window":"day","ties":"earliest"`: "ties",
 

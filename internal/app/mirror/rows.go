@@ -37,7 +37,7 @@ func encodeDetails(e *ranking.Entry) string {
 		return ""
 	}
 	var w pack.Writer
-	e.Figures.Write(&w)
+	e.Write(&w)
 	w.Int(int64(e.Likes))
 	return string(w.Bytes)
 }

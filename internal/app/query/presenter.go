@@ -29,7 +29,8 @@ type Presenter struct {
 // viewer is trusted. The ref is the same for everyone.
 func (p *Presenter) Entry(e *ranking.Entry) Entry {
 	id := string(e.UserID)
-	shown, masked := Entry{Entry: *e, Ref: id}, ""
+	shown := Entry{Entry: *e, Ref: id}
+	var masked string
 	if p.Trusted || p.ID == e.UserID {
 		masked = member.MaskID(id)
 	} else {

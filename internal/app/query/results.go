@@ -61,7 +61,7 @@ func (s *Standing) TopPercent() int {
 	if s.Rank == 0 {
 		return 0
 	}
-	return (100*s.Rank + s.Heading.Total - 1) / s.Heading.Total
+	return (100*s.Rank + s.Total - 1) / s.Total
 }
 
 // Summary describes a board to the public.
