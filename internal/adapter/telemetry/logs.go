@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.opentelemetry.io/otel/trace"
@@ -47,11 +48,19 @@ func NewLogger(out io.Writer, level slog.Level) *slog.Logger {
 		return withoutCredentials(a)
 	}
 	lines := slog.NewJSONHandler(out, &slog.HandlerOptions{Level: level, ReplaceAttr: rename})
-	return slog.New(nested{lines.WithAttrs([]slog.Attr{slog.String("service", Service)})})
+	return slog.New(nested{Handler: lines.WithAttrs([]slog.Attr{slog.String("service", Service)})})
 }
 
 // nested moves a record's attributes under context, except its trace id.
-type nested struct{ slog.Handler }
+type nested struct {
+	slog.Handler
+	// attrs come from Logger.With, and are treated as each record's own.
+	attrs []slog.Attr
+}
+
+func (h nested) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return nested{h.Handler, slices.Concat(h.attrs, attrs)}
+}
 
 // Enabled lets every warning reach Handle, since it may turn out to be an error.
 func (h nested) Enabled(ctx context.Context, level slog.Level) bool {
@@ -60,18 +69,19 @@ func (h nested) Enabled(ctx context.Context, level slog.Level) bool {
 
 // levelOf raises a failed database statement to an error. Workers log it as a
 // warning, like an outage, but it will not go away without an operator.
-func levelOf(r slog.Record) slog.Level {
-	for a := range r.Attrs {
+func levelOf(stated slog.Level, attrs []slog.Attr) slog.Level {
+	for _, a := range attrs {
 		err, _ := a.Value.Any().(error)
 		if errors.Is(err, store.ErrStatementFailed) {
 			return slog.LevelError
 		}
 	}
-	return r.Level
+	return stated
 }
 
 func (h nested) Handle(ctx context.Context, r slog.Record) error {
-	r.Level = levelOf(r)
+	attrs := slices.AppendSeq(slices.Clone(h.attrs), r.Attrs)
+	r.Level = levelOf(r.Level, attrs)
 	if !h.Handler.Enabled(ctx, r.Level) {
 		return nil
 	}
@@ -79,7 +89,7 @@ func (h nested) Handle(ctx context.Context, r slog.Record) error {
 	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
 		traceID.Value = slog.StringValue(span.TraceID().String())
 	}
-	for a := range r.Attrs {
+	for _, a := range attrs {
 		if a.Key == traceID.Key {
 			traceID = a
 		} else {

@@ -152,7 +152,8 @@ func (p *cachePart) add(key cacheKey, added *cached) {
 		total += held.bytes
 	}
 	for total > p.maxBytes && p.periods.Len() > 1 {
-		if _, oldest, ok := p.periods.RemoveOldest(); ok {
+		_, oldest, ok := p.periods.RemoveOldest()
+		if ok {
 			total -= oldest.bytes
 		}
 	}

@@ -84,20 +84,20 @@ func (p *Publisher) publish(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		d, err := p.prepare(ctx, old)
+		pub, err := p.prepare(ctx, old)
 		if err != nil {
 			return err
 		}
-		tracked, err := p.copy.Track(ctx, install, d.next.rowSets())
+		tracked, err := p.copy.Track(ctx, install, pub.next.rowSets())
 		if err != nil {
 			return err
 		}
-		if err := p.send(ctx, install, d); err != nil {
-			_ = p.copy.Drop(ctx, install, without(d.next.rowSets(), old.rowSets())) // else the next turn does
+		if err := p.send(ctx, install, pub); err != nil {
+			_ = p.copy.Drop(ctx, install, without(pub.next.rowSets(), old.rowSets())) // if this fails, the next publication drops them
 			return err
 		}
-		p.since = d.next.Mark.Position
-		return p.copy.Drop(ctx, install, without(append(tracked, old.rowSets()...), d.next.rowSets()))
+		p.since = pub.next.Mark.Position
+		return p.copy.Drop(ctx, install, without(append(tracked, old.rowSets()...), pub.next.rowSets()))
 	})
 }
 
@@ -109,24 +109,24 @@ func (p *Publisher) prepare(ctx context.Context, old *manifest) (*publication, e
 	}
 	// Taking the changes forgets them, so after a failure nothing is known.
 	p.since = 0
-	d := &publication{old: old, shards: p.copy.Shards(), reusable: reusable}
+	pub := &publication{old: old, shards: p.copy.Shards(), reusable: reusable}
 	var changes *projection.Changes
 	boards, err := p.boards.Current(ctx, func() (_ *projection.Snapshot, err error) {
-		again := d.state != nil
-		d.state, changes, err = p.projector.SnapshotWithChanges()
+		again := pub.state != nil
+		pub.state, changes, err = p.projector.SnapshotWithChanges()
 		if changes == nil || again {
-			changes, d.reusable = new(projection.Changes), nil
+			changes, pub.reusable = new(projection.Changes), nil
 		}
-		return d.state, err
+		return pub.state, err
 	})
 	if err != nil {
 		return nil, err
 	}
 	before := p.versions
 	p.versions = map[board.Slug]history.Version{}
-	return d, d.plan(boards, changes, func(b query.Current) *ranking.Changed {
+	return pub, pub.plan(boards, changes, func(b query.Current) *ranking.Changed {
 		changed, version := new(ranking.Changed), b.Version
-		if d.state.Live(projection.Target{Plan: b.Plan, Period: b.Heading.Period.Period}) == b.Ranking {
+		if pub.state.Live(projection.Target{Plan: b.Plan, Period: b.Heading.Period.Period}) == b.Ranking {
 			changed, version = changes.Rankings[b.Ranking], history.Version{}
 		}
 		p.versions[b.Plan.Slug] = version
@@ -158,9 +158,9 @@ func (p *Publisher) reusable(ctx context.Context, old *manifest) (map[string]Row
 
 // send writes new generations first, since no reader sees those. Readers then
 // have to wait only from the first change in place until the manifest follows.
-func (p *Publisher) send(ctx context.Context, install Install, d *publication) error {
-	slices.SortStableFunc(d.updates, func(a, b update) int { return int(min(a.rowSet.Version, 1) - min(b.rowSet.Version, 1)) })
-	for _, u := range d.updates {
+func (p *Publisher) send(ctx context.Context, install Install, pub *publication) error {
+	slices.SortStableFunc(pub.updates, func(a, b update) int { return int(min(a.rowSet.Version, 1) - min(b.rowSet.Version, 1)) })
+	for _, u := range pub.updates {
 		rows := make([]Row, 0, min(u.count, roundSize))
 		for from := 0; from < u.count || u.rowSet.Version == 0; from += roundSize {
 			rows = rows[:0]
@@ -174,10 +174,10 @@ func (p *Publisher) send(ctx context.Context, install Install, d *publication) e
 		}
 	}
 	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(d.next); err != nil {
+	if err := gob.NewEncoder(&encoded).Encode(pub.next); err != nil {
 		return err
 	}
-	return p.copy.Announce(ctx, install, d.old.serial, 1+rand.Int64N(1<<62), encoded.Bytes())
+	return p.copy.Announce(ctx, install, pub.old.serial, 1+rand.Int64N(1<<62), encoded.Bytes())
 }
 
 func without(rowSets, others []RowSet) []RowSet {

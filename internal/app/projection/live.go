@@ -107,7 +107,8 @@ func (p *Projector) EnsureSplit(ctx context.Context, of Target, by ranking.Parti
 		}
 		err := supervise.Do(func() { earlier = earlier.SplitBy(by, roster.Places) })
 		s.locked(func() {
-			if changed := w.StopTracking(by.Name()); changed != nil && err == nil && s.writer(of) == w {
+			changed := w.StopTracking(by.Name())
+			if changed != nil && err == nil && s.writer(of) == w {
 				w.AdoptSplit(by, earlier, changed)
 			}
 		})

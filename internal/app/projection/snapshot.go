@@ -130,7 +130,8 @@ func (p *Projector) SnapshotWithChanges() (snapshot *Snapshot, changes *Changes,
 		s.changes = &Changes{Rankings: map[*ranking.LeaderboardRanking]*ranking.Changed{}}
 		for slug, live := range s.live {
 			for i, w := range live {
-				if changed := w.StopTracking("copy"); changes != nil {
+				changed := w.StopTracking("copy")
+				if changes != nil {
 					changes.Rankings[snapshot.live[slug][i].LeaderboardRanking] = changed
 				}
 				w.StartTracking("copy")

@@ -64,11 +64,13 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 			w.noteMove(m, from, journal)
 		}
 	case event.Score, event.Pulled:
-		if m := w.members.Enrol(e.User); !e.Void {
+		m := w.members.Enrol(e.User)
+		if !e.Void {
 			w.count(e, m, 1, journal)
 		}
 	case event.Profile:
-		if m := w.members.Enrol(e.User); e.Card != nil {
+		m := w.members.Enrol(e.User)
+		if e.Card != nil {
 			w.profiles.Set(m, e)
 			journal.Reprofiled = append(journal.Reprofiled, m)
 		}

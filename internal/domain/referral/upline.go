@@ -30,7 +30,8 @@ func (t *Tree) Upline() *Upline { return &Upline{tree: t} }
 func (u *Upline) Include(m member.Number) int {
 	first, above := len(u.Steps), int32(-1)
 	for ; m != 0; m = u.tree.Referrer(m) {
-		if above = u.places.Get(m) - 1; above >= 0 {
+		above = u.places.Get(m) - 1
+		if above >= 0 {
 			break
 		}
 		u.Steps = append(u.Steps, Step{Member: m})
