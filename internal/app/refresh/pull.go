@@ -72,6 +72,10 @@ func (p *pass) pull(ctx context.Context, target projection.Target) error {
 		return nil
 	}
 	rows, err := p.fetch(ctx, target)
+	// A fetch can be slow, and what was logged meanwhile belongs in this pass.
+	if err := p.takeSnapshot(); err != nil {
+		return err
+	}
 	if err != nil {
 		return pullError{err, fault.New(fault.Unavailable, "pull_failed", fmt.Sprintf(
 			"the referral service's figures for %s %s were not fetched, and the last good ones stand: %v", target.Plan.Slug, target.Period.Key, err))}
