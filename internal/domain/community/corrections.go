@@ -92,9 +92,13 @@ type effect struct {
 }
 
 // restated returns the standing replacement under e's metric, if it had assumed
-// another, or nil. It has the same id, and undoes its earlier self.
+// one, or nil. It has the same id, and undoes its earlier self.
 func (f effect) restated(e *event.Event) *event.Event {
-	if len(f.standing) != 1 || !f.standing[0].MetricAssumed || e.MetricAssumed || f.standing[0].Metric == e.Metric {
+	if len(f.standing) != 1 || !f.standing[0].MetricAssumed || e.MetricAssumed {
+		return nil
+	}
+	// A right assumption needs no entry, unless e's own target could still come and change it.
+	if f.standing[0].Metric == e.Metric && e.Target == "" {
 		return nil
 	}
 	again := *f.standing[0]

@@ -94,7 +94,7 @@ type Event struct {
 	// Undated marks an event whose At is its time of receipt.
 	Undated bool
 	// MetricAssumed marks a replacement that gave no metric, and came before the
-	// event that would tell. If that one has another metric, it is logged again.
+	// event that would tell. It may be logged again once that one has come.
 	MetricAssumed bool
 	At            Instant
 	// Digest identifies the content as it was sent. The log's index keeps it;

@@ -63,7 +63,7 @@ func (l *Log) Add(e Event) Outcome {
 	if e.Type != "score" || assumed || !slices.ContainsFunc(l.Events, func(other Event) bool { return other.Replaces == e.ID }) {
 		return Accepted
 	}
-	if live := l.standingIn(e.ID); live != nil && l.assumed[live.ID] && cmp.Or(live.Metric, "planting") != cmp.Or(e.Metric, "planting") {
+	if live := l.standingIn(e.ID); live != nil && l.assumed[live.ID] && (e.Replaces != "" || cmp.Or(live.Metric, "planting") != cmp.Or(e.Metric, "planting")) {
 		live.Metric, l.assumed[live.ID] = e.Metric, false
 	}
 	return Accepted
