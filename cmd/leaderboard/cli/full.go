@@ -12,6 +12,7 @@ import (
 	"leaderboard/internal/app/admin"
 	"leaderboard/internal/app/history"
 	"leaderboard/internal/app/ingest"
+	"leaderboard/internal/app/memberindex"
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/refresh"
@@ -51,9 +52,10 @@ func (in *instance) assembleFull() (err error) {
 	}
 
 	past := history.New(projector, tables.Log, tables.Rankings, c.revisions, in.metrics.Tier("memory"))
+	members := &memberindex.Index{Log: tables.Log, Stored: in.db, Leases: tables.Leases}
 	full := &httpapi.Full{
 		Query:  &query.Service{Projector: projector, History: past, Stored: tables.Rankings, Now: in.Now},
-		Ledger: &query.Ledger{Projector: projector, Log: tables.Log, Audit: tables.Audit, Now: in.Now},
+		Ledger: &query.Ledger{Projector: projector, Log: tables.Log, Members: members, Audit: tables.Audit, Now: in.Now},
 		Status: &query.Status{Projector: projector, Rejected: tables.Rejected, Cursors: tables.Cursors, Outbox: tables.Outbox, Now: in.Now},
 		Ingest: c.ingest, Refresh: c.refresh,
 		Admin:       &admin.Service{Projector: c.projector, Accounts: tables.Accounts, Database: in.db, Now: in.Now, SyncCaches: c.refresh.Mirror},
@@ -75,6 +77,10 @@ func (in *instance) assembleFull() (err error) {
 	})
 	in.whenReady(c.warnOfIgnoredZone)
 	in.run(c.ingest.Run)
+	in.whenReady(func(ctx context.Context) error {
+		members.Run(ctx, projector.Position, in.log)
+		return nil
+	})
 	in.whenReady(func(ctx context.Context) error {
 		preloader.Tick(ctx)
 		debug.FreeOSMemory() // what reading the log needed

@@ -10,7 +10,7 @@ import (
 )
 
 // list is values as a JSON array, the parameter for dialect.listed.
-func list[T ~string | int64](values []T) string {
+func list[T ~string | ~int64](values []T) string {
 	encoded, _ := json.Marshal(append([]T{}, values...)) // cannot fail
 	return string(encoded)
 }

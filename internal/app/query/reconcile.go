@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"leaderboard/internal/app/memberindex"
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/community"
@@ -15,6 +16,7 @@ import (
 type Ledger struct {
 	Projector *projection.Projector
 	Log       LogReader
+	Members   *memberindex.Index
 	Audit     store.Audit
 	Now       func() time.Time
 }
@@ -22,6 +24,7 @@ type Ledger struct {
 // LogReader is the reading half of store.Log.
 type LogReader interface {
 	projection.Scanner
+	store.LogLookup
 	After(ctx context.Context, mark store.Mark, limit int) ([]store.Chunk, error)
 	Known(ctx context.Context, ids, targets []string) (map[string]community.Known, error)
 	Unmatched(ctx context.Context, page store.Page) ([]store.Unmatched, int, error)

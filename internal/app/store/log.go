@@ -20,6 +20,9 @@ type Chunk struct {
 	Data string
 }
 
+// First is the position of the first of the chunk's entries, given their number.
+func (c Chunk) First(entries int) event.Position { return c.End.Position - event.Position(entries) + 1 }
+
 // Range selects the chunks that overlap the positions First to Last, and that
 // change a score at a time in [From, To).
 type Range struct {
@@ -35,6 +38,7 @@ type Unmatched struct {
 
 // Log is the event log, and its index by event id.
 type Log interface {
+	LogLookup
 	// After returns the next chunks, up to limit. It fails with ErrDiverged
 	// when the log does not hold mark.
 	After(ctx context.Context, mark Mark, limit int) ([]Chunk, error)

@@ -1,0 +1,15 @@
+-- +goose Up
+
+-- Which rows of the log concern which members. The service fills it in behind
+-- the writes, a segment of the log at a time. A segment ends at the log row with
+-- that last_position and stamp, and is split into buckets by a hash of the member.
+CREATE TABLE member_index (
+    bucket         bigint NOT NULL,
+    first_position bigint NOT NULL,
+    last_position  bigint NOT NULL,
+    stamp          bigint NOT NULL,
+    body           bytea  NOT NULL,
+    PRIMARY KEY (bucket, first_position)
+);
+ALTER TABLE member_index ALTER body SET STORAGE EXTERNAL;
+CREATE INDEX member_index_segments ON member_index (first_position);
