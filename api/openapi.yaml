@@ -417,18 +417,21 @@ paths:
       summary: Every real entry, from one state
       x-access: read
       parameters:
-        - {name: format, in: query, schema: {type: string, enum: [ndjson, csv], default: ndjson}}
+        - {name: format, in: query, schema: {type: string, enum: [ndjson, csv, xlsx], default: ndjson}}
+        - {name: bom, in: query, description: "Starts the CSV with a byte-order mark, by which Excel knows it for UTF-8.", schema: {type: boolean, default: false}}
+        - $ref: "#/components/parameters/Province"
+        - $ref: "#/components/parameters/City"
         - {name: revision, in: query, description: An earlier revision of a finalized period., schema: {type: integer, minimum: 1}}
       responses:
         "200":
-          description: One entry on each line. In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe.
+          description: One entry on each line. In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe. In a workbook, ids and names are text cells, exactly as stored.
           headers:
             X-Total-Count: {required: true, schema: {type: integer}}
             X-Period: {description: The period's key., required: true, schema: {type: string}}
             X-Status: {required: true, schema: {type: string, enum: [OPEN, CLOSED, FINALIZED]}}
             X-Revision: {description: Finalized periods only., schema: {type: integer}}
-            X-Digest: {description: "SHA-256 over ranks, ids and scores. Finalized periods only.", schema: {type: string}}
-          content: {application/x-ndjson: {}, text/csv: {}}
+            X-Digest: {description: "SHA-256 over ranks, ids and scores. Only for the whole of a finalized period.", schema: {type: string}}
+          content: {application/x-ndjson: {}, text/csv: {}, application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}}
         default: {$ref: "#/components/responses/Error"}
 
   /leaderboard/config:

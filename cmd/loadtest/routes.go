@@ -68,6 +68,7 @@ var fullSteps = []step{
 	{name: "member-history", request: "GET /leaderboard/steps/users/$member/history", contains: `"CLOSED"`},
 	{name: "export-ndjson", request: "GET /leaderboard/points/export", contains: "$member"},
 	{name: "export-csv", request: "GET /leaderboard/points/export?format=csv", contains: "$member"},
+	{name: "export-xlsx-of-province", request: "GET /leaderboard/points/export?format=xlsx&province=P7", contains: "xl/worksheets"},
 	{name: "export-final", request: "GET /leaderboard/final/export", contains: "$member"},
 	{name: "event", request: "GET /events/$event", contains: `"live":true`},
 	{name: "event-totals", request: "GET /events/totals", contains: `"steps"`},

@@ -139,7 +139,7 @@ func adminDownloadsHistory(t *testing.T, b browser) {
 		saved, _ = os.ReadFile(filepath.Join(folder, "daily-2026-03-11-r1.csv"))
 		return len(saved) > 0
 	})
-	if csv := string(saved); !strings.Contains(csv, "Early") || strings.Contains(csv, "Late") {
+	if csv := string(saved); !strings.HasPrefix(csv, "\ufeff") || !strings.Contains(csv, "Early") || strings.Contains(csv, "Late") {
 		t.Errorf("revision 1 is\n%s", csv)
 	}
 }

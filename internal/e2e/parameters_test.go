@@ -110,7 +110,7 @@ func TestARequestThatWouldBeMisreadChangesAndShowsNothing(t *testing.T) {
 		s.send(dated("2026-03-11T13:00:00Z", scored("C", "99"))...)
 		s.call("POST", revise+"?dryRun=true", adminToken, "").blames("dryRun")
 		s.call("POST", revise, adminToken, `{"dryRun":true}`).blames("dryRun")
-		s.get("/leaderboard/prize/export?province=P1", adminToken).blames("province")
+		s.get("/leaderboard/prize/export?limit=1", adminToken).blames("limit")
 		s.get("/events/totals?userId=A", adminToken).blames("userId")
 		s.get("/leaderboard/prize?revision=1", "").blames("revision")
 		s.get("/leaderboard/prize/export?province=P1", "").is(401, "missing_token")

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"leaderboard/internal/adapter/apiclient"
 )
@@ -15,19 +16,56 @@ import (
 type exportCmd struct {
 	serverFlags
 
-	Board    string `arg:"" help:"The board: daily, weekly, monthly or a custom slug."`
-	Period   string `help:"A period key such as 2024-01-15, or 'previous'. The open period by default."`
-	Revision int    `help:"A revision of a finalized period. The latest by default."`
-	Format   string `help:"csv or ndjson." enum:"csv,ndjson" default:"csv"`
-	Output   string `help:"The file to write. Standard output by default." short:"o" placeholder:"FILE"`
+	Board    string  `arg:"" help:"The board: daily, weekly, monthly or a custom slug."`
+	Period   string  `help:"A period key such as 2024-01-15, or 'previous'. The open period by default."`
+	Revision int     `help:"A revision of a finalized period. The latest by default."`
+	Province *string `help:"Only this province's members, ranked among themselves." placeholder:"CODE" xor:"region"`
+	City     *string `help:"Only this city's members, ranked among themselves." placeholder:"CODE" xor:"region"`
+	Format   *string `help:"csv, ndjson or xlsx. By default csv, or xlsx for an output named so." enum:"csv,ndjson,xlsx" placeholder:"FORMAT"`
+	BOM      bool    `help:"Start the CSV with a byte-order mark, by which Excel knows it for UTF-8." name:"bom"`
+	Output   string  `help:"The file to write. Standard output by default." short:"o" placeholder:"FILE"`
+}
+
+// boardQuery refuses a flag that would have no effect. An empty value is one: it
+// comes from a variable that is not set, and must not get the whole board.
+func (c *exportCmd) boardQuery() (apiclient.ExportQuery, error) {
+	q := apiclient.ExportQuery{Board: c.Board, Period: c.Period, Revision: c.Revision, Format: "csv", ByteOrderMark: c.BOM}
+	if strings.EqualFold(filepath.Ext(c.Output), ".xlsx") {
+		q.Format = "xlsx"
+	}
+	for _, flag := range []struct {
+		name         string
+		given, value *string
+	}{{"--province", c.Province, &q.Province}, {"--city", c.City, &q.City}, {"--format", c.Format, &q.Format}} {
+		if flag.given == nil {
+			continue
+		}
+		if *flag.given == "" {
+			return q, errors.New(flag.name + ": is empty")
+		}
+		*flag.value = *flag.given
+	}
+	if c.BOM && q.Format != "csv" {
+		return q, errors.New("--bom: applies to --format csv only")
+	}
+	return q, nil
+}
+
+// Validate makes a flag without effect a wrong command line.
+func (c *exportCmd) Validate() error {
+	_, err := c.boardQuery()
+	return err
 }
 
 func (c *exportCmd) Run(ctx context.Context, h Host) error {
+	query, err := c.boardQuery()
+	if err != nil {
+		return err
+	}
 	client, err := c.client("read")
 	if err != nil {
 		return err
 	}
-	query := apiclient.ExportQuery{Board: c.Board, Period: c.Period, Revision: c.Revision, Format: c.Format}
 	var got apiclient.Exported
 	download := func(out io.Writer) (err error) {
 		got, err = client.Export(ctx, query, out)
@@ -42,8 +80,11 @@ func (c *exportCmd) Run(ctx context.Context, h Host) error {
 		return err
 	}
 	summary := fmt.Sprintf("entries: %d", got.Entries)
+	if got.Revision != "" {
+		summary += ", revision: " + got.Revision
+	}
 	if got.Digest != "" {
-		summary += fmt.Sprintf(", revision: %s, digest: %s", got.Revision, got.Digest)
+		summary += ", digest: " + got.Digest
 	}
 	_, err = fmt.Fprintln(h.Stderr, summary)
 	return err

@@ -19,12 +19,16 @@ import (
 type ExportQuery struct {
 	Board, Period string
 	Revision      int
-	// Format is "csv" or "ndjson".
+	// Province or City, if set, selects one region.
+	Province, City string
+	// Format is "csv", "ndjson" or "xlsx".
 	Format string
+	// ByteOrderMark asks for one at the start of a CSV file.
+	ByteOrderMark bool
 }
 
 // Exported describes a complete download. Only a finalized period has a
-// Revision and a Digest.
+// Revision, and only the whole of one a Digest.
 type Exported struct {
 	Entries          int
 	Revision, Digest string
@@ -34,8 +38,13 @@ type Exported struct {
 // than the service announced; out has then received a part of them.
 func (c *Client) Export(ctx context.Context, q ExportQuery, out io.Writer) (Exported, error) {
 	params := url.Values{"format": {q.Format}}
-	if q.Period != "" {
-		params.Set("period", q.Period)
+	for name, value := range map[string]string{"period": q.Period, "province": q.Province, "city": q.City} {
+		if value != "" {
+			params.Set(name, value)
+		}
+	}
+	if q.ByteOrderMark {
+		params.Set("bom", "true")
 	}
 	if q.Revision != 0 {
 		params.Set("revision", strconv.Itoa(q.Revision))
@@ -54,22 +63,35 @@ func download(res *http.Response, format string, out io.Writer) (Exported, error
 	if err != nil {
 		return Exported{}, errors.New("the reply has no X-Total-Count, so it cannot be checked for completeness")
 	}
+	if format == "xlsx" {
+		// A workbook comes with a Content-Length, to which net/http holds the body.
+		_, err = io.Copy(out, res.Body)
+	} else {
+		err = copyEntries(out, res.Body, format, announced)
+	}
+	if err != nil {
+		return Exported{}, fmt.Errorf("the download is incomplete: %w", err)
+	}
+	return Exported{Entries: announced, Revision: res.Header.Get("X-Revision"), Digest: res.Header.Get("X-Digest")}, nil
+}
+
+// copyEntries copies a text format, and fails unless it holds the entries announced.
+func copyEntries(out io.Writer, body io.Reader, format string, announced int) error {
 	copied := &lastByteWriter{Writer: out, last: '\n'}
-	body := bufio.NewReaderSize(io.TeeReader(res.Body, copied), 64<<10)
 	count := countLines
 	if format == "csv" {
 		count = countRecords
 	}
-	entries, err := count(body)
+	entries, err := count(bufio.NewReaderSize(io.TeeReader(body, copied), 64<<10))
 	switch {
 	case err != nil:
-		return Exported{}, fmt.Errorf("the download is incomplete: %w", err)
+		return err
 	case copied.last != '\n':
-		return Exported{}, errors.New("the download is incomplete: it ends inside an entry")
+		return errors.New("it ends inside an entry")
 	case entries != announced:
-		return Exported{}, fmt.Errorf("the download is incomplete: %d of %d entries arrived", entries, announced)
+		return fmt.Errorf("%d of %d entries arrived", entries, announced)
 	}
-	return Exported{Entries: entries, Revision: res.Header.Get("X-Revision"), Digest: res.Header.Get("X-Digest")}, nil
+	return nil
 }
 
 // lastByteWriter remembers the last byte written through it.

@@ -1,9 +1,7 @@
 package httpapi
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"math"
@@ -15,18 +13,37 @@ import (
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/fault"
 )
 
 func (s *server) export(c *call) error {
-	target, format, revision := c.target(), cmp.Or(c.text("format"), "ndjson"), c.number("revision", 0, 1, math.MaxInt32)
-	c.refuse(board.OneOf("format", format, "ndjson", "csv"))
+	q := query.ExportQuery{Target: c.target(), Part: c.part(), Revision: c.number("revision", 0, 1, math.MaxInt32)}
+	format, withMark := cmp.Or(c.text("format"), "ndjson"), c.flag("bom", false)
+	c.refuse(board.OneOf("format", format, "ndjson", "csv", "xlsx"))
+	if withMark && format != "csv" {
+		c.refuse(fault.Invalid("bom", "applies to format=csv only"))
+	}
 	if c.paramErr != nil {
 		return c.paramErr
 	}
-	export, err := s.Full.Query.Export(c.ctx(), target, revision)
+	export, err := s.Full.Query.Export(c.ctx(), q)
 	if err != nil {
 		return err
 	}
+	c.describeExport(&export, format)
+	switch format {
+	case "csv":
+		return c.sendCSV(exportSheet(&export), withMark)
+	case "xlsx":
+		return c.sendXLSX(exportSheet(&export))
+	}
+	c.writeHeader(http.StatusOK, []string{"application/x-ndjson"})
+	_ = writeNDJSON(deadlineWriter{c.w}, &export) // an error means that the client has gone
+	return nil
+}
+
+// describeExport sets the headers by which a download can be named and checked.
+func (c *call) describeExport(export *query.Export, format string) {
 	header := c.w.Header()
 	header.Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s-%s.%s"`, export.Board, export.Period.Key, format))
 	header.Set("X-Total-Count", strconv.Itoa(export.Total))
@@ -34,16 +51,11 @@ func (s *server) export(c *call) error {
 	header.Set("X-Status", string(export.Period.Status))
 	if export.Period.Status == board.Finalized {
 		header.Set("X-Revision", strconv.Itoa(export.Period.Revision))
+	}
+	if export.Digest != "" {
 		header.Set("X-Digest", export.Digest)
 	}
 	c.position = export.LogPosition
-	write, contentType := writeNDJSON, "application/x-ndjson"
-	if format == "csv" {
-		write, contentType = writeCSV, "text/csv; charset=utf-8"
-	}
-	c.writeHeader(http.StatusOK, []string{contentType})
-	_ = write(deadlineWriter{c.w}, &export) // an error means that the client has gone
-	return nil
 }
 
 // deadlineWriter renews the write deadline, so a client has as long as it keeps reading.
@@ -72,29 +84,30 @@ func writeNDJSON(w io.Writer, export *query.Export) error {
 	return err
 }
 
-func writeCSV(w io.Writer, export *query.Export) error {
-	out := csv.NewWriter(bufio.NewWriterSize(w, exportBuffer)) // csv takes this buffer as its own
-	row := []string{"displayPosition", "rank", "previousRank", "rankChange", "ref", "userId", "nickname", "avatar", "isVirtual", "effectiveScore"}
+func exportSheet(export *query.Export) spreadsheet {
+	header := []string{"displayPosition", "rank", "previousRank", "rankChange", "ref", "userId", "nickname", "avatar", "isVirtual", "effectiveScore"}
 	if export.IsTeam {
-		row = append(row, "totalTeamPlanting", "maxDirectTeamPlanting")
+		header = append(header, "totalTeamPlanting", "maxDirectTeamPlanting")
 	}
-	row = append(row, "likeCount")
-	for e := range export.Entries {
-		if err := out.Write(row); err != nil {
-			return err
+	header = append(header, "likeCount")
+	return spreadsheet{header, func(yield func([]cell) bool) {
+		var row []cell
+		for e := range export.Entries {
+			var change cell
+			if e.PreviousRank != 0 {
+				change = countCell(e.PreviousRank - e.Rank)
+			}
+			row = append(row[:0], countCell(e.Position), countCell(e.Rank), rankCell(e.PreviousRank), change,
+				idCell(e.Ref), idCell(string(e.UserID)), textCell(e.Card.Nickname), textCell(e.Card.Avatar), textCell("false"), amountCell(e.Score))
+			if export.IsTeam {
+				row = append(row, amountCell(e.Total), amountCell(e.Largest))
+			}
+			row = append(row, countCell(e.Likes))
+			if !yield(row) {
+				return
+			}
 		}
-		previous, change := "", ""
-		if e.PreviousRank != 0 {
-			previous, change = strconv.Itoa(e.PreviousRank), strconv.Itoa(e.PreviousRank-e.Rank)
-		}
-		row = append(row[:0], strconv.Itoa(e.Position), strconv.Itoa(e.Rank), previous, change,
-			asID(e.Ref), asID(string(e.UserID)), asText(e.Card.Nickname), e.Card.Avatar, "false", e.Score.String())
-		if export.IsTeam {
-			row = append(row, e.Total.String(), e.Largest.String())
-		}
-		row = append(row, strconv.Itoa(e.Likes))
-	}
-	return out.WriteAll([][]string{row})
+	}}
 }
 
 // asID leaves a signed number, such as a phone number, as it is: it can do no

@@ -90,19 +90,22 @@ func (c *call) target() query.Target {
 
 func (c *call) listQuery() query.ListQuery {
 	page := c.page(30, 100)
-	q := query.ListQuery{Target: c.target(), Offset: page.Offset, Limit: page.Limit, WithVirtual: c.withVirtual()}
+	return query.ListQuery{Target: c.target(), Offset: page.Offset, Limit: page.Limit, WithVirtual: c.withVirtual(), Part: c.part()}
+}
+
+func (c *call) part() (part query.Part) {
 	switch province, city := c.text("province"), c.text("city"); {
 	case province != "" && city != "":
 		c.refuse(fault.Invalid("province, city", "give one or the other"))
 	case city != "":
-		q.Part = query.Part{Of: ranking.Cities, Code: city}
+		part = query.Part{Of: ranking.Cities, Code: city}
 	case province != "":
-		q.Part = query.Part{Of: ranking.Provinces, Code: province}
+		part = query.Part{Of: ranking.Provinces, Code: province}
 	}
-	if err := event.CheckText(q.Part.Code, event.MaxCodeBytes); err != nil {
+	if err := event.CheckText(part.Code, event.MaxCodeBytes); err != nil {
 		c.refuse(fault.Invalid("province, city", err.Error()))
 	}
-	return q
+	return part
 }
 
 func (c *call) rankQuery(user event.MemberID) query.RankQuery {

@@ -46,7 +46,7 @@ func (s *server) routes() []route {
 		{method: "GET", pattern: board + "/users/{userId}/team", role: access.Read, handle: s.userTeam, params: periodPage},
 		{method: "GET", pattern: board + "/users/{userId}/history", role: access.Read, handle: s.userHistory, params: []string{"limit"}},
 		{method: "POST", pattern: board + "/users", role: access.Read, handle: s.users, params: rank, takesBody: true},
-		{method: "GET", pattern: board + "/export", role: access.Read, handle: s.export, params: []string{"period", "format", "revision"}},
+		{method: "GET", pattern: board + "/export", role: access.Read, handle: s.export, params: []string{"period", "format", "revision", "province", "city", "bom"}},
 		{method: "GET", pattern: board + "/distribution", role: access.Read, handle: s.distribution, params: period},
 
 		{method: "POST", pattern: "/events", role: access.Ingest, handle: s.postEvents, takesBody: true},

@@ -6,31 +6,49 @@ import (
 
 	"leaderboard/internal/app/history"
 	"leaderboard/internal/app/projection"
+	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 )
 
-// Export is a whole period as it stood at one position.
+// ExportQuery asks for every entry of a period, or of one part of it.
+type ExportQuery struct {
+	Target
+	Part Part
+	// Revision is 0 for the latest.
+	Revision int
+}
+
+// Export is a period as it stood at one position.
 type Export struct {
 	Heading
-	// Digest is set for a finalized period.
+	// Digest is set for the whole of a finalized period.
 	Digest  string
 	Entries iter.Seq[Entry]
 }
 
-// Export returns a period that can be streamed while events go on. revision 0 is
-// the latest.
-func (s *Service) Export(ctx context.Context, target Target, revision int) (Export, error) {
-	if target.Board == "" {
-		return Export{}, target.Board.Unknown()
+// Export returns a period that can be streamed while events go on.
+func (s *Service) Export(ctx context.Context, q ExportQuery) (Export, error) {
+	if q.Board == "" {
+		return Export{}, q.Board.Unknown()
 	}
-	views, err := s.snapshot(ctx, &selection{Target: target, viewer: Viewer{Trusted: true}, revision: revision}, s.Projector.Snapshot)
+	sel := &selection{Target: q.Target, viewer: Viewer{Trusted: true}, revision: q.Revision, splitBy: q.Part.Of, splitsItself: true}
+	views, err := s.snapshot(ctx, sel, s.Projector.Snapshot)
 	if err != nil {
 		return Export{}, err
 	}
 	v := &views[0]
-	return Export{v.heading(v.Ranking.All()), v.Ranking.Stored.Revision.Digest, func(yield func(Entry) bool) {
-		for batch := range v.Ranking.Batches() {
-			for i := range v.complete(v.Ranking.All(), batch) {
+	t, digest := v.Ranking.All(), v.Ranking.Stored.Revision.Digest
+	if by := q.Part.Of; by != nil {
+		if !v.Ranking.IsSplitBy(by) {
+			v.Ranking = v.Ranking.SplitBy(by, v.state.Roster().Places)
+		}
+		t, digest = v.Ranking.PartNamed(by, q.Part.Code), ""
+	}
+	return Export{v.heading(t), digest, func(yield func(Entry) bool) {
+		var batch []ranking.Entry
+		for from := 0; from < t.Len(); from += member.Batch {
+			batch = v.complete(t, v.Ranking.AppendEntries(batch[:0], t, from, from+member.Batch))
+			for i := range batch {
 				if !yield(v.presenter.Entry(&batch[i])) {
 					return
 				}

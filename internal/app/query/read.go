@@ -32,6 +32,8 @@ type selection struct {
 	revision int
 	teams    bool
 	splitBy  ranking.Partition
+	// splitsItself accepts a live ranking that is not split, as none in a snapshot is.
+	splitsItself bool
 
 	// ended holds the ended periods that have been loaded, and skipped the boards
 	// to leave out.
@@ -107,7 +109,7 @@ func (sel *selection) views(state *projection.Snapshot, now event.Instant) (view
 			continue
 		}
 		period := sel.inMemory(state, plan, now)
-		if period.Ranking == nil || sel.splitBy != nil && !period.Ranking.IsSplitBy(sel.splitBy) {
+		if period.Ranking == nil || sel.splitBy != nil && !sel.splitsItself && !period.Ranking.IsSplitBy(sel.splitBy) {
 			return nil, plan, nil
 		}
 		views = append(views, periodView{period, state, plan, Presenter{sel.viewer, state.Tables.Refs}})
@@ -157,7 +159,7 @@ func (s *Service) load(ctx context.Context, sel *selection, plan *ranking.Plan, 
 		}
 		sel.ended[plan] = period
 	}
-	if err == nil && period.Ranking == nil && sel.splitBy != nil {
+	if err == nil && period.Ranking == nil && sel.splitBy != nil && !sel.splitsItself {
 		err = s.Projector.EnsureSplit(ctx, target, sel.splitBy)
 	}
 	return err

@@ -20,7 +20,7 @@ function revisionOf({ key, revision }) {
 function controls(slug, { key, status, revision, picker }, done) {
   const save = () => {
     const picked = status === 'FINALIZED' && (picker.value ?? revision);
-    const url = path`/leaderboard/${slug}/export?` + query({ format: 'csv', period: key, revision: picked });
+    const url = path`/leaderboard/${slug}/export?` + query({ format: 'csv', bom: true, period: key, revision: picked });
     return download(url, `${slug}-${key}${picked ? `-r${picked}` : ''}.csv`);
   };
   const revise = () => dialog({
