@@ -198,6 +198,7 @@ paths:
       summary: The caller's standing on each enabled board
       x-access: user
       parameters:
+        - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/OnlyBoard"
         - $ref: "#/components/parameters/Scope"
         - $ref: "#/components/parameters/IncludeVirtual"
@@ -218,6 +219,7 @@ paths:
       x-access: public
       security: []
       parameters:
+        - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Offset"
         - $ref: "#/components/parameters/IncludeVirtual"
@@ -343,6 +345,7 @@ paths:
       summary: Standings of up to 1,000 members
       x-access: read
       parameters:
+        - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/Scope"
         - $ref: "#/components/parameters/IncludeVirtual"
       requestBody:
@@ -370,6 +373,7 @@ paths:
       summary: One member's standing
       x-access: read
       parameters:
+        - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/UserId"
         - $ref: "#/components/parameters/Scope"
         - $ref: "#/components/parameters/IncludeVirtual"
@@ -417,6 +421,7 @@ paths:
       summary: Every real entry, from one state
       x-access: read
       parameters:
+        - $ref: "#/components/parameters/At"
         - {name: format, in: query, schema: {type: string, enum: [ndjson, csv, xlsx], default: ndjson}}
         - {name: bom, in: query, description: "Starts the CSV with a byte-order mark, by which Excel knows it for UTF-8.", schema: {type: boolean, default: false}}
         - $ref: "#/components/parameters/Province"
@@ -690,6 +695,7 @@ paths:
       summary: A member's standing on every board, disabled ones too
       x-access: read
       parameters:
+        - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/UserId"
         - $ref: "#/components/parameters/OnlyBoard"
         - $ref: "#/components/parameters/Scope"
@@ -809,6 +815,13 @@ components:
       in: query
       description: "`2024-01-15`, `2024-W03`, `2024-01`, `all`, `season` or `previous`. The current period by default."
       schema: {type: string}
+    At:
+      name: at
+      in: query
+      description: >-
+        The board of the period that holds this instant, from the scores and placements that had occurred by then.
+        Not in the future, and within `period` if that is given. A board whose figures are pulled gives 409 `at_unavailable`.
+      schema: {type: string, format: date-time}
     MinPosition: {name: X-Min-Position, in: header, description: "Wait briefly for this log position, or answer 503.", schema: {type: integer}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 30}}
     Offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}

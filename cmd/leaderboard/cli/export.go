@@ -18,7 +18,8 @@ type exportCmd struct {
 
 	Board    string  `arg:"" help:"The board: daily, weekly, monthly or a custom slug."`
 	Period   string  `help:"A period key such as 2024-01-15, or 'previous'. The open period by default."`
-	Revision int     `help:"A revision of a finalized period. The latest by default."`
+	Revision int     `help:"A revision of a finalized period. The latest by default." xor:"state"`
+	At       *string `help:"The board as it stood at a time such as 2024-01-15T09:30:00Z." placeholder:"TIME" xor:"state"`
 	Province *string `help:"Only this province's members, ranked among themselves." placeholder:"CODE" xor:"region"`
 	City     *string `help:"Only this city's members, ranked among themselves." placeholder:"CODE" xor:"region"`
 	Format   *string `help:"csv, ndjson or xlsx. By default csv, or xlsx for an output named so." enum:"csv,ndjson,xlsx" placeholder:"FORMAT"`
@@ -36,7 +37,7 @@ func (c *exportCmd) boardQuery() (apiclient.ExportQuery, error) {
 	for _, flag := range []struct {
 		name         string
 		given, value *string
-	}{{"--province", c.Province, &q.Province}, {"--city", c.City, &q.City}, {"--format", c.Format, &q.Format}} {
+	}{{"--at", c.At, &q.At}, {"--province", c.Province, &q.Province}, {"--city", c.City, &q.City}, {"--format", c.Format, &q.Format}} {
 		if flag.given == nil {
 			continue
 		}

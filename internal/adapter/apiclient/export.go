@@ -19,6 +19,8 @@ import (
 type ExportQuery struct {
 	Board, Period string
 	Revision      int
+	// At, if set, is an RFC 3339 time as of which the board is worked out.
+	At string
 	// Province or City, if set, selects one region.
 	Province, City string
 	// Format is "csv", "ndjson" or "xlsx".
@@ -38,7 +40,7 @@ type Exported struct {
 // than the service announced; out has then received a part of them.
 func (c *Client) Export(ctx context.Context, q ExportQuery, out io.Writer) (Exported, error) {
 	params := url.Values{"format": {q.Format}}
-	for name, value := range map[string]string{"period": q.Period, "province": q.Province, "city": q.City} {
+	for name, value := range map[string]string{"period": q.Period, "at": q.At, "province": q.Province, "city": q.City} {
 		if value != "" {
 			params.Set(name, value)
 		}

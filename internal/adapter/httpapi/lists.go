@@ -62,7 +62,9 @@ func (l *listCache) get(ctx context.Context, q query.ListQuery) (cachedList, err
 		cached.encodedList = newEncodedList(bytes.Clone(e.Buf))
 	}
 	cached.edition, cached.position = edition, list.LogPosition
-	l.lists.Add(q, cached)
+	if q.At.IsZero() { // instants are countless, and would push out the lists that many read
+		l.lists.Add(q, cached)
+	}
 	return cached, nil
 }
 
@@ -84,11 +86,11 @@ var (
 	gzipEncoded = []string{"gzip"}
 )
 
-// requestedList returns the list that a call asks for. A named period that is not
-// cached counts as a costly read, since it may be loaded from the database.
+// requestedList returns the list that a call asks for. A named period or an instant
+// that is not cached counts as a costly read, since it may be loaded from the database.
 func (s *server) requestedList(c *call) (query.ListQuery, cachedList, error) {
 	q := c.listQuery()
-	if c.paramErr == nil && q.Period != "" && !s.lists.lists.Contains(q) {
+	if c.paramErr == nil && (q.Period != "" || !q.At.IsZero()) && !s.lists.lists.Contains(q) {
 		c.refuse(s.limits.admitCostly(c))
 	}
 	if c.paramErr != nil {

@@ -1,9 +1,11 @@
 package httpapi
 
 import (
+	"fmt"
 	"math"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -85,7 +87,21 @@ func (c *call) flag(name string, fallback bool) bool {
 func (c *call) withVirtual() bool { return c.flag("includeVirtual", true) }
 
 func (c *call) target() query.Target {
-	return query.Target{Board: board.SlugOf(c.path("board")), Period: c.text("period")}
+	return query.Target{Board: board.SlugOf(c.path("board")), Period: c.text("period"), At: c.at()}
+}
+
+// at reads a space as the plus sign of an offset that was not escaped. A route that
+// does not take the parameter has refused it.
+func (c *call) at() time.Time {
+	text := c.text("at")
+	if text == "" {
+		return time.Time{}
+	}
+	at, err := time.Parse(time.RFC3339, strings.ToUpper(strings.Replace(text, " ", "+", 1)))
+	if err != nil || at.Year() < event.FirstYear {
+		c.refuse(fault.Invalid("at", fmt.Sprintf("must be an RFC 3339 time such as 2024-01-15T09:30:00Z, in the year %d or later", event.FirstYear)))
+	}
+	return at
 }
 
 func (c *call) listQuery() query.ListQuery {

@@ -27,13 +27,13 @@ func (s *server) routes() []route {
 		page       = []string{"limit", "offset"}
 		periodPage = []string{"period", "limit", "offset"}
 		list       = []string{"period", "limit", "offset", "includeVirtual", "province", "city"}
-		rank       = []string{"period", "scope", "includeVirtual"}
-		ranks      = []string{"board", "period", "scope", "includeVirtual"}
+		rank       = []string{"period", "at", "scope", "includeVirtual"}
+		ranks      = []string{"board", "period", "at", "scope", "includeVirtual"}
 	)
 	return []route{
 		{method: "GET", pattern: "/leaderboard", role: access.Public, handle: s.index, onReader: true},
 		{method: "GET", pattern: "/leaderboard/my-rank", role: access.User, handle: s.myRank, params: ranks, onReader: true},
-		{method: "GET", pattern: board, role: access.Public, handle: s.list, params: list, onReader: true},
+		{method: "GET", pattern: board, role: access.Public, handle: s.list, params: append([]string{"at"}, list...), onReader: true},
 		{method: "GET", pattern: board + "/around-me", role: access.User, handle: s.aroundMe, params: []string{"period", "scope", "includeVirtual", "radius"}, onReader: true},
 		{method: "GET", pattern: board + "/stream", role: access.Public, handle: s.stream, params: list},
 		{method: "GET", pattern: board + "/periods", role: access.Public, handle: s.periods, params: page},
@@ -46,7 +46,7 @@ func (s *server) routes() []route {
 		{method: "GET", pattern: board + "/users/{userId}/team", role: access.Read, handle: s.userTeam, params: periodPage},
 		{method: "GET", pattern: board + "/users/{userId}/history", role: access.Read, handle: s.userHistory, params: []string{"limit"}},
 		{method: "POST", pattern: board + "/users", role: access.Read, handle: s.users, params: rank, takesBody: true},
-		{method: "GET", pattern: board + "/export", role: access.Read, handle: s.export, params: []string{"period", "format", "revision", "province", "city", "bom"}},
+		{method: "GET", pattern: board + "/export", role: access.Read, handle: s.export, params: []string{"period", "at", "format", "revision", "province", "city", "bom"}},
 		{method: "GET", pattern: board + "/distribution", role: access.Read, handle: s.distribution, params: period},
 
 		{method: "POST", pattern: "/events", role: access.Ingest, handle: s.postEvents, takesBody: true},

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/semaphore"
 
 	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/board"
@@ -20,10 +21,12 @@ const (
 	// MaxLoading is how many whole periods are read or worked out at once.
 	MaxLoading = 2
 	maxPeriods = 1024
-	// plainBytes and teamBytes bound the two parts of the cache, though each always
-	// keeps its latest period.
-	plainBytes = 384 << 20
-	teamBytes  = 128 << 20
+	// These bound the parts of the cache, though each always keeps its latest period.
+	plainBytes   = 384 << 20
+	teamBytes    = 128 << 20
+	instantBytes = 128 << 20
+	// maxInstants bounds both the instants that are held and those that wait for a turn.
+	maxInstants = 16
 	// maxTurnWait is how long a load waits for those ahead of it.
 	maxTurnWait = 30 * time.Second
 )
@@ -40,6 +43,8 @@ type cacheKey struct {
 	// superseded is the number of a revision that is not the latest, or 0.
 	superseded int
 	teams      bool
+	// until is where the scores of a fromLogUntil ranking stop.
+	until event.Instant
 }
 
 type source uint8
@@ -48,6 +53,7 @@ const (
 	fromRevision source = iota
 	fromLog
 	fromReplay
+	fromLogUntil
 )
 
 // Version says exactly what a ranking was made from.
@@ -73,30 +79,35 @@ type cached struct {
 	placeChanges int
 }
 
-// cache holds recently read periods. Rankings with their teams are worked out from
-// the log, which is slow, so they have their own memory and their own queue: however
-// many are asked for, other past reads neither wait nor are pushed out.
+// cache holds recently read periods. Rankings with their teams, and those of an
+// instant, are worked out from the log, which is slow, so each kind has its own memory
+// and queue: however many are asked for, other reads neither wait nor are pushed out.
 type cache struct {
-	plain, teams cachePart
-	loading      supervise.Shared[*cached]
+	plain, teams, instants cachePart
+	loading                supervise.Shared[*cached]
 }
 
 type cachePart struct {
 	periods  *lru.Cache[cacheKey, *cached]
 	maxBytes int
 	slots    chan struct{}
+	// queue has a place for each load that is running or waiting.
+	queue *semaphore.Weighted
 }
 
 func newCache() *cache {
-	part := func(maxBytes, slots int) cachePart {
-		periods, _ := lru.New[cacheKey, *cached](maxPeriods) // fails only for a size below 1
-		return cachePart{periods, maxBytes, make(chan struct{}, slots)}
+	part := func(most, maxBytes, slots int) cachePart {
+		periods, _ := lru.New[cacheKey, *cached](most) // fails only for a size below 1
+		return cachePart{periods, maxBytes, make(chan struct{}, slots), semaphore.NewWeighted(int64(most))}
 	}
-	return &cache{plain: part(plainBytes, MaxLoading), teams: part(teamBytes, 1)}
+	return &cache{plain: part(maxPeriods, plainBytes, MaxLoading), teams: part(maxPeriods, teamBytes, 1), instants: part(maxInstants, instantBytes, 1)}
 }
 
 func (c *cache) part(key cacheKey) *cachePart {
-	if key.teams {
+	switch {
+	case key.source == fromLogUntil:
+		return &c.instants
+	case key.teams:
 		return &c.teams
 	}
 	return &c.plain
@@ -130,10 +141,15 @@ func (c *cache) load(ctx context.Context, key cacheKey, version Version, load lo
 func (c *cache) clear() {
 	c.plain.periods.Purge()
 	c.teams.periods.Purge()
+	c.instants.periods.Purge()
 }
 
 // inTurn runs work that holds a whole period in memory, when a slot is free.
 func (p *cachePart) inTurn(ctx context.Context, work func() error) error {
+	if !p.queue.TryAcquire(1) {
+		return errBusy
+	}
+	defer p.queue.Release(1)
 	select {
 	case p.slots <- struct{}{}:
 		defer func() { <-p.slots }()

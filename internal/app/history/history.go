@@ -54,6 +54,8 @@ type Request struct {
 	Plan *ranking.Plan
 	// Period is as for board.Board.Resolve.
 	Period string
+	// At, unless it is zero, asks for the period as it stood then.
+	At time.Time
 	// Revision asks for one revision, when it is not 0.
 	Revision int
 	// Teams asks for a ranking that knows its direct teams.
@@ -72,6 +74,8 @@ type Period struct {
 	// Tree is the tree that Ranking's teams were added up in, if that is not the present one.
 	Tree        *referral.Tree
 	RefreshedAt time.Time
+	// IsPartial says that Ranking is of an instant, and has only what had occurred by then.
+	IsPartial bool
 	// Version differs whenever Ranking's content may.
 	Version Version
 }
@@ -79,6 +83,9 @@ type Period struct {
 // Find returns the period that a request names at a time. It fails as Resolve
 // does, or with revision_not_found.
 func (s *Service) Find(ctx context.Context, r Request, now event.Instant) (Period, error) {
+	if !r.At.IsZero() {
+		return s.findAt(ctx, r, now)
+	}
 	at, err := s.locate(ctx, r, now)
 	if err != nil || at.Status == board.Open {
 		return at.Period, err

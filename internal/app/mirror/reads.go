@@ -29,7 +29,7 @@ func (r *Reader) Boards(ctx context.Context) (summaries []query.Summary, err err
 
 // List returns a range of the top of a board.
 func (r *Reader) List(ctx context.Context, q query.ListQuery) (list query.List, err error) {
-	if q.Part.Of != nil {
+	if q.Part.Of != nil || !q.At.IsZero() {
 		return list, query.ErrNotOnReader
 	}
 	err = r.consistently(ctx, func(e *edition) error {
@@ -114,7 +114,7 @@ func (r *Reader) list(ctx context.Context, e *edition, s keyRange, d ranking.Dis
 
 // asMember runs read with the caller's entry, still without a rank, on each board asked for.
 func (r *Reader) asMember(ctx context.Context, q query.RankQuery, read func(e *edition, boards []*published, own []ranking.Entry) error) error {
-	if q.Within != nil {
+	if q.Within != nil || !q.At.IsZero() {
 		return query.ErrNotOnReader
 	}
 	return r.consistently(ctx, func(e *edition) error {

@@ -1,9 +1,11 @@
 package query
 
 import (
+	"cmp"
 	"context"
 
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -46,6 +48,9 @@ func (s *Service) Everywhere(ctx context.Context, q RankQuery) ([]Standing, erro
 }
 
 func (s *Service) standings(ctx context.Context, q RankQuery, viewer Viewer) (standings []Standing, err error) {
+	if q.Board == "" && !q.At.IsZero() {
+		return s.standingsAt(ctx, q, viewer)
+	}
 	err = s.read(ctx, q.selection(viewer), func(views []periodView) error {
 		standings = make([]Standing, len(views))
 		for i := range views {
@@ -57,6 +62,35 @@ func (s *Service) standings(ctx context.Context, q RankQuery, viewer Viewer) (st
 		return nil, err
 	}
 	return standings, s.completeFigures(ctx, standings)
+}
+
+// standingsAt reads every board at an instant, leaving out those that do not have it.
+// It takes one board at a time, so that a request holds one ranking and not all.
+func (s *Service) standingsAt(ctx context.Context, q RankQuery, viewer Viewer) (standings []Standing, err error) {
+	ctx, cancel := context.WithTimeout(ctx, loadWait)
+	defer cancel()
+	boards, err := s.Definitions()
+	if err != nil {
+		return nil, err
+	}
+	var unfit error
+	for _, b := range boards {
+		if !viewer.maySee(b) {
+			continue
+		}
+		q.Board = b.Slug
+		one, err := s.standings(ctx, q, viewer)
+		if refusal := fault.From(err); refusal != nil && refusal.Kind != fault.Unavailable {
+			unfit = cmp.Or(unfit, err)
+		} else if err != nil {
+			return nil, err
+		}
+		standings = append(standings, one...)
+	}
+	if standings == nil {
+		return nil, unfit
+	}
+	return standings, nil
 }
 
 // Users returns the standings of any members on one board, unmasked.
@@ -79,7 +113,7 @@ func (s *Service) Users(ctx context.Context, q RankQuery, ids []event.MemberID) 
 func (s *Service) completeFigures(ctx context.Context, standings []Standing) (err error) {
 	for i := 0; err == nil && i < len(standings); i++ {
 		if standing := &standings[i]; standing.lacksFigures {
-			sel := &selection{Target: Target{standing.Board, standing.Period.Key}, viewer: Viewer{Trusted: true}, teams: true}
+			sel := &selection{Target: Target{Board: standing.Board, Period: standing.Period.Key}, viewer: Viewer{Trusted: true}, teams: true}
 			err = s.readOne(ctx, sel, func(v *periodView) error {
 				standing.Figures = v.Ranking.Figures(v.state.Find(standing.UserID))
 				return nil

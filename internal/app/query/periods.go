@@ -44,7 +44,7 @@ func (s *Service) RankHistory(ctx context.Context, slug board.Slug, id event.Mem
 	reads.SetLimit(history.MaxLoading)
 	for i, record := range records {
 		reads.Go(func() (err error) {
-			standings[i], err = s.pastStanding(reading, Target{slug, record.Period.Key}, id)
+			standings[i], err = s.pastStanding(reading, Target{Board: slug, Period: record.Period.Key}, id)
 			return err
 		})
 	}

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"time"
+
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -13,6 +15,8 @@ import (
 type Target struct {
 	Board  board.Slug
 	Period string
+	// At, unless it is zero, asks for the board as it stood at that instant.
+	At time.Time
 }
 
 // Part selects one part of a partition, such as a city. The zero Part is the whole board.

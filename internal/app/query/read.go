@@ -120,7 +120,7 @@ func (sel *selection) views(state *projection.Snapshot, now event.Instant) (view
 // inMemory returns a board's selected period, which has no ranking if that has yet
 // to be loaded.
 func (sel *selection) inMemory(state *projection.Snapshot, plan *ranking.Plan, now event.Instant) history.Period {
-	if open := state.Open(plan, now); open != nil && sel.revision == 0 && (sel.Period == "" || sel.Period == open.Period.Key) {
+	if open := state.Open(plan, now); open != nil && sel.revision == 0 && sel.At.IsZero() && (sel.Period == "" || sel.Period == open.Period.Key) {
 		if stored := state.Tables.Stored(plan.Board, open.Period.Key); stored.Status != board.Finalized {
 			return history.Period{
 				PeriodState: ranking.PeriodState{Period: open.Period, Status: board.Open},
@@ -142,7 +142,7 @@ func (sel *selection) inMemory(state *projection.Snapshot, plan *ranking.Plan, n
 func (s *Service) load(ctx context.Context, sel *selection, plan *ranking.Plan, now event.Instant) error {
 	ctx, cancel := context.WithTimeout(ctx, loadWait)
 	defer cancel()
-	period, err := s.History.Find(ctx, history.Request{Plan: plan, Period: sel.Period, Revision: sel.revision, Teams: sel.teams, SplitBy: sel.splitBy}, now)
+	period, err := s.History.Find(ctx, history.Request{Plan: plan, Period: sel.Period, At: sel.At, Revision: sel.revision, Teams: sel.teams, SplitBy: sel.splitBy}, now)
 	if sel.Board == "" && board.IsInvalidPeriod(err) && s.someBoardHas(sel.Period, now) {
 		sel.skipped = append(sel.skipped, plan)
 		return nil
@@ -151,7 +151,7 @@ func (s *Service) load(ctx context.Context, sel *selection, plan *ranking.Plan, 
 		return err
 	}
 	target := projection.Target{Plan: plan, Period: period.Period}
-	if period.Status == board.Open {
+	if period.Status == board.Open && !period.IsPartial {
 		err = s.awaitLive(ctx, sel, target, now)
 	} else {
 		if sel.ended == nil {
