@@ -43,6 +43,25 @@ security:
 
 paths:
   /events:
+    get:
+      tags: [Look-ups]
+      summary: The log's events, in order
+      x-access: read
+      parameters:
+        - {name: after, in: query, description: The `position` of the page before., schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+      responses:
+        "200":
+          description: A page, which is short only at the end of the log.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events, position]
+                properties:
+                  events: {type: array, items: {$ref: "#/components/schemas/LoggedEvent"}}
+                  position: {type: integer, description: The next page's `after`.}
+        default: {$ref: "#/components/responses/Error"}
     post:
       tags: [Events]
       summary: Send one event or up to 10,000
@@ -673,6 +692,52 @@ paths:
       x-access: admin
       responses: *done
 
+  /members:
+    get:
+      tags: [Look-ups]
+      summary: Find members by a part of their id or nickname
+      x-access: read
+      parameters:
+        - {name: q, in: query, required: true, description: In any letter case., schema: {type: string, minLength: 1}, example: ali}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - $ref: "#/components/parameters/Offset"
+      responses:
+        "200":
+          description: The member with exactly that id first, then the others in the order in which they appeared.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [members, totalCount]
+                properties:
+                  members: {type: array, items: {$ref: "#/components/schemas/Member"}}
+                  totalCount: {type: integer}
+        default: {$ref: "#/components/responses/Error"}
+  /members/{userId}/events:
+    get:
+      tags: [Look-ups]
+      summary: What was sent about a member
+      x-access: read
+      parameters:
+        - $ref: "#/components/parameters/UserId"
+        - {name: type, in: query, schema: {type: string, enum: [referral, score, profile, friendship, retraction]}}
+        - {name: metric, in: query, description: Only scores of this metric., schema: {type: string}}
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - {name: cursor, in: query, description: The `nextCursor` of the page before., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: A page, the last to arrive first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events, nextCursor]
+                properties:
+                  events: {type: array, items: {$ref: "#/components/schemas/LoggedEvent"}}
+                  nextCursor: {type: string, nullable: true, description: Null on the last page.}
+        default: {$ref: "#/components/responses/Error"}
   /members/{userId}:
     parameters:
       - $ref: "#/components/parameters/UserId"
@@ -724,6 +789,11 @@ paths:
       summary: Who changed what, and when
       x-access: admin
       parameters:
+        - {name: actor, in: query, schema: {type: string}}
+        - {name: action, in: query, schema: {type: string}}
+        - {name: target, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
         - $ref: "#/components/parameters/Offset"
       responses:
@@ -825,6 +895,8 @@ components:
     MinPosition: {name: X-Min-Position, in: header, description: "Wait briefly for this log position, or answer 503.", schema: {type: integer}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 30}}
     Offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+    From: {name: from, in: query, description: "An RFC 3339 time, or a date in the daily board's zone. It is included.", schema: {type: string}}
+    To: {name: to, in: query, description: "An RFC 3339 time, which is left out, or a date, which is included.", schema: {type: string}}
     IncludeVirtual: {name: includeVirtual, in: query, schema: {type: boolean, default: true}}
     Province: {name: province, in: query, description: Rank within this province. Not with `city`., schema: {type: string}}
     City: {name: city, in: query, description: Rank within this city., schema: {type: string}}
@@ -940,12 +1012,14 @@ components:
         maxBodyBytes: {type: integer}
     LoggedEvent:
       type: object
-      required: [id, type, occurredAt, live]
+      required: [id, type, occurredAt, live, retractedBy, replacedBy]
       properties:
         id: {type: string}
         type: {type: string}
         occurredAt: {type: string, format: date-time}
         live: {type: boolean, description: "False once retracted or replaced."}
+        retractedBy: {type: string, nullable: true, description: "The retraction of this event, or of any event of its chain."}
+        replacedBy: {type: string, nullable: true, description: "The event that took its place."}
         userId: {type: string}
         referrerId: {type: string}
         amount: {type: number}
@@ -1223,7 +1297,7 @@ components:
           type: array
           items:
             type: object
-            required: [id, at, actor, action, target, details]
+            required: [id, at, actor, action, target, details, changes]
             properties:
               id: {type: integer}
               at: {type: string, format: date-time}
@@ -1231,6 +1305,10 @@ components:
               action: {type: string}
               target: {type: string}
               details: {type: object, nullable: true}
+              changes:
+                type: object
+                description: By field. A value is null where the field was not set.
+                additionalProperties: {type: object, required: [old, new], properties: {old: {nullable: true}, new: {nullable: true}}}
     Refreshed:
       type: object
       required: [refreshedAt, periodsStored, periodsFinalized]

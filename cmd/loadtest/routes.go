@@ -73,6 +73,8 @@ var fullSteps = []step{
 	{name: "export-xlsx-of-province", request: "GET /leaderboard/points/export?format=xlsx&province=P7", contains: "xl/worksheets"},
 	{name: "export-final", request: "GET /leaderboard/final/export", contains: "$member"},
 	{name: "event", request: "GET /events/$event", contains: `"live":true`},
+	{name: "event-feed", request: "GET /events?after=$n", contains: `"live":true`},
+	memberEvents, memberSearch,
 	{name: "event-totals", request: "GET /events/totals", contains: `"steps"`},
 	{name: "ingest-limits", request: "GET /ingest", contains: `"maxEvents"`},
 	{name: "ingest-lookup", request: "POST /ingest/lookup", body: "[" + aPlanting + "]", contains: `"unknown"`},

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"time"
 
-	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/event"
 )
 
@@ -56,18 +55,6 @@ func (s *server) erase(c *call) error {
 		return c.paramErr
 	}
 	return c.noContent(s.Full.Admin.Erase(c.ctx(), c.caller.ID, id))
-}
-
-func (s *server) audit(c *call) error {
-	page := c.page(100, 1000)
-	if c.paramErr != nil {
-		return c.paramErr
-	}
-	actions, count, err := s.Full.Records.Actions(c.ctx(), page)
-	return reply(c, http.StatusOK, struct {
-		Entries []store.Action `json:"entries"`
-		Count   int            `json:"totalCount"`
-	}{actions, count}, err)
 }
 
 func (s *server) overview(c *call) error {

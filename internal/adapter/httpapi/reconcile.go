@@ -27,7 +27,9 @@ type eventReply struct {
 	Linked     *bool          `json:"linked,omitempty"`
 	Erased     *bool          `json:"erased,omitempty"`
 	*profile
-	Replaces string `json:"replaces,omitempty"`
+	Replaces    string  `json:"replaces,omitempty"`
+	RetractedBy *string `json:"retractedBy"`
+	ReplacedBy  *string `json:"replacedBy"`
 }
 
 type profile struct {
@@ -44,12 +46,11 @@ func newProfile(card *event.Card) *profile {
 	return &profile{wire.OrNull(card.Nickname), wire.OrNull(card.Avatar), wire.OrNull(card.Province), wire.OrNull(card.City)}
 }
 
-func (s *server) event(c *call) error {
-	e, live, err := s.Full.Ledger.Event(c.ctx(), c.path("id"))
-	if err != nil {
-		return err
+func newEventReply(e query.LoggedEvent) eventReply {
+	r := eventReply{
+		ID: e.ID, Type: e.Kind.String(), OccurredAt: e.At.Time(), Live: e.Live, UserID: e.User, Replaces: e.Target,
+		RetractedBy: wire.OrNull(e.RetractedBy), ReplacedBy: wire.OrNull(e.ReplacedBy),
 	}
-	r := eventReply{ID: e.ID, Type: e.Kind.String(), OccurredAt: e.At.Time(), Live: live, UserID: e.User, Replaces: e.Target}
 	switch e.Kind {
 	case event.Retraction:
 		r.TargetID, r.UserID, r.Replaces = e.Target, "", ""
@@ -62,7 +63,12 @@ func (s *server) event(c *call) error {
 	default:
 		r.Erased, r.profile = new(e.Card == nil), newProfile(e.Card)
 	}
-	return reply(c, http.StatusOK, r, nil)
+	return r
+}
+
+func (s *server) event(c *call) error {
+	e, err := s.Full.Ledger.Event(c.ctx(), c.path("id"))
+	return reply(c, http.StatusOK, newEventReply(e), err)
 }
 
 type dayTotal struct {
@@ -89,28 +95,35 @@ func (s *server) totals(c *call) error {
 	}{t.Position, t.TimeZone, days, t.Unmatched, t.UnmatchedCount}, err)
 }
 
+type memberReply struct {
+	UserID          event.MemberID  `json:"userId"`
+	ReferrerID      *event.MemberID `json:"referrerId"`
+	ReferralEventID *string         `json:"referralEventId"`
+	Hidden          bool            `json:"hidden"`
+	Erased          bool            `json:"erased"`
+	Profile         *datedProfile   `json:"profile"`
+}
+
+type datedProfile struct {
+	*profile
+	OccurredAt time.Time `json:"occurredAt"`
+}
+
+func newMemberReply(m query.Member) memberReply {
+	r := memberReply{UserID: m.ID, ReferrerID: wire.OrNull(m.Referrer), ReferralEventID: wire.OrNull(m.ReferralEventID), Hidden: m.Hidden, Erased: m.Erased}
+	if m.Card != nil {
+		r.Profile = &datedProfile{newProfile(m.Card), m.ProfiledAt}
+	}
+	return r
+}
+
 func (s *server) member(c *call) error {
 	id := c.pathMember()
 	if c.paramErr != nil {
 		return c.paramErr
 	}
-	type datedProfile struct {
-		*profile
-		OccurredAt time.Time `json:"occurredAt"`
-	}
-	var dated *datedProfile
 	m, err := s.Full.Ledger.Member(id)
-	if m.Card != nil {
-		dated = &datedProfile{newProfile(m.Card), m.ProfiledAt}
-	}
-	return reply(c, http.StatusOK, struct {
-		UserID          event.MemberID  `json:"userId"`
-		ReferrerID      *event.MemberID `json:"referrerId"`
-		ReferralEventID *string         `json:"referralEventId"`
-		Hidden          bool            `json:"hidden"`
-		Erased          bool            `json:"erased"`
-		Profile         *datedProfile   `json:"profile"`
-	}{m.ID, wire.OrNull(m.Referrer), wire.OrNull(m.ReferralEventID), m.Hidden, m.Erased, dated}, err)
+	return reply(c, http.StatusOK, newMemberReply(m), err)
 }
 
 func (s *server) published(c *call) error {

@@ -37,7 +37,7 @@ func (s *Service) CreateAccount(ctx context.Context, actor event.MemberID, patch
 			return err
 		}
 		a, err = c.addAccount(ctx, patch)
-		c.audit.target, c.audit.details = fmt.Sprint(a.ID), a
+		c.audit.target, c.audit.details, c.audit.changes = fmt.Sprint(a.ID), a, changesBetween(nil, &a)
 		return err
 	})
 	return a, err
@@ -57,7 +57,8 @@ func (s *Service) UpdateAccount(ctx context.Context, actor event.MemberID, id vi
 		updated, err = c.tx.Accounts.Update(ctx, id, func(a *virtual.VirtualAccount) error {
 			before := *a
 			err := a.Edit(patch)
-			c.audit.details = changedFields(before, *a)
+			c.audit.changes = changesBetween(&before, a)
+			c.audit.details = c.audit.changes.newValues()
 			a.UpdatedAt = c.now
 			return err
 		})
@@ -69,6 +70,11 @@ func (s *Service) UpdateAccount(ctx context.Context, actor event.MemberID, id vi
 // DeleteAccount drops an account.
 func (s *Service) DeleteAccount(ctx context.Context, actor event.MemberID, id virtual.ID) error {
 	return s.commit(ctx, actor, "virtual-account.delete", fmt.Sprint(id), func(ctx context.Context, c *change) error {
+		deleted, err := c.tx.Accounts.Find(ctx, id)
+		if err != nil {
+			return err
+		}
+		c.audit.changes = changesBetween(&deleted, nil)
 		return c.tx.Accounts.Delete(ctx, id)
 	})
 }

@@ -38,6 +38,7 @@ type auditEntry struct {
 	action, target string
 	// details is stored as JSON, and may be nil.
 	details any
+	changes fieldChanges
 }
 
 func (e auditEntry) save(ctx context.Context, audit store.Audit, now time.Time) error {
@@ -48,7 +49,9 @@ func (e auditEntry) save(ctx context.Context, audit store.Audit, now time.Time) 
 	if err != nil {
 		return err
 	}
-	return audit.Add(ctx, store.Action{At: now, Actor: string(e.actor), Action: e.action, Target: e.target, Details: details})
+	return audit.Add(ctx, store.Action{
+		At: now, Actor: string(e.actor), Action: e.action, Target: e.target, Details: details, Changes: e.changes.encode(),
+	})
 }
 
 // change is one transaction, with the log entries and the audit entry that it will save.

@@ -63,6 +63,7 @@ func (c *change) define(ctx context.Context, slug board.Slug, d board.Definition
 		return err
 	}
 	c.appendToLog(entry)
+	c.audit.changes = changesBetween(c.definition(slug), &d)
 	_, _, err = c.configure(ctx, func(config *board.LeaderboardConfig) { config.Switch(slug, d.Enabled) })
 	return err
 }
@@ -144,6 +145,7 @@ func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug bo
 				len(finalized), finalized[0].Period.Key))
 		}
 		c.appendToLog(event.Event{Kind: event.BoardDeleted, Board: string(slug)})
+		c.audit.changes = changesBetween(c.definition(slug), nil)
 		c.audit.details = map[string]int{"finalizedPeriods": len(finalized)}
 		return c.tx.Rankings.Delete(ctx, slug, "")
 	})

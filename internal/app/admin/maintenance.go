@@ -49,6 +49,6 @@ func (m *Maintenance) Revise(ctx context.Context, actor event.MemberID, slug boa
 // Retry offers rejected events again, with an audit entry for each batch.
 func (m *Maintenance) Retry(ctx context.Context, actor event.MemberID, filter store.RejectionFilter) (ingest.Retried, error) {
 	return m.Ingest.Retry(ctx, filter, func(ctx context.Context, tx store.Tables, batch ingest.Retried) error {
-		return auditEntry{actor, "rejected-events.retry", filter.Code, wire.Retried(batch)}.save(ctx, tx.Audit, m.Now())
+		return auditEntry{actor: actor, action: "rejected-events.retry", target: filter.Code, details: wire.Retried(batch)}.save(ctx, tx.Audit, m.Now())
 	})
 }

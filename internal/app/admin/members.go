@@ -43,6 +43,7 @@ func (s *Service) moderate(ctx context.Context, actor event.MemberID, action str
 		if err := work(ctx, c); err != nil {
 			return err
 		}
+		c.audit.changes = c.moderationChanges(id)
 		return store.Withdraw(ctx, c.tx.Cursors, c.state.Position()+1)
 	})
 	if err == nil && s.SyncCaches != nil {

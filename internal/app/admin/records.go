@@ -13,9 +13,9 @@ type Records struct {
 	Outbox   store.Outbox
 }
 
-// Actions returns a page of the audit trail, newest first, and its length.
-func (r *Records) Actions(ctx context.Context, page store.Page) ([]store.Action, int, error) {
-	return r.Audit.List(ctx, page)
+// Actions returns a page of the audit trail, newest first, and the number of actions that fit.
+func (r *Records) Actions(ctx context.Context, filter store.ActionFilter, page store.Page) ([]store.Action, int, error) {
+	return r.Audit.List(ctx, filter, page)
 }
 
 // Rejections returns a page of the rejected events with a code, or with any if it

@@ -10,6 +10,7 @@ import (
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/member"
 )
 
 // Ledger answers what the log holds, for senders to check against their own books.
@@ -30,23 +31,6 @@ type LogReader interface {
 	Unmatched(ctx context.Context, page store.Page) ([]store.Unmatched, int, error)
 }
 
-// Event returns a logged event and whether it still counts.
-func (l *Ledger) Event(ctx context.Context, id string) (e *event.Event, live bool, err error) {
-	missing := fault.New(fault.NotFound, "event_not_found", "id: names no stored event")
-	if event.CheckName(id, 128) != nil {
-		return nil, false, missing
-	}
-	known, err := l.Log.Known(ctx, nil, []string{id})
-	if err != nil {
-		return nil, false, err
-	}
-	found := known[id]
-	if !found.Logged {
-		return nil, false, missing
-	}
-	return found.Event, found.CancelledBy == nil || !found.Event.Retractable(), nil
-}
-
 // Member is what is known of one member.
 type Member struct {
 	ID, Referrer    event.MemberID
@@ -64,11 +48,15 @@ func (l *Ledger) Member(id event.MemberID) (Member, error) {
 		if m == 0 {
 			return Member{}, fault.New(fault.NotFound, "member_not_found", "userId: no event names this member")
 		}
-		referrer, eventID := state.Referral(m)
-		found := Member{ID: id, Referrer: state.ID(referrer), ReferralEventID: eventID, Hidden: state.IsHidden(m), Erased: state.IsErased(m)}
-		if at, eventID := state.ProfiledAt(m); eventID != "" {
-			found.Card, found.ProfiledAt = new(state.Card(m)), at.Time()
-		}
-		return found, nil
+		return memberIn(state, m), nil
 	})
+}
+
+func memberIn(state *projection.Snapshot, m member.Number) Member {
+	referrer, eventID := state.Referral(m)
+	found := Member{ID: state.ID(m), Referrer: state.ID(referrer), ReferralEventID: eventID, Hidden: state.IsHidden(m), Erased: state.IsErased(m)}
+	if at, eventID := state.ProfiledAt(m); eventID != "" {
+		found.Card, found.ProfiledAt = new(state.Card(m)), at.Time()
+	}
+	return found
 }

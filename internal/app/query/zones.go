@@ -54,11 +54,9 @@ func (l *Ledger) firstDailyDefinitions(ctx context.Context) (definitions []json.
 
 func (l *Ledger) auditedDailyDefinitions(ctx context.Context) (definitions []json.RawMessage, err error) {
 	for page := (store.Page{Limit: 10_000}); ; page.Offset += page.Limit {
-		actions, _, err := l.Audit.List(ctx, page)
+		actions, _, err := l.Audit.List(ctx, store.ActionFilter{Action: "board.define", Target: string(board.Daily)}, page)
 		for _, a := range actions {
-			if a.Action == "board.define" && a.Target == string(board.Daily) {
-				definitions = append(definitions, a.Details)
-			}
+			definitions = append(definitions, a.Details)
 		}
 		if err != nil || len(actions) < page.Limit {
 			return definitions, err

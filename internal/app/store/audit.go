@@ -14,11 +14,20 @@ type Action struct {
 	Action  string          `json:"action"`
 	Target  string          `json:"target"`
 	Details json.RawMessage `json:"details"`
+	// Changes is {"field": {"old": …, "new": …}}.
+	Changes json.RawMessage `json:"changes"`
+}
+
+// ActionFilter selects actions. An empty field is any.
+type ActionFilter struct {
+	Actor, Action, Target string
+	// From is included, and To is not.
+	From, To time.Time
 }
 
 // Audit holds admins' actions.
 type Audit interface {
 	Add(ctx context.Context, action Action) error
-	// List returns a page, newest first, and the number of actions.
-	List(ctx context.Context, page Page) ([]Action, int, error)
+	// List returns a page, newest first, and the number of actions that fit.
+	List(ctx context.Context, filter ActionFilter, page Page) ([]Action, int, error)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
-	"slices"
 	"strings"
 	"time"
 
@@ -156,15 +155,15 @@ func (f *rawEvent) candidate(now time.Time, own bool) Candidate {
 
 func (f *rawEvent) kind() Kind {
 	name := f.name(fieldType, 64)
-	found := slices.Index(kindNames[:], name)
-	if found < int(Referral) {
-		f.malformed("unknown_type", "type: "+quoted(name)+" is not one of "+strings.Join(kindNames[Referral:], ", "))
+	found, err := ParseKind(name)
+	if err != nil {
+		f.malformed("unknown_type", "type: "+err.Error())
 		return 0
 	}
 	if stray := f.present &^ kindFields[found]; stray != 0 {
 		f.malformed("unknown_field", fieldNames[bits.TrailingZeros16(uint16(stray))]+": is not a field of a "+name+" event")
 	}
-	return Kind(found)
+	return found
 }
 
 func (f *rawEvent) time(now time.Time) Instant {

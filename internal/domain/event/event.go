@@ -3,6 +3,9 @@
 package event
 
 import (
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"leaderboard/internal/domain/fault"
@@ -49,6 +52,15 @@ func (k Kind) String() string {
 		return kindNames[k]
 	}
 	return "internal"
+}
+
+// ParseKind returns the kind of event that has a name.
+func ParseKind(name string) (Kind, error) {
+	found := slices.Index(kindNames[:], name)
+	if found < int(Referral) {
+		return 0, errors.New(quoted(name) + " is not one of " + strings.Join(kindNames[Referral:], ", "))
+	}
+	return Kind(found), nil
 }
 
 // Planting is the default metric, and the only one that team boards count.

@@ -1,0 +1,122 @@
+package httpapi
+
+import (
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+)
+
+// maxPosition leaves room to count on from any position that a caller gives.
+const maxPosition = math.MaxInt / 2
+
+func (s *server) memberEvents(c *call) error {
+	q := query.MemberEventsQuery{
+		Member: c.pathMember(), Metric: c.filter("metric", 64), From: c.bound("from"), To: c.bound("to"),
+		Limit: c.number("limit", 100, 1, 1000),
+	}
+	if name := c.text("type"); name != "" {
+		var err error
+		if q.Kind, err = event.ParseKind(name); err != nil {
+			c.refuse(fault.Invalid("type", err.Error()))
+		}
+	}
+	if cursor := c.text("cursor"); cursor != "" {
+		before, err := strconv.ParseUint(cursor, 10, 62)
+		if err != nil || before == 0 {
+			c.refuse(fault.Invalid("cursor", "must be the nextCursor of an earlier page"))
+		}
+		q.Before = event.Position(before)
+	}
+	if c.paramErr != nil {
+		return c.paramErr
+	}
+	events, next, err := s.Full.Ledger.MemberEvents(c.ctx(), q)
+	var cursor *string
+	if next != 0 {
+		cursor = new(strconv.FormatInt(int64(next), 10))
+	}
+	return reply(c, http.StatusOK, struct {
+		Events []eventReply `json:"events"`
+		Next   *string      `json:"nextCursor"`
+	}{convertAll(events, newEventReply), cursor}, err)
+}
+
+func (s *server) eventFeed(c *call) error {
+	after, limit := c.number("after", 0, 0, maxPosition), c.number("limit", 1000, 1, 1000)
+	if c.paramErr != nil {
+		return c.paramErr
+	}
+	events, reached, err := s.Full.Ledger.EventsAfter(c.ctx(), event.Position(after), limit)
+	return reply(c, http.StatusOK, struct {
+		Events   []eventReply   `json:"events"`
+		Position event.Position `json:"position"`
+	}{convertAll(events, newEventReply), reached}, err)
+}
+
+func (s *server) searchMembers(c *call) error {
+	text, page := c.filter("q", event.MaxNicknameBytes), c.page(100, 1000)
+	if text == "" {
+		c.refuse(fault.Invalid("q", "is required: a part of an id or a nickname"))
+	}
+	if c.paramErr != nil {
+		return c.paramErr
+	}
+	found, count, err := s.Full.Ledger.SearchMembers(text, page)
+	return reply(c, http.StatusOK, struct {
+		Members []memberReply `json:"members"`
+		Count   int           `json:"totalCount"`
+	}{convertAll(found, newMemberReply), count}, err)
+}
+
+func (s *server) audit(c *call) error {
+	filter := store.ActionFilter{Actor: c.filter("actor", 256), Action: c.filter("action", 256), Target: c.filter("target", 256)}
+	from, to, page := c.bound("from"), c.bound("to"), c.page(100, 1000)
+	if c.paramErr != nil {
+		return c.paramErr
+	}
+	// Only bounds need the boards, so the trail can be read while those are loading.
+	if from != (query.Bound{}) || to != (query.Bound{}) {
+		span, err := s.Full.Ledger.Span(from, to)
+		if err != nil {
+			return err
+		}
+		filter.From, filter.To = span.From.Time(), span.To.Time()
+	}
+	actions, count, err := s.Full.Records.Actions(c.ctx(), filter, page)
+	return reply(c, http.StatusOK, struct {
+		Entries []store.Action `json:"entries"`
+		Count   int            `json:"totalCount"`
+	}{actions, count}, err)
+}
+
+// filter reads a parameter that is free text of up to limit bytes.
+func (c *call) filter(name string, limit int) string {
+	if err := event.CheckText(c.text(name), limit); err != nil {
+		c.refuse(fault.Invalid(name, err.Error()))
+	}
+	return c.text(name)
+}
+
+// bound reads a time or a date. A + that was not escaped arrives as a space.
+func (c *call) bound(name string) query.Bound {
+	text := c.text(name)
+	if text == "" {
+		return query.Bound{}
+	}
+	layout := time.RFC3339
+	if len(text) == len(time.DateOnly) {
+		layout = time.DateOnly
+	}
+	at, err := time.Parse(layout, strings.ReplaceAll(text, " ", "+"))
+	if err != nil || at.Year() < event.FirstYear || at.Year() > 2200 {
+		c.refuse(fault.Invalid(name, "must be a date such as 2024-01-15, or a time such as 2024-01-15T09:30:00Z"))
+	}
+	return query.Bound{Time: at, IsDay: layout == time.DateOnly}
+}

@@ -1,0 +1,88 @@
+package admin
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/virtual"
+)
+
+// fieldChanges is what an action changed, by the name that a field has in JSON.
+type fieldChanges map[string]fieldChange
+
+// fieldChange has a nil value where the field is not set.
+type fieldChange struct {
+	Old json.RawMessage `json:"old"`
+	New json.RawMessage `json:"new"`
+}
+
+// audited is what has fields that an admin can change.
+type audited interface {
+	board.LeaderboardConfig | board.Definition | virtual.VirtualAccount | moderation
+}
+
+// changesBetween compares two values. One that does not exist is nil.
+func changesBetween[T audited](before, after *T) fieldChanges {
+	fields := func(value *T) (found map[string]json.RawMessage) {
+		encoded, _ := json.Marshal(value) // these types always encode, as objects
+		_ = json.Unmarshal(encoded, &found)
+		return found
+	}
+	changes := fieldChanges{}
+	for name, value := range fields(before) {
+		changes[name] = fieldChange{Old: value}
+	}
+	for name, value := range fields(after) {
+		changes[name] = fieldChange{changes[name].Old, value}
+	}
+	maps.DeleteFunc(changes, func(_ string, c fieldChange) bool { return bytes.Equal(c.Old, c.New) })
+	return changes
+}
+
+func (c fieldChanges) newValues() map[string]json.RawMessage {
+	values := make(map[string]json.RawMessage, len(c))
+	for name, change := range c {
+		values[name] = change.New
+	}
+	return values
+}
+
+// encode returns nil when nothing changed.
+func (c fieldChanges) encode() (encoded json.RawMessage) {
+	if len(c) > 0 {
+		encoded, _ = json.Marshal(c) // the values are valid JSON
+	}
+	return encoded
+}
+
+// definition returns a board's definition before the change, or nil.
+func (c *change) definition(slug board.Slug) *board.Definition {
+	if present := c.state.Board(slug); present != nil {
+		return &present.Definition
+	}
+	return nil
+}
+
+// moderation is what admins have decided about a member.
+type moderation struct {
+	Hidden bool `json:"hidden"`
+	Erased bool `json:"erased"`
+}
+
+// moderationChanges returns what the change's entries do to a member.
+func (c *change) moderationChanges(id event.MemberID) fieldChanges {
+	m := c.state.Find(id)
+	before := moderation{Hidden: c.state.IsHidden(m), Erased: c.state.IsErased(m)}
+	after := before
+	for _, e := range c.entries {
+		if e.Kind == event.Erased {
+			after.Hidden, after.Erased = true, true
+		} else if e.Kind == event.Hidden {
+			after.Hidden = e.On
+		}
+	}
+	return changesBetween(&before, &after)
+}
