@@ -607,6 +607,30 @@ paths:
       responses:
         "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/Periods"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /boards/{slug}/periods/{key}/finalize:
+    post:
+      tags: [Boards]
+      summary: Finalize an ended period now
+      description: |
+        Does not wait for the grace, and takes imported periods too. Publishes `leaderboard.period.finalized`. A repeat
+        changes nothing. Gives 409 `period_open`, `board_on_hold` or `source_behind`.
+      x-access: admin
+      parameters:
+        - $ref: "#/components/parameters/Slug"
+        - {name: key, in: path, required: true, schema: {type: string}, example: 2024-01-15}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {type: string, minLength: 1, description: Kept in the audit trail.}
+            example: {reason: All results are in}
+      responses:
+        "200": {description: The finalized period., content: {application/json: {schema: {$ref: "#/components/schemas/StoredPeriod"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /boards/{slug}/periods/{key}/revise:
     post:
       tags: [Boards]
@@ -1390,6 +1414,10 @@ components:
         timeZone: {type: string, example: Asia/Shanghai, description: An IANA zone name.}
         enabled: {type: boolean, default: true}
         hold: {type: boolean, default: false, description: Keep ended periods from being finalized.}
+        grace:
+          type: string
+          example: 2h
+          description: How much uptime an ended period waits for late events. Left out while the board follows `FINALIZE_GRACE`; send `""` to return to that.
     AccountFields:
       type: object
       properties:

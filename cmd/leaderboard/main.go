@@ -1,9 +1,13 @@
 // Command leaderboard serves live team leaderboards, and is its own client.
 package main
 
-import "leaderboard/cmd/leaderboard/cli"
+import (
+	"time"
+
+	"leaderboard/cmd/leaderboard/cli"
+)
 
 // version is set when a release is built.
 var version = "dev"
 
-func main() { cli.Main(version) }
+func main() { cli.Main(version, time.Now) }

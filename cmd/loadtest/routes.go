@@ -104,6 +104,7 @@ var fullSteps = []step{
 	{name: "delete-account", request: "DELETE /virtual-accounts/$n"},
 	{name: "generate-1000-accounts", request: "POST /virtual-accounts/generate", body: `{"count":1000,"minScore":1,"maxScore":9}`, contains: "placeholder", once: true},
 	{name: "define-board", request: "PUT /boards/extra", body: `{"metric":"steps","formula":"sum","window":"all"}`, contains: `"extra"`, once: true},
+	{name: "finalize", request: "POST /boards/steps/periods/previous/finalize", body: `{"reason":"paid early"}`, contains: `"FINALIZED"`, once: true},
 	{name: "delete-board", request: "DELETE /boards/extra", once: true, before: &step{request: "PUT /boards/extra", body: `{"metric":"steps","formula":"sum","window":"all"}`}},
 	{name: "revise", request: "POST /boards/final/periods/season/revise", contains: `"revision":2`, once: true},
 	{name: "unhide", request: "DELETE /members/$member/hidden", before: &step{request: "PUT /members/$member/hidden"}},

@@ -97,11 +97,12 @@ func TestAMissedCloseFinalizesEachPeriodOnce(t *testing.T) {
 		site.setClock("2026-05-31T23:00:00Z") // the last hour of a day, a week and a month
 		site.withLeaders("A=9 B=4").stop()
 
-		site.setClock("2026-06-02T00:30:00Z")
+		site.setClock("2026-06-01T00:30:00Z")
 		servers := []*server{site.start()}
 		if site.databaseURL != "" {
 			servers = append(servers, site.start())
 		}
+		site.advance(24 * time.Hour)
 		together(2*len(servers), func(i int) { servers[i%len(servers)].refresh() })
 		s := servers[0].restart()
 		s.refresh()

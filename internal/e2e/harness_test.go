@@ -34,7 +34,7 @@ const (
 // host's zone instead of the board's shows up as a wrong board.
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
-		cli.Main("dev")
+		cli.Main("dev", time.Now)
 	}
 	time.Local = time.FixedZone("UTC+3", 3*60*60)
 	goleak.VerifyTestMain(suite{m})
@@ -54,7 +54,8 @@ type site struct {
 	t           *testing.T
 	dataDir     string
 	databaseURL string
-	nanos       atomic.Int64
+	// nanos is the wall clock, and elapsed the monotonic one.
+	nanos, elapsed atomic.Int64
 	// clockBroken makes every reading of the clock panic.
 	clockBroken atomic.Bool
 }
@@ -85,8 +86,20 @@ func (s *site) now() time.Time {
 	return time.Unix(0, s.nanos.Load())
 }
 
-func (s *site) setClock(rfc3339 string)  { s.nanos.Store(instant(rfc3339).UnixNano()) }
-func (s *site) advance(by time.Duration) { s.nanos.Add(int64(by)) }
+func (s *site) monotonic() time.Duration { return time.Duration(s.elapsed.Load()) }
+
+// setClock and advance let time pass. Going back only sets the wall clock.
+func (s *site) setClock(rfc3339 string) {
+	s.advance(instant(rfc3339).Sub(time.Unix(0, s.nanos.Load())))
+}
+
+func (s *site) advance(by time.Duration) {
+	s.elapsed.Add(int64(max(0, by)))
+	s.stepClock(by)
+}
+
+// stepClock sets the wall clock wrong, or right again. No time passes.
+func (s *site) stepClock(by time.Duration) { s.nanos.Add(int64(by)) }
 
 // server is the real program, running in this process.
 type server struct {
@@ -119,7 +132,7 @@ func (s *site) launch(flags ...string) *server {
 	printed, stdout := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
-		status <- cli.Run(ctx, args, cli.Host{Stdout: stdout, Stderr: &srv.log, Now: s.now, Version: "dev"})
+		status <- cli.Run(ctx, args, cli.Host{Stdout: stdout, Stderr: &srv.log, Now: s.now, Monotonic: s.monotonic, Version: "dev"})
 		_ = stdout.Close()
 	}()
 	srv.stop = sync.OnceFunc(func() {
@@ -154,7 +167,7 @@ func (s *server) restart() *server {
 // command runs another command of the program to its end.
 func (s *site) command(args ...string) (status int, stdout, stderr string) {
 	var out, errOut lockedBuffer
-	status = cli.Run(s.t.Context(), args, cli.Host{Stdout: &out, Stderr: &errOut, Now: s.now, Version: "dev"})
+	status = cli.Run(s.t.Context(), args, cli.Host{Stdout: &out, Stderr: &errOut, Now: s.now, Monotonic: s.monotonic, Version: "dev"})
 	return status, out.String(), errOut.String()
 }
 

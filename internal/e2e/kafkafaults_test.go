@@ -22,8 +22,8 @@ func TestADayIsNotFinalizedBeforeItsKafkaBacklogIsIn(t *testing.T) {
 		b.write(asRecords(testPartitions, dated("2026-03-11T23:00:00Z", leaders("B=9")...))...)
 		b.Stop()
 
-		s.setClock("2026-03-13T00:01:00Z")
 		s = s.restart()
+		s.setClock("2026-03-13T00:01:00Z")
 		s.refresh()
 		same(t, "health while Kafka is down", s.kafkaHealth(), "degraded down")
 		same(t, "while Kafka is down", state(s.list(day).Period), "CLOSED")

@@ -19,8 +19,10 @@ import (
 type Host struct {
 	Stdout, Stderr io.Writer
 	// Now is the clock for periods and events.
-	Now     func() time.Time
-	Version string
+	Now func() time.Time
+	// Monotonic is the time since any fixed moment, by a clock that is never set.
+	Monotonic func() time.Duration
+	Version   string
 }
 
 // Commands is the command line, as kong reads it.
@@ -36,15 +38,17 @@ type Commands struct {
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
 
-// Main runs the program as a process, and exits.
-func Main(version string) {
+// Main runs the program as a process, on a wall clock, and exits.
+func Main(version string, now func() time.Time) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the program at once.
 	context.AfterFunc(ctx, stop)
 	if os.Getenv("GOGC") == "" {
 		go tuneGC()
 	}
-	os.Exit(Run(ctx, os.Args[1:], Host{Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Version: version}))
+	started := time.Now()
+	monotonic := func() time.Duration { return time.Since(started) }
+	os.Exit(Run(ctx, os.Args[1:], Host{Stdout: os.Stdout, Stderr: os.Stderr, Now: now, Monotonic: monotonic, Version: version}))
 }
 
 // Run returns the exit status: 1 for a failure, 2 for a wrong command line.

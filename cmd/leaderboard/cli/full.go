@@ -18,6 +18,7 @@ import (
 	"leaderboard/internal/app/refresh"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
+	"leaderboard/internal/app/uptime"
 	"leaderboard/internal/domain/board"
 )
 
@@ -27,6 +28,7 @@ type core struct {
 	projector *projection.Projector
 	ingest    *ingest.Service
 	refresh   *refresh.Service
+	uptime    *uptime.Meter
 	revisions history.Revisions
 	// source is recorded in the built-in boards, when it is set.
 	source board.Source
@@ -38,9 +40,11 @@ type core struct {
 func (in *instance) assembleFull() (err error) {
 	tables, projector := in.db.Tables(), projection.New(in.db, in.Now, in.log)
 	c := &core{instance: in, projector: projector, ingest: ingest.New(projector, tables.Rejected, in.Now, in.metrics.Ingested)}
+	c.uptime = &uptime.Meter{Clock: uptime.NewClock(in.Now, in.Monotonic), Spans: tables.Uptime, Ready: projector.Ready}
+	projector.OnReady = c.uptime.Start
 	c.refresh = &refresh.Service{
 		Projector: projector, Rankings: tables.Rankings, Log: tables.Log, Cursors: tables.Cursors, Leases: tables.Leases,
-		Now: in.Now, Logger: in.log, Grace: in.settings.Grace, Observe: in.metrics.Refreshed,
+		Uptime: c.uptime, Now: in.Now, Logger: in.log, Grace: in.settings.Grace, Observe: in.metrics.Refreshed,
 	}
 	in.ready = projector.Ready
 	c.revisions, err = in.storedRevisions()
@@ -56,7 +60,7 @@ func (in *instance) assembleFull() (err error) {
 	full := &httpapi.Full{
 		Query:  &query.Service{Projector: projector, History: past, Stored: tables.Rankings, Now: in.Now},
 		Ledger: &query.Ledger{Projector: projector, Log: tables.Log, Members: members, Audit: tables.Audit, Now: in.Now},
-		Status: &query.Status{Projector: projector, Rejected: tables.Rejected, Cursors: tables.Cursors, Outbox: tables.Outbox, Now: in.Now},
+		Status: &query.Status{Projector: projector, Rejected: tables.Rejected, Cursors: tables.Cursors, Outbox: tables.Outbox, Now: c.uptime.Clock.Now},
 		Ingest: c.ingest, Refresh: c.refresh,
 		Admin:       &admin.Service{Projector: c.projector, Accounts: tables.Accounts, Database: in.db, Now: in.Now, SyncCaches: c.refresh.Mirror},
 		Maintenance: &admin.Maintenance{Refresher: c.refresh, Ingest: c.ingest, Locked: in.db.Locked, Now: in.Now},
@@ -77,6 +81,7 @@ func (in *instance) assembleFull() (err error) {
 	})
 	in.whenReady(c.warnOfIgnoredZone)
 	in.run(c.ingest.Run)
+	in.run(c.uptime.Run)
 	in.whenReady(func(ctx context.Context) error {
 		members.Run(ctx, projector.Position, in.log)
 		return nil
@@ -118,11 +123,13 @@ func (c *core) follow(ctx context.Context, setup projection.Decision) error {
 		}
 	}
 	c.projector.Run(ctx, setup)
+	saveUptime := c.uptime.Stop()
 
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	if err := c.projector.Checkpoint(last); err != nil {
 		c.log.Warn("no checkpoint was left; the next start will replay more of the log", "error", err)
 	}
+	_ = saveUptime(last) // otherwise a grace lasts a moment longer
 	return nil
 }

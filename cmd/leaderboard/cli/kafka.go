@@ -44,7 +44,7 @@ func (c *core) attachKafka() error {
 		return err
 	}
 	cluster, cursors := kafka.NewCluster(settings, c.log), c.db.Tables().Cursors
-	consumer, progress, producer := kafka.NewConsumer(cluster, c.ingest, cursors), kafka.NewProgress(cluster, cursors, c.Now), kafka.NewProducer(cluster)
+	consumer, progress, producer := kafka.NewConsumer(cluster, c.ingest, cursors), kafka.NewProgress(cluster, cursors, c.uptime.Clock.Now), kafka.NewProducer(cluster)
 	c.onClose(func() error { return errors.Join(cluster.Close(), producer.Close()) })
 	for _, work := range []func(context.Context){consumer.Run, progress.Run, publish.NewRelay(c.db, producer, c.log).Run} {
 		c.whenReady(func(ctx context.Context) error { work(ctx); return nil })

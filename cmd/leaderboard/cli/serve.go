@@ -24,7 +24,7 @@ type serveCmd struct {
 	siteSettings
 	ReadURL     string        `env:"DATABASE_READ_URL" name:"database-read-url" placeholder:"URL" help:"A Postgres replica for reading past periods."`
 	TimeZone    string        `env:"TIME_ZONE" placeholder:"ZONE" help:"The built-in boards' zone when they are first created. UTC on SQLite; required on Postgres."`
-	Grace       time.Duration `env:"FINALIZE_GRACE" name:"finalize-grace" default:"24h" help:"How long an ended period waits for late events."`
+	Grace       time.Duration `env:"FINALIZE_GRACE" name:"finalize-grace" default:"24h" help:"How much uptime an ended period waits for late events, unless its board has a grace."`
 	AutoRefresh bool          `env:"AUTO_REFRESH" default:"true" negatable:"" help:"Take part in the scheduled refresh."`
 	LogLevel    slog.Level    `env:"LOG_LEVEL" default:"info" help:"debug (every request), info, warn or error."`
 	MetricsAddr string        `env:"METRICS_ADDR" placeholder:"ADDR" help:"A second listener that serves /metrics with no token."`

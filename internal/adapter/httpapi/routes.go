@@ -82,6 +82,7 @@ func (s *server) routes() []route {
 		{method: "PUT", pattern: "/boards/{slug}", role: access.Admin, handle: s.define, takesBody: true},
 		{method: "DELETE", pattern: "/boards/{slug}", role: access.Admin, handle: s.deleteBoard, params: []string{"discardFinal"}},
 		{method: "GET", pattern: "/boards/{slug}/periods", role: access.Admin, handle: s.allPeriods, params: page},
+		{method: "POST", pattern: "/boards/{slug}/periods/{key}/finalize", role: access.Admin, handle: s.finalize, takesBody: true},
 		{method: "POST", pattern: "/boards/{slug}/periods/{key}/revise", role: access.Admin, handle: s.revise},
 
 		{method: "PUT", pattern: "/members/{userId}/hidden", role: access.Admin, handle: s.hide},

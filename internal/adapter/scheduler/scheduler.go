@@ -19,12 +19,25 @@ type Job struct {
 
 // Run ticks jobs until ctx ends, and returns once none is running.
 func Run(ctx context.Context, jobs ...Job) {
-	ticker := cron.New(cron.WithLogger(cron.DiscardLogger), cron.WithChain(cron.SkipIfStillRunning(cron.DiscardLogger)))
+	ticker, oneAtATime := cron.New(cron.WithLogger(cron.DiscardLogger)), cron.SkipIfStillRunning(cron.DiscardLogger)
 	for _, job := range jobs {
 		// A job that panics runs again at its next tick.
-		ticker.Schedule(cron.Every(job.Every), cron.FuncJob(func() { _ = supervise.Do(func() { job.Tick(ctx) }) }))
+		ticker.Schedule(cron.Every(job.Every), oneAtATime(cron.FuncJob(func() { _ = supervise.Do(func() { job.Tick(ctx) }) })))
 	}
+	run(ctx, ticker)
+}
+
+// run schedules a job anew when its next tick lies further ahead than it can. Cron
+// goes by the wall clock, so setting that back an hour would stop it for an hour.
+func run(ctx context.Context, ticker *cron.Cron) {
 	ticker.Start()
-	<-ctx.Done()
+	for supervise.Sleep(ctx, time.Second) {
+		for _, entry := range ticker.Entries() {
+			if entry.Next.After(entry.Schedule.Next(time.Now())) {
+				ticker.Remove(entry.ID)
+				ticker.Schedule(entry.Schedule, entry.Job)
+			}
+		}
+	}
 	<-ticker.Stop().Done()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -30,7 +31,8 @@ func recordFields(r *ranking.Record) []any {
 
 func (s rankings) Newest(ctx context.Context) ([]ranking.Record, error) {
 	return all(ctx, s.session, recordFields, `SELECT `+recordColumns+` FROM leaderboard_periods WHERE status = 'OPEN'
-		OR (leaderboard_type, end_at) IN (SELECT leaderboard_type, max(end_at) FROM leaderboard_periods GROUP BY leaderboard_type)`)
+		OR (leaderboard_type, end_at) IN (SELECT leaderboard_type, max(end_at) FROM leaderboard_periods GROUP BY leaderboard_type)
+		OR (leaderboard_type, end_at) IN (SELECT leaderboard_type, max(end_at) FROM leaderboard_periods WHERE status = 'FINALIZED' GROUP BY leaderboard_type)`)
 }
 
 func (s rankings) Records(ctx context.Context, slug board.Slug, offset, limit int) ([]ranking.Record, error) {
@@ -51,8 +53,46 @@ func (s rankings) Find(ctx context.Context, record ranking.Record, members *memb
 }
 
 func (s rankings) Save(ctx context.Context, r *ranking.LeaderboardRanking) error {
-	stored := &r.Stored
-	if err := s.SaveRecord(ctx, stored.Record); err != nil {
+	record := r.Stored.Record
+	present, _, err := s.Record(ctx, record.Board, record.Period.Key)
+	_, exists, digestErr := s.publishedDigest(ctx, record)
+	if err := cmp.Or(err, digestErr); err != nil {
+		return err
+	}
+	if exists || !present.MayBecome(record) || present.Status == board.Finalized && present.Revision == record.Revision {
+		return refuseFinal(record)
+	}
+	return s.write(ctx, &r.Stored)
+}
+
+func (s rankings) Repair(ctx context.Context, r *ranking.LeaderboardRanking) error {
+	record := r.Stored.Record
+	present, _, err := s.Record(ctx, record.Board, record.Period.Key)
+	published, _, digestErr := s.publishedDigest(ctx, record)
+	if err := cmp.Or(err, digestErr); err != nil {
+		return err
+	}
+	// Either copy of the digest may be the damaged part.
+	asPublished := record.Status == board.Finalized && record.Revision == present.Revision && (record.Digest == present.Digest || record.Digest == published)
+	if present.Status == board.Finalized && !asPublished {
+		return refuseFinal(record)
+	}
+	return s.write(ctx, &r.Stored)
+}
+
+// publishedDigest returns the digest that is stored with a record's revision. A
+// draft has none.
+func (s rankings) publishedDigest(ctx context.Context, r ranking.Record) (digest string, found bool, err error) {
+	return first(all(ctx, s.session, func(digest *string) []any { return []any{digest} },
+		`SELECT digest FROM leaderboard_revisions`+ofPeriod+` AND revision = $3 AND revision > 0`, r.Board.Type(), r.Period.Key, r.Revision))
+}
+
+func refuseFinal(r ranking.Record) error {
+	return fmt.Errorf("%s %s: %w", r.Board, r.Period.Key, ranking.ErrFinal)
+}
+
+func (s rankings) write(ctx context.Context, stored *ranking.Stored) error {
+	if err := s.writeRecord(ctx, stored.Record); err != nil {
 		return err
 	}
 	if err := s.saveTop(ctx, stored.Record, stored.Top); err != nil || stored.Revision.Data == nil {
@@ -62,6 +102,17 @@ func (s rankings) Save(ctx context.Context, r *ranking.LeaderboardRanking) error
 }
 
 func (s rankings) SaveRecord(ctx context.Context, r ranking.Record) error {
+	present, _, err := s.Record(ctx, r.Board, r.Period.Key)
+	if err != nil {
+		return err
+	}
+	if !present.MayBecome(r) || present.Status == board.Finalized && present.Revision != r.Revision {
+		return refuseFinal(r)
+	}
+	return s.writeRecord(ctx, r)
+}
+
+func (s rankings) writeRecord(ctx context.Context, r ranking.Record) error {
 	if err := s.exec(ctx, `DELETE FROM leaderboard_periods`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
 		return err
 	}
@@ -145,6 +196,13 @@ func (s rankings) saveRevision(ctx context.Context, r ranking.Record, revision r
 }
 
 func (s rankings) Delete(ctx context.Context, slug board.Slug, key string) error {
+	present, _, err := s.Record(ctx, slug, key)
+	if err != nil {
+		return err
+	}
+	if present.Status == board.Finalized {
+		return refuseFinal(present)
+	}
 	for _, table := range []string{"leaderboard_periods", "leaderboard_rankings", "leaderboard_revisions"} {
 		if err := s.exec(ctx, `DELETE FROM `+table+` WHERE leaderboard_type = $1 AND $2 IN ('', period_key)`, slug.Type(), key); err != nil {
 			return err

@@ -146,7 +146,7 @@ func TestALeaseIsFreeOnceItHasRunOutAndNotBefore(t *testing.T) {
 			must(t, err)
 			return taken
 		}
-		if !take(1, 0) || !take(2, time.Hour) || take(3, time.Hour) {
+		if !take(1, 0) || !take(2, 15*time.Second) || take(3, 15*time.Second) {
 			t.Fatal("a lease must be free once it has run out, and not before")
 		}
 		if kept, err := leases.Keep(t.Context(), "job", 1, time.Hour); kept || err != nil {

@@ -51,7 +51,8 @@ func (read statusCollector) Collect(out chan<- prometheus.Metric) {
 	gauge("members", "Members held in memory.", float64(o.Members), nil)
 	gauge("refresh_interval_seconds", "The configured time between refreshes.", s.RefreshInterval.Seconds(), nil)
 	if o.RefreshedAt != nil {
-		gauge("refresh_age_seconds", "Time since the latest refresh by any instance.", o.Now.Sub(*o.RefreshedAt).Seconds(), nil)
+		// A refresh that a wrong clock dated ahead must not look fresh until then.
+		gauge("refresh_age_seconds", "Time since the latest refresh by any instance.", o.Now.Sub(*o.RefreshedAt).Abs().Seconds(), nil)
 	}
 	if s.Counted {
 		gauge("outbox_backlog_events", "Published events that Kafka has yet to take.", float64(o.Backlog), nil)

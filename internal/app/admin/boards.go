@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -50,15 +51,14 @@ func (c *change) define(ctx context.Context, slug board.Slug, d board.Definition
 	if err := ranking.CheckRules(&d.Rules); err != nil {
 		return err
 	}
-	if err := slug.Allows(d.Rules); err != nil {
+	if err := cmp.Or(slug.Allows(d.Rules), d.Grace.Check()); err != nil {
 		return err
 	}
-	if present := c.state.Board(slug); present != nil {
-		if err := c.checkSeason(ctx, present, d.Rules); err != nil {
-			return err
-		}
+	tiling, err := c.tiling(ctx, slug, d.Rules)
+	if err != nil {
+		return err
 	}
-	entry, err := community.Defining(slug, d)
+	entry, err := community.Redefining(slug, d, tiling)
 	if err != nil {
 		return err
 	}

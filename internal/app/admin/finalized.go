@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -19,6 +20,24 @@ var errSeasonFinalized = fault.New(fault.Conflict, "season_finalized",
 func (c *change) finalized(ctx context.Context, slug board.Slug) ([]ranking.Record, error) {
 	records, err := c.tx.Rankings.Records(ctx, slug, 0, math.MaxInt32)
 	return slices.DeleteFunc(records, func(r ranking.Record) bool { return r.Status != board.Finalized }), err
+}
+
+// tiling decides how a board's next rules take over from its finalized periods,
+// and refuses rules that cannot. It is nil when they need not.
+func (c *change) tiling(ctx context.Context, slug board.Slug, next board.Rules) (*board.Tiling, error) {
+	present := c.state.Board(slug)
+	if present == nil {
+		return nil, nil
+	}
+	records, err := c.finalized(ctx, slug)
+	if err := cmp.Or(err, c.checkSeason(ctx, present, next)); err != nil {
+		return nil, err
+	}
+	periods := make([]board.Period, len(records))
+	for i, record := range records {
+		periods[i] = record.Period
+	}
+	return present.TilingFor(next, periods)
 }
 
 // checkSeason refuses new rules that would show a finalized season's standings

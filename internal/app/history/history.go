@@ -207,7 +207,7 @@ func (s *Service) locate(ctx context.Context, r Request, now event.Instant) (loc
 // record returns the zero Record for a period that is not stored.
 func (s *Service) record(ctx context.Context, key recordKey) (ranking.Record, error) {
 	record, known := s.records.Get(key)
-	if couldBeKey := event.CheckName(key.period, 32) == nil; known || !couldBeKey {
+	if known || !board.CouldBeKey(key.period) {
 		return record, nil
 	}
 	record, _, err := s.stored.Record(ctx, key.board, key.period)

@@ -64,12 +64,19 @@ func Build(ctx context.Context, log Scanner, s *Snapshot, targets []Target) (bui
 type boardPeriods []*ranking.Writer
 
 func withPeriod(boards []*boardPeriods, w *ranking.Writer) []*boardPeriods {
-	i := slices.IndexFunc(boards, func(b *boardPeriods) bool { return (*b)[0].Plan.Slug == w.Plan.Slug })
+	i := slices.IndexFunc(boards, func(b *boardPeriods) bool { return (*b)[0].Plan.Slug == w.Plan.Slug && b.hasPlaceFor(w.Period) })
 	if i < 0 {
 		return append(boards, &boardPeriods{w})
 	}
 	*boards[i] = slices.Insert(*boards[i], boards[i].firstEndingAfter(w.Period.End), w)
 	return boards
+}
+
+// hasPlaceFor reports whether starts and ends would both stay in order. After a
+// change of window, a later period may start earlier.
+func (b boardPeriods) hasPlaceFor(p board.Period) bool {
+	i := b.firstEndingAfter(p.End)
+	return (i == 0 || b[i-1].Period.Start <= p.Start) && (i == len(b) || p.Start <= b[i].Period.Start)
 }
 
 func (b boardPeriods) firstEndingAfter(at event.Instant) int {

@@ -73,6 +73,9 @@ func (p *Projector) becomeReady(ctx context.Context, s *state, setup Decision) e
 	if err := p.ensureOpen(ctx, s, event.InstantOf(p.now())); err != nil {
 		return err
 	}
+	if p.OnReady != nil {
+		p.OnReady()
+	}
 	p.ready.Store(true)
 	p.log.InfoContext(ctx, "caught up with the event log", "position", p.Position())
 	return nil

@@ -28,6 +28,10 @@ var ErrNotReady = fault.New(fault.Unavailable, "not_ready", "the instance has no
 
 // Projector keeps the state at the end of the log.
 type Projector struct {
+	// OnReady, if set before Run, is called just before the state is served: at the
+	// start, and whenever the log has been read again.
+	OnReady func()
+
 	db  store.Database
 	now func() time.Time
 	log *slog.Logger

@@ -55,7 +55,7 @@ func (l *Ledger) Totals(ctx context.Context, q TotalsQuery) (Totals, error) {
 	if !q.To.IsZero() {
 		within.To = daily.Zone().StartOfDay(q.To.AddDate(0, 0, 1))
 	}
-	sums := daySums{daily: daily.Board, metric: q.Metric, sums: map[dayKey]*daySum{}, days: map[event.Instant]board.Period{}}
+	sums := daySums{zone: daily.Zone(), metric: q.Metric, sums: map[dayKey]*daySum{}, days: map[event.Instant]board.Period{}}
 	if err := projection.ScanScores(ctx, l.Log, within, sums.add); err != nil {
 		return Totals{}, err
 	}
@@ -65,7 +65,7 @@ func (l *Ledger) Totals(ctx context.Context, q TotalsQuery) (Totals, error) {
 }
 
 type daySums struct {
-	daily  *board.Board
+	zone   board.Zone
 	metric string
 	sums   map[dayKey]*daySum
 	// days remembers the day that each hour was last found in.
@@ -88,7 +88,7 @@ func (d daySums) add(scoring []projection.Scoring) error {
 		}
 		hour := s.At / event.Instant(time.Hour)
 		if !d.days[hour].Contains(s.At) {
-			d.days[hour] = d.daily.PeriodAt(s.At)
+			d.days[hour] = d.zone.DayAt(s.At)
 		}
 		key := dayKey{s.Metric, d.days[hour].Key}
 		sum := d.sums[key]

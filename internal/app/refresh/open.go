@@ -3,6 +3,7 @@ package refresh
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -44,7 +45,8 @@ func (p *pass) storeOpen(ctx context.Context) error {
 			if err := tx.unchanged(change.plan); err != nil {
 				return err
 			}
-			if err := tx.save(ctx, change.ranking, change.events...); err != nil {
+			// A clock that was set back may take a finalized period for the open one.
+			if err := tx.save(ctx, change.ranking, change.events...); err != nil && !errors.Is(err, ranking.ErrFinal) {
 				return err
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
+	"leaderboard/internal/app/uptime"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
@@ -21,7 +22,10 @@ type pass struct {
 	// state is what the pass works from. It moves on only by takeSnapshot.
 	state *projection.Snapshot
 	fence store.Fence
-	at    event.Instant
+	// at is the wall clock's time. RefreshedAt is the steady clock's, and passed the
+	// earlier of the two: a period has ended only when both say so.
+	at, passed event.Instant
+	uptime     uptime.Total
 	// complete is the time up to which every source has been read.
 	complete event.Instant
 	// pulled holds the periods whose figures this pass has fetched.
@@ -36,11 +40,12 @@ var errOvertaken = fault.New(fault.Unavailable, "refresh_overtaken", "the boards
 func (s *Service) tryPass(ctx context.Context, work func(context.Context, *pass) error) error {
 	return store.WithLease(ctx, s.Leases, lease, func(ctx context.Context, fence store.Fence) error {
 		p := &pass{Service: s, fence: fence, complete: s.completeUntil(ctx), pulled: map[projection.Target]bool{}}
+		if err := p.readClocks(ctx); err != nil {
+			return err
+		}
 		if err := s.Projector.Sync(ctx); err != nil {
 			return err
 		}
-		p.RefreshedAt = s.Now().UTC()
-		p.at = event.InstantOf(p.RefreshedAt)
 		if err := p.takeSnapshot(); err != nil {
 			return err
 		}
@@ -64,6 +69,15 @@ func (s *Service) runPass(ctx context.Context, work func(context.Context, *pass)
 			return ctx.Err()
 		}
 	}
+}
+
+// readClocks comes before the snapshot, which then has every event that was
+// acknowledged within the uptime.
+func (p *pass) readClocks(ctx context.Context) (err error) {
+	p.RefreshedAt, p.at = p.Uptime.Clock.Now().UTC(), event.InstantOf(p.Now())
+	p.passed = min(p.at, event.InstantOf(p.RefreshedAt))
+	p.uptime, err = p.Uptime.Read(ctx)
+	return err
 }
 
 func (p *pass) takeSnapshot() error {
@@ -125,9 +139,9 @@ func (p *pass) commitAndNotify(ctx context.Context, write func(context.Context, 
 	})
 }
 
-// unchanged fails if a board's rules or hold are no longer those of a plan.
+// unchanged fails if a board's rules, hold or grace are no longer those of a plan.
 func (tx *transaction) unchanged(plan *ranking.Plan) error {
-	if b := tx.now.Board(plan.Slug); b == nil || b.Version != plan.Version || b.Hold != plan.Hold {
+	if b := tx.now.Board(plan.Slug); b == nil || b.Version != plan.Version || b.Hold != plan.Hold || b.Grace != plan.Grace {
 		return errOvertaken
 	}
 	return nil

@@ -27,7 +27,7 @@ func byEnd(a, b job) int { return cmp.Compare(a.Period.End, b.Period.End) }
 
 // endedPeriods lists the periods of a board that have ended and hold scores, are
 // stored, or are the board's own, with what is stored of each. It deletes what was
-// stored under a window that the board no longer has.
+// stored under a window that the board no longer has, or by a clock that was ahead.
 func (p *pass) endedPeriods(ctx context.Context, plan *ranking.Plan) ([]job, error) {
 	records, err := p.Rankings.Records(ctx, plan.Slug, 0, math.MaxInt32)
 	if err != nil {
@@ -37,21 +37,26 @@ func (p *pass) endedPeriods(ctx context.Context, plan *ranking.Plan) ([]job, err
 	list := func(period board.Period, stored ranking.Record) {
 		jobs[period.Key] = job{Target: projection.Target{Plan: plan, Period: period}, stored: stored}
 	}
-	for period := plan.PeriodAt(plan.Since); period.End <= p.at && !plan.HasOnePeriod(); period = plan.PeriodAt(period.End) {
+	for period := plan.PeriodAt(plan.Since); period.End <= p.passed; period = plan.PeriodAt(period.End) {
+		if _, listed := jobs[period.Key]; listed {
+			break // a season is its board's period after its end, too
+		}
 		list(period, ranking.Record{})
 	}
-	for _, period := range p.state.EndedPeriods(plan, p.at) {
+	for _, period := range p.state.EndedPeriods(plan, p.passed) {
 		list(period, ranking.Record{})
 	}
 	for _, record := range records {
-		period, err := plan.Resolve(record.Period.Key, p.at)
-		if err == nil && period.End <= p.at {
-			list(period, record)
-		}
-		if err != nil && record.Status != board.Finalized && record.Version != plan.Version {
+		period, invalid := plan.Resolve(record.Period.Key, max(p.at, event.InstantOf(p.RefreshedAt))+event.Instant(maxSkew))
+		switch {
+		case record.Status == board.Finalized:
+			list(record.Period, record)
+		case invalid != nil:
 			if err := p.delete(ctx, plan, record.Period.Key); err != nil {
 				return nil, err
 			}
+		case period.End <= p.passed:
+			list(period, record)
 		}
 	}
 	return slices.SortedFunc(maps.Values(jobs), byEnd), nil
@@ -81,7 +86,10 @@ func (p *pass) plan(ctx context.Context) (jobs []job, err error) {
 		}
 		for _, j := range ended {
 			if p.readyToFinalize(j) {
-				j.revision = 1
+				j.revision, err = p.firstFreeRevision(ctx, j.Target)
+			}
+			if err != nil {
+				return nil, err
 			}
 			storedWhole := j.stored.Status == board.Closed || j.stored.Status == board.Finalized
 			if j.revision != 0 || !storedWhole || j.stored.Checked <= format1Until || j.stored.Checked < p.state.LastChange(plan, j.Period) {
@@ -91,10 +99,4 @@ func (p *pass) plan(ctx context.Context) (jobs []job, err error) {
 	}
 	slices.SortStableFunc(jobs, byEnd)
 	return jobs, nil
-}
-
-func (p *pass) readyToFinalize(j job) bool {
-	return j.stored.Status != board.Finalized && j.Plan.Publishes(j.Period) && !j.Plan.Hold &&
-		j.Period.End+event.Instant(p.Grace) <= p.at && j.Period.End <= p.complete &&
-		(j.Plan.Source == "" || p.pulled[j.Target])
 }

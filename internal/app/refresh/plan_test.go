@@ -8,6 +8,7 @@ import (
 
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/app/projection"
+	"leaderboard/internal/app/uptime"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
@@ -60,7 +61,8 @@ func TestARefreshPlansOnlyThePeriodsThatMayHaveChangedOrAreDue(t *testing.T) {
 			must(err)
 			p := &pass{
 				Service: &Service{Rankings: tables.Rankings, Cursors: tables.Cursors, Grace: 24 * time.Hour},
-				state:   &projection.Snapshot{State: &writer.State}, at: noonOn(11), complete: c.complete,
+				state:   &projection.Snapshot{State: &writer.State}, at: noonOn(11), passed: noonOn(11), complete: c.complete,
+				uptime: uptime.Total{{From: noonOn(8), To: noonOn(11)}},
 			}
 			jobs, err := p.plan(t.Context())
 			must(err)

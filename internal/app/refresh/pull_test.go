@@ -12,6 +12,7 @@ import (
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/uptime"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
@@ -55,7 +56,8 @@ func TestAPeriodIsFinalizedWithWhatWasLoggedWhileFiguresWereFetched(t *testing.T
 	}
 	service := &Service{
 		Projector: projector, Rankings: tables.Rankings, Log: tables.Log, Cursors: tables.Cursors, Leases: tables.Leases,
-		Now: now, Logger: log, Observe: func(time.Duration, error) {},
+		Uptime: &uptime.Meter{Clock: uptime.NewClock(now, func() time.Duration { return 0 }), Spans: tables.Uptime, Ready: projector.Ready},
+		Now:    now, Logger: log, Observe: func(time.Duration, error) {},
 		Figures: duringFetch(func(ctx context.Context) error {
 			_, err := projector.Commit(ctx, appending(plantingOn(10)))
 			return err

@@ -1,12 +1,10 @@
 package refresh
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"leaderboard/internal/app/store"
-	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
@@ -52,17 +50,18 @@ func (s *Service) Rebuild(ctx context.Context, note func(context.Context, store.
 // published; if the log no longer gives that, they are marked outdated instead.
 func (p *pass) repair(ctx context.Context, c claim, r *ranking.LeaderboardRanking) error {
 	record := c.record
-	revision, _, err := p.Rankings.Revision(ctx, record.Board, record.Period.Key, record.Revision)
-	before, topErr := p.Rankings.Baseline(ctx, record.Board, record.Period.Key)
-	if err := cmp.Or(topErr, err); errors.Is(err, store.ErrUnreachable) {
+	before, err := p.Rankings.Baseline(ctx, record.Board, record.Period.Key)
+	if errors.Is(err, store.ErrUnreachable) {
 		return err
 	}
 	r = r.PrepareSave(record, r.TopAgain(before))
 	return p.commitAndNotify(ctx, func(ctx context.Context, tx *transaction) error {
-		if digest := r.Stored.Record.Digest; record.Status == board.Finalized && digest != record.Digest && digest != revision.Digest {
+		tx.now.AttachProfiles(r.Stored.Top, record.Board, record.Period.Key)
+		err := tx.Rankings.Repair(ctx, r)
+		if errors.Is(err, ranking.ErrFinal) {
 			record.Outdated = true
 			return tx.Rankings.SaveRecord(ctx, record)
 		}
-		return tx.save(ctx, r)
+		return err
 	})
 }

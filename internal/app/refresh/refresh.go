@@ -14,6 +14,7 @@ import (
 
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/uptime"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -37,10 +38,13 @@ type Service struct {
 	Log       projection.Scanner
 	Cursors   store.Cursors
 	Leases    store.Leases
-	Now       func() time.Time
-	Logger    *slog.Logger
+	Uptime    *uptime.Meter
+	// Now is the wall clock, by which reads choose the open period.
+	Now    func() time.Time
+	Logger *slog.Logger
 
-	// Grace is how long after its end a period stays open to late events.
+	// Grace is how much uptime an ended period waits for late events, unless its
+	// board says.
 	Grace   time.Duration
 	Sources []Source
 	// Figures is nil unless the referral service supplies some.

@@ -12,14 +12,18 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// retryAfter spaces the scheduled attempts that follow a failure.
-const retryAfter = 5 * time.Second
+const (
+	// retryAfter spaces the scheduled attempts that follow a failure.
+	retryAfter = 5 * time.Second
+	// maxSkew is how far another instance's clock may be ahead without being wrong.
+	maxSkew = time.Minute
+)
 
 // Tick refreshes if a refresh is due and no other instance is at it. One
 // goroutine calls it.
 func (s *Service) Tick(ctx context.Context) {
 	isDue, notReady := projection.Get(s.Projector, func(state *projection.Snapshot) (bool, error) {
-		return due(state, s.Now().Add(-s.delay(state))), nil
+		return due(state, s.Uptime.Clock.Now().Add(-s.delay(state))), nil
 	})
 	if notReady != nil || !isDue || time.Since(s.failedAt) < retryAfter {
 		return
@@ -46,7 +50,7 @@ func (s *Service) delay(state *projection.Snapshot) time.Duration {
 }
 
 // due reports whether the interval has passed, or a period has ended, since the
-// latest refresh.
+// latest refresh. One that is dated ahead was made by a wrong clock, and does not count.
 func due(state *projection.Snapshot, now time.Time) bool {
 	boards := state.Boards()
 	last := state.Tables.RefreshedAt
@@ -58,5 +62,5 @@ func due(state *projection.Snapshot, now time.Time) bool {
 			return true
 		}
 	}
-	return now.Sub(last).Abs() >= state.Tables.Config.RefreshInterval()
+	return now.Sub(last) >= state.Tables.Config.RefreshInterval() || last.Sub(now) >= maxSkew
 }

@@ -99,7 +99,7 @@ func (p *pass) recompute(ctx context.Context, claims []claim, use func(context.C
 			if unknown != nil || then.Position() != position {
 				return c.differs("as recorded", fmt.Sprintf("the log has no such board at position %d", position))
 			}
-			targets[i] = projection.Target{Plan: plan, Period: plan.PeriodAt(c.record.Period.Opens)}
+			targets[i] = projection.Target{Plan: plan, Period: c.record.Period}
 		}
 		err = p.compute(ctx, then, targets, func(i int, r *ranking.LeaderboardRanking) error {
 			if claims[i].served == nil && r.All().Ties == board.Earliest && position <= format1Until {

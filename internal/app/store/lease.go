@@ -10,11 +10,15 @@ import (
 )
 
 // Leases lets one instance at a time do a job. Leases run on the database's clock.
+// When that is stepped, a lease ends early, which its fence makes safe, and never
+// much later than it should.
 type Leases interface {
 	// Take gives holder the lease for ttl, unless another holder's is still running.
 	Take(ctx context.Context, job string, holder int64, ttl time.Duration) (bool, error)
 	// Keep extends the lease by ttl from now, if no one else has taken it since.
 	Keep(ctx context.Context, job string, holder int64, ttl time.Duration) (bool, error)
+	// Release ends the lease, if no one else has taken it since.
+	Release(ctx context.Context, job string, holder int64) error
 }
 
 var (
@@ -64,7 +68,7 @@ func WithLease(ctx context.Context, leases Leases, job string, work func(context
 		_ = renewing.Wait()
 		release, done := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer done()
-		_, _ = leases.Keep(release, job, holder, 0) // otherwise it runs out by itself
+		_ = leases.Release(release, job, holder) // otherwise it runs out by itself
 	}()
 	return work(held, fence)
 }

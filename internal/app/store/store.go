@@ -56,6 +56,7 @@ type Tables struct {
 	Rejected    Rejected
 	Cursors     Cursors
 	Leases      Leases
+	Uptime      Uptime
 	Chains      Chains
 }
 

@@ -36,7 +36,8 @@ func (t Time) Append(out []byte) []byte {
 // MarshalJSON is Append.
 func (t Time) MarshalJSON() ([]byte, error) { return t.Append(nil), nil }
 
-// Period includes its EndAt. An all-time period has neither time.
+// Period includes its EndAt. An all-time period has none, and a StartAt only if it
+// follows finalized periods.
 type Period struct {
 	Key      string       `json:"key"`
 	StartAt  Time         `json:"startAt"`
@@ -49,8 +50,11 @@ type Period struct {
 // NewPeriod converts a period.
 func NewPeriod(p ranking.PeriodState) Period {
 	shown := Period{Key: p.Key, Status: p.Status, Revision: p.Revision, Outdated: p.Outdated}
+	if p.Start != board.Always {
+		shown.StartAt = Time(p.Start.Time())
+	}
 	if p.End != board.Forever {
-		shown.StartAt, shown.EndAt = Time(p.Start.Time()), Time((p.End - 1).Time())
+		shown.EndAt = Time((p.End - 1).Time())
 	}
 	return shown
 }

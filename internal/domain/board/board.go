@@ -94,9 +94,12 @@ type Board struct {
 	// Created is the position of the first definition, and Version that of the
 	// latest change to the rules.
 	Created, Version event.Position
-	// Since is when the board got its kind of window. Periods that ended before
-	// then are history, and are never finalized.
+	// Since is when the board was created, or got another window with no period
+	// finalized. Periods that ended before then are history, and are finalized only
+	// on demand.
 	Since event.Instant
+	// Successions lists, oldest first, the calendars that finalized periods keep.
+	Successions []Succession `json:",omitempty"`
 
 	zone     Zone
 	calendar calendar
@@ -114,6 +117,9 @@ func Define(slug Slug, d Definition, previous *Board, position event.Position, a
 		if previous.Window == d.Window {
 			b.Since = previous.Since
 		}
+		if previous.sameCalendar(d.Rules) {
+			b.Successions = previous.Successions
+		}
 	}
 	return b, b.Restore()
 }
@@ -125,10 +131,7 @@ func (b *Board) Restore() (err error) {
 	if err != nil {
 		return err
 	}
-	window, err := windowNamed(b.Window)
-	if err == nil {
-		b.calendar = window.newCalendar(&b.Rules, b.zone)
-	}
+	b.calendar, err = tiledCalendar(&b.Rules, b.Successions)
 	return err
 }
 

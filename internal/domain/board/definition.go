@@ -87,7 +87,8 @@ type Definition struct {
 	Rules
 	Enabled bool `json:"enabled"`
 	// Hold keeps ended periods from being finalized.
-	Hold bool `json:"hold"`
+	Hold  bool  `json:"hold"`
+	Grace Grace `json:"grace,omitempty" body:"clearable"`
 }
 
 // Equal reports whether two normalized sets of rules are the same.

@@ -60,13 +60,13 @@ func (b *Board) Resolve(name string, now event.Instant) (Period, error) {
 	switch {
 	case name == "" || name == current.Key:
 		return current, nil
-	case b.HasOnePeriod():
-		return Period{}, invalidPeriod("this board has the one period " + current.Key)
-	case name == "previous":
+	case name == "previous" && !b.HasOnePeriod():
 		return b.PeriodAt(current.Opens - 1), nil
 	}
 	p, exists := b.calendar.periodNamed(name)
 	switch {
+	case !exists && b.HasOnePeriod():
+		return Period{}, invalidPeriod("this board has the one period " + current.Key)
 	case !exists:
 		return Period{}, invalidPeriod("must be previous, or the key of a period that has begun, such as " + current.Key)
 	case p.Opens > now:
@@ -74,6 +74,9 @@ func (b *Board) Resolve(name string, now event.Instant) (Period, error) {
 	}
 	return p, nil
 }
+
+// CouldBeKey reports whether a name is worth looking up among the stored periods.
+func CouldBeKey(name string) bool { return event.CheckName(name, 32) == nil }
 
 const invalidPeriodCode = "invalid_period"
 

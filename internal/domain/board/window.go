@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"time"
 
 	"leaderboard/internal/domain/event"
@@ -20,6 +21,16 @@ type windowKind struct {
 
 func windowNamed(name Window) (windowKind, error) {
 	return Named("window", name, windows, func(kind windowKind) Window { return kind.name })
+}
+
+// calendarOf fails for a zone or window that this release does not know.
+func calendarOf(r *Rules) (calendar, error) {
+	zone, zoneErr := LoadZone(r.TimeZone)
+	window, err := windowNamed(r.Window)
+	if err := cmp.Or(zoneErr, err); err != nil {
+		return nil, err
+	}
+	return window.newCalendar(r, zone), nil
 }
 
 // calendar is one board's periods.

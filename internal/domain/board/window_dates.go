@@ -3,6 +3,8 @@ package board
 import (
 	"fmt"
 	"time"
+
+	"leaderboard/internal/domain/event"
 )
 
 // The windows of whole days.
@@ -18,6 +20,9 @@ var dayWindow = windowKind{Day, func(_ *Rules, zone Zone) calendar {
 		return dates{key: date.Format(time.DateOnly), first: date, next: date.AddDate(0, 0, 1)}
 	}, dateBy(time.DateOnly)}
 }}
+
+// DayAt returns the calendar day that holds a time.
+func (z Zone) DayAt(at event.Instant) Period { return dayWindow.newCalendar(nil, z).periodAt(at) }
 
 // weekWindow follows ISO 8601, whose weeks start on Monday.
 var weekWindow = windowKind{Week, func(_ *Rules, zone Zone) calendar {

@@ -42,9 +42,20 @@ func (s *State) Boards() []*board.Board {
 	return all
 }
 
+// loggedDefinition is the data of a BoardDefined entry.
+type loggedDefinition struct {
+	board.Definition
+	Tiling *board.Tiling `json:"tiling,omitempty"`
+}
+
 // Defining returns the entry that gives a board a definition.
 func Defining(slug board.Slug, d board.Definition) (event.Event, error) {
-	data, err := json.Marshal(d)
+	return Redefining(slug, d, nil)
+}
+
+// Redefining is Defining for a board that may have finalized periods.
+func Redefining(slug board.Slug, d board.Definition, tiling *board.Tiling) (event.Event, error) {
+	data, err := json.Marshal(loggedDefinition{d, tiling})
 	return event.Event{Kind: event.BoardDefined, Board: string(slug), Data: string(data)}, err
 }
 
@@ -59,13 +70,16 @@ func (b *boards) board(slug board.Slug) *board.Board {
 // fails only for a field, formula, window or zone of a newer release.
 func (b *boards) define(e *event.Event, position event.Position) error {
 	slug := board.Slug(strings.Clone(e.Board))
-	var d board.Definition
+	var d loggedDefinition
 	var defined *board.Board
 	decoder := json.NewDecoder(strings.NewReader(e.Data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&d)
 	if err == nil {
-		defined, err = board.Define(slug, d, b.board(slug), position, e.At)
+		defined, err = board.Define(slug, d.Definition, b.board(slug), position, e.At)
+	}
+	if previous := b.board(slug); err == nil && previous != nil && d.Tiling != nil {
+		err = defined.Succeed(previous, *d.Tiling)
 	}
 	if err == nil {
 		err = b.add(defined)

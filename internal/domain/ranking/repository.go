@@ -17,17 +17,23 @@ type Repository interface {
 	// the ranking is missing or cannot be read.
 	Find(ctx context.Context, record Record, members *member.Directory) (*LeaderboardRanking, error)
 	// Save stores a ranking after PrepareSave: its record, its top and, if the
-	// period has ended, its revision.
+	// period has ended, its revision. Over a finalized period it takes only the next
+	// revision, and otherwise fails with ErrFinal.
 	Save(ctx context.Context, r *LeaderboardRanking) error
-	// SaveRecord changes only what is recorded about a stored period.
+	// Repair is Save over a damaged period. It restores a finalized one's latest
+	// revision only to its published digest, and otherwise fails with ErrFinal.
+	Repair(ctx context.Context, r *LeaderboardRanking) error
+	// SaveRecord changes only what is recorded about a stored period. It fails with
+	// ErrFinal if that would alter final standings.
 	SaveRecord(ctx context.Context, record Record) error
-	// Delete drops one period, or all of a board's when key is empty.
+	// Delete drops one period, failing with ErrFinal if that is finalized, or all of
+	// a board's when key is empty.
 	Delete(ctx context.Context, slug board.Slug, key string) error
 }
 
 // Reader reads parts of stored rankings, for those who do not need the whole.
 type Reader interface {
-	// Newest returns every open period, and each board's latest one.
+	// Newest returns every open period, and each board's latest and latest finalized one.
 	Newest(ctx context.Context) ([]Record, error)
 	// Records returns a board's stored periods, newest first.
 	Records(ctx context.Context, slug board.Slug, offset, limit int) ([]Record, error)

@@ -24,6 +24,8 @@ func newDays(b *board.Board, p board.Period) *days {
 	for age := range d.sums {
 		d.sums[age].start = b.Zone().StartOfDay(p.LastDate().AddDate(0, 0, -age))
 	}
+	// A period that follows a change of zone may begin at another time of day.
+	d.sums[0].start, d.sums[b.Days-1].start = p.Opens, p.Start
 	return d
 }
 

@@ -9,8 +9,8 @@ import (
 )
 
 var sumFormula = Formula{Name: board.Sum, New: func(b *board.Board, p board.Period) Scorer {
-	if b.WeighsDays() {
-		return withTimes(b, newDays(b, p), ordersByID, lastChangeOfDays)
+	if then := b.Over(p); then.WeighsDays() {
+		return withTimes(b, newDays(then, p), ordersByID, lastChangeOfDays)
 	}
 	return withTimes(b, &sum{start: p.Start}, ignoresIDs, lastNonZero)
 }}

@@ -22,6 +22,7 @@ const fields = (board) => [
   { name: 'weights', pattern: String.raw`\d+([,，\s]+\d+)*`, when: isRollingSum },
   { name: 'order', choices: ['desc', 'asc'] },
   { name: 'ties', choices: ['shared', 'dense', 'earliest'] },
+  { name: 'grace', blank: '' },
   { name: 'everyDay', type: 'checkbox', when: isRollingSum },
   { name: 'countOwn', type: 'checkbox', when: isTeam },
   { name: 'hold', type: 'checkbox' },

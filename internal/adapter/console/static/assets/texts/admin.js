@@ -129,6 +129,7 @@ export const adminTexts = {
   'action.member.hide': ['Hid a member', '隐藏成员'],
   'action.member.unhide': ['Unhid a member', '取消隐藏成员'],
   'action.member.erase': ['Erased a member', '抹除成员资料'],
+  'action.period.finalize': ['Finalized a period', '周期定榜'],
   'action.period.revise': ['Revised a period', '修订周期'],
   'action.refresh': ['Refreshed', '手动刷新'],
   'action.rebuild': ['Rebuilt', '重建'],

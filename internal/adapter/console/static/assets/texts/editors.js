@@ -63,6 +63,8 @@ export const editorTexts = {
   'ties.earliest': ['Earliest first', '先达到者在前'],
   'field.everyDay': ['Rank only those who scored every day', '仅统计每天都有得分的成员'],
   'field.countOwn': ['Count a member’s own plantings', '计入成员本人的认种'],
+  'field.grace': ['Grace', '宽限期'],
+  'hint.grace': ['Optional. How long an ended period waits for late events, such as 2h.', '选填。周期截止后等待迟到事件的时长，如 2h。'],
   'field.hold': ['Hold: do not finalize ended periods', '暂缓：已截止的周期不定榜'],
 
   'newAccount': ['New account', '新建账户'],

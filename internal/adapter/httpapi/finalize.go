@@ -1,0 +1,15 @@
+package httpapi
+
+import "net/http"
+
+func (s *server) finalize(c *call) error {
+	var request struct {
+		Reason string `json:"reason" body:"required"`
+	}
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	c.clearWriteDeadline()
+	final, err := s.Full.Maintenance.Finalize(c.ctx(), c.caller.ID, c.slug(), c.path("key"), request.Reason)
+	return reply(c, http.StatusOK, newStoredPeriod(final), err)
+}
