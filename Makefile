@@ -32,9 +32,9 @@ bench: build
 	bin/loadtest --binary bin/leaderboard $(BENCH)
 
 # For example: make chaos CHAOS='--seed 7 --faults 50'. CHAOS=--help lists the flags.
-chaos: build
-	$(STATIC) go build -o bin/chaos ./cmd/chaos
-	bin/chaos --binary bin/leaderboard $(CHAOS)
+chaos:
+	$(STATIC) go build -o bin/ ./cmd/chaos ./cmd/chaos/stepped
+	bin/chaos $(CHAOS)
 
 dist:
 	rm -rf dist

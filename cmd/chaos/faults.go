@@ -37,6 +37,9 @@ func faults() []fault {
 		{name: "Postgres connections cut", weight: 22, inject: (*round).cutConnections},
 		{name: "Postgres restored", weight: 8, inject: (*round).restorePostgres},
 		{name: "Postgres disk full", weight: 8, inject: (*round).fillPostgres},
+		{name: "clocks stepped", weight: 6, inject: (*round).stepClocksTwice},
+		{name: "Postgres clock stepped", weight: 4, inject: (*round).stepDatabaseClock},
+		{name: "long outage", weight: 2, inject: (*round).longOutage},
 		{name: "Redis killed", weight: 4, inject: (*round).killRedis, optional: true},
 		{name: redisFrozen, weight: 14, inject: (*round).freezeRedis, optional: true},
 		{name: "Redis flushed", weight: 10, inject: (*round).flushRedis, optional: true},
@@ -46,6 +49,8 @@ func faults() []fault {
 		{name: "SQLite: kill -9 mid-refresh", weight: 2, inject: (*round).killSQLiteRefreshing, sqlite: true},
 		{name: "SQLite: kill -9 mid-checkpoint", weight: 14, inject: (*round).killSQLiteCheckpointing, sqlite: true},
 		{name: "SQLite: disk full", weight: 14, inject: (*round).fillSQLite, sqlite: true},
+		{name: "SQLite: clock stepped", weight: 6, inject: (*round).stepClocksTwice, sqlite: true},
+		{name: "SQLite: long outage", weight: 4, inject: (*round).longOutage, sqlite: true},
 	}
 }
 

@@ -31,7 +31,7 @@ const (
 )
 
 type options struct {
-	Binary string         `default:"bin/leaderboard" type:"path" help:"The leaderboard binary."`
+	Binary string         `default:"bin/stepped" type:"path" help:"The service, as built from cmd/chaos/stepped."`
 	Faults int            `default:"200" help:"How many faults to inject."`
 	Once   bool           `help:"Inject each kind of fault once instead."`
 	Only   *regexp.Regexp `name:"run" placeholder:"PATTERN" help:"Keep to the kinds whose names match this regular expression."`

@@ -7,6 +7,8 @@ import (
 	"io"
 	"log"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -24,6 +26,8 @@ const diskMB = 192
 type servers struct {
 	*testkit.Environment
 	binary string
+	// clocks is the folder of the files that step the instances' clocks.
+	clocks string
 	redis  *localserver.RedisCluster
 	// onPostgres also uses Redis and Kafka.
 	onPostgres, onSQLite *deployment
@@ -36,6 +40,8 @@ type deployment struct {
 	reader   *instance
 	producer *kafka.Writer
 	open     func() (*sqlstore.DB, error)
+	// clockFile steps the wall clock of every instance.
+	clockFile string
 
 	*oracle
 	stored *storedLog
@@ -66,6 +72,11 @@ func (s *servers) start(ctx context.Context, random *rand.Rand) error {
 }
 
 func (s *servers) startStores(ctx context.Context) (err error) {
+	s.clocks, err = os.MkdirTemp("", "clocks")
+	if err != nil {
+		return err
+	}
+	s.OnClose(func() error { return os.RemoveAll(s.clocks) })
 	s.redis, err = localserver.StartRedisCluster(ctx)
 	if err != nil {
 		return err
@@ -85,10 +96,11 @@ func (s *servers) newInstance(name string, env ...string) (*instance, error) {
 
 func (s *servers) startOnPostgres(ctx context.Context) error {
 	var instances []*instance
+	clockFile := filepath.Join(s.clocks, "postgres")
 	for i, role := range []string{"full", "full", "reader"} {
 		name := fmt.Sprintf("%s-%d", role, i+1)
 		n, err := s.newInstance(name, "ROLE="+role, "DATABASE_URL="+s.DatabaseURL+"&application_name="+name,
-			"REDIS_URL="+s.redis.URL(), "REDIS_CLUSTER=true", "KAFKA_BROKERS="+s.Kafka.Addr)
+			"REDIS_URL="+s.redis.URL(), "REDIS_CLUSTER=true", "KAFKA_BROKERS="+s.Kafka.Addr, "CLOCK_STEP_FILE="+clockFile)
 		if err == nil {
 			err = n.Start(ctx)
 		}
@@ -99,6 +111,7 @@ func (s *servers) startOnPostgres(ctx context.Context) error {
 	}
 	s.onPostgres = &deployment{
 		full: instances[:2], reader: instances[2], open: postgresAt(s.DatabaseURL), oracle: newOracle(s.Zone.String()), stored: newStoredLog(),
+		clockFile: clockFile,
 		producer: &kafka.Writer{
 			Addr: kafka.TCP(s.Kafka.Addr), Topic: testkit.InboxTopic, RequiredAcks: kafka.RequireAll, BatchSize: 1, MaxAttempts: 1,
 			Transport: &kafka.Transport{MetadataTTL: 500 * time.Millisecond},
@@ -113,7 +126,8 @@ func postgresAt(url string) func() (*sqlstore.DB, error) {
 }
 
 func (s *servers) startOnSQLite(ctx context.Context) error {
-	n, err := s.newInstance("sqlite", "DATA_DIR="+localserver.DiskFolder)
+	clockFile := filepath.Join(s.clocks, "sqlite")
+	n, err := s.newInstance("sqlite", "DATA_DIR="+localserver.DiskFolder, "CLOCK_STEP_FILE="+clockFile)
 	if err != nil {
 		return err
 	}
@@ -121,7 +135,7 @@ func (s *servers) startOnSQLite(ctx context.Context) error {
 		log.Println("a file size limit stands in for SQLite's full disk:", err)
 	}
 	s.onSQLite = &deployment{
-		full: []*instance{n}, oracle: newOracle(s.Zone.String()), stored: newStoredLog(),
+		full: []*instance{n}, clockFile: clockFile, oracle: newOracle(s.Zone.String()), stored: newStoredLog(),
 		open: func() (*sqlstore.DB, error) { return sqlstore.OpenSQLite(n.Disk()) },
 	}
 	return n.Start(ctx)
