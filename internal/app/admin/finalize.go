@@ -17,6 +17,7 @@ func (m *Maintenance) Finalize(ctx context.Context, actor event.MemberID, slug b
 		return ranking.Record{}, fault.Invalid("reason", "must say why the period is finalized now")
 	}
 	return m.Refresher.Finalize(ctx, slug, period, func(ctx context.Context, tx store.Tables, key string) error {
-		return m.audit(auditEntry{actor, "period.finalize", string(slug) + "/" + key, map[string]string{"reason": reason}})(ctx, tx)
+		entry := auditEntry{actor: actor, action: "period.finalize", target: string(slug) + "/" + key, details: map[string]string{"reason": reason}}
+		return m.audit(entry)(ctx, tx)
 	})
 }
