@@ -605,7 +605,7 @@ paths:
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Offset"
       responses:
-        "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/Periods"}}}}
+        "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/ReviewedPeriods"}}}}
         default: {$ref: "#/components/responses/Error"}
   /boards/{slug}/periods/{key}/finalize:
     post:
@@ -634,14 +634,58 @@ paths:
   /boards/{slug}/periods/{key}/revise:
     post:
       tags: [Boards]
-      summary: Recompute a finalized period as a new revision
-      description: Earlier revisions stay exportable, unchanged.
+      summary: Recompute a finalized period as a new revision, or preview that
+      description: Earlier revisions stay exportable, unchanged. With nothing to change, no revision is made and nothing is published. `limit` and `offset` page a dry run's changes.
       x-access: admin
       parameters:
         - $ref: "#/components/parameters/Slug"
         - {name: key, in: path, required: true, schema: {type: string}, example: 2024-01-15}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}}
+        - $ref: "#/components/parameters/Offset"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                reason: {type: string, description: "For the audit trail; at most 1,000 bytes."}
+                dryRun: {type: boolean, default: false, description: "Say what would change, and change nothing."}
+                expectDigest: {type: string, description: "A dry run's `digest`. Other standings give 409 `digest_changed`."}
+                expectPrizeTotal: {type: number, description: "A dry run's `prizeTotal`, which the digest does not cover. Another gives 409 `prize_total_changed`."}
+            example: {dryRun: true}
       responses:
-        "200": {description: The new revision., content: {application/json: {schema: {$ref: "#/components/schemas/StoredPeriod"}}}}
+        "200":
+          description: The period's latest revision, or a dry run's preview.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Preview"
+                  - allOf:
+                      - $ref: "#/components/schemas/ReviewedPeriod"
+                      - {type: object, required: [changed], properties: {changed: {type: boolean, description: Whether a revision was made.}}}
+        default: {$ref: "#/components/responses/Error"}
+  /boards/{slug}/periods/{key}/awards:
+    get:
+      tags: [Boards]
+      summary: Who is owed what for a finalized period
+      description: Winners come best first, and then those who won only in the revision before. 409 `period_not_finalized`.
+      x-access: read
+      parameters:
+        - $ref: "#/components/parameters/Slug"
+        - {name: key, in: path, required: true, schema: {type: string}, example: 2024-01-15}
+        - {name: revision, in: query, description: The latest by default., schema: {type: integer, minimum: 1}}
+        - {name: limit, in: query, description: "By default 1,000 in JSON, and every row in a file.", schema: {type: integer, minimum: 1, maximum: 10000}}
+        - $ref: "#/components/parameters/Offset"
+        - {name: format, in: query, description: Ids stay text in `xlsx`., schema: {type: string, enum: [json, csv, xlsx], default: json}}
+        - {name: bom, in: query, description: Start CSV with a byte-order mark., schema: {type: boolean, default: false}}
+      responses:
+        "200":
+          description: The awards. A file has the headers `X-Total-Count`, `X-Revision` and `X-Digest`.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Awards"}}
+            text/csv: {schema: {type: string}}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
         default: {$ref: "#/components/responses/Error"}
 
   /virtual-accounts:
@@ -799,8 +843,16 @@ paths:
     put:
       tags: [Moderation]
       summary: Take a member off every board
-      description: Their plantings still count for their referrers.
+      description: Their plantings still count for their referrers, unless `voidScores` is set.
       x-access: admin
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                reason: {type: string, description: "For the audit trail; at most 1,000 bytes."}
+                voidScores: {type: boolean, description: "Their scores count for nobody else, until they are put back. Left out, it stays as it is."}
       responses: *done
     delete:
       tags: [Moderation]
@@ -1127,7 +1179,7 @@ components:
             | `refreshed` | `type`, `period`, `totalCount`, the top 100 `rankings` without profiles |
             | `config.updated` | `configKey`, `changes` |
             | `ranking.changed` | `type`, `period`, `userId`, `oldRank`, `newRank` |
-            | `period.finalized`, `period.revised` | `type`, `period`, `revision`, `totalCount`, `logPosition`, `digest` |
+            | `period.finalized`, `period.revised` | `type`, `period`, `revision`, `totalCount`, `logPosition`, `digest`, `prizeTotal` |
     Period:
       type: object
       required: [key, startAt, endAt, status, revision, outdated]
@@ -1158,6 +1210,75 @@ components:
         type: {type: string}
         hasMore: {type: boolean}
         periods: {type: array, items: {$ref: "#/components/schemas/StoredPeriod"}}
+    Causes:
+      type: array
+      items: {type: string, enum: [scores, placement, moderation, rules, bands]}
+    ReviewedPeriod:
+      allOf:
+        - $ref: "#/components/schemas/StoredPeriod"
+        - type: object
+          required: [prizeTotal, outdatedCauses, pendingCauses]
+          properties:
+            prizeTotal: {type: number, nullable: true, description: Null until the period is finalized.}
+            outdatedCauses: {allOf: [{$ref: "#/components/schemas/Causes"}], description: The kinds of change since an outdated period was last up to date.}
+            pendingCauses: {allOf: [{$ref: "#/components/schemas/Causes"}], description: Changes that may outdate it. The next refresh or a dry run tells whether they do.}
+    ReviewedPeriods:
+      type: object
+      required: [type, hasMore, periods]
+      properties:
+        type: {type: string}
+        hasMore: {type: boolean}
+        periods: {type: array, items: {$ref: "#/components/schemas/ReviewedPeriod"}}
+    Preview:
+      type: object
+      required: [changed, outdatedCauses, digest, oldPrizeTotal, prizeTotal, totalCount, hasMore, changes]
+      properties:
+        changed: {type: boolean, description: Whether revising would make a revision. A team's other figures can change with no member listed.}
+        outdatedCauses: {$ref: "#/components/schemas/Causes"}
+        digest: {type: string}
+        oldPrizeTotal: {type: number}
+        prizeTotal: {type: number}
+        totalCount: {type: integer, description: "Members whose rank, score, band or prize would change."}
+        hasMore: {type: boolean}
+        changes:
+          type: array
+          items:
+            type: object
+            required: [userId, oldRank, newRank, oldScore, newScore, oldBand, newBand, oldPrize, newPrize]
+            properties:
+              userId: {type: string}
+              oldRank: {type: integer, nullable: true}
+              newRank: {type: integer, nullable: true}
+              oldScore: {type: number, nullable: true}
+              newScore: {type: number, nullable: true}
+              oldBand: {type: string, nullable: true}
+              newBand: {type: string, nullable: true}
+              oldPrize: {type: number, nullable: true}
+              newPrize: {type: number, nullable: true}
+    Awards:
+      type: object
+      required: [type, period, totalCount, revision, digest, prizeTotal, pendingCauses, hasMore, awards]
+      properties:
+        type: {type: string}
+        period: {$ref: "#/components/schemas/Period"}
+        totalCount: {type: integer, description: Rows on all pages.}
+        revision: {type: integer}
+        digest: {type: string}
+        prizeTotal: {type: number}
+        pendingCauses: {$ref: "#/components/schemas/Causes"}
+        hasMore: {type: boolean}
+        awards:
+          type: array
+          items:
+            type: object
+            required: [userId, nickname, rank, band, prize, change]
+            properties:
+              userId: {type: string}
+              nickname: {type: string, nullable: true}
+              rank: {type: integer, nullable: true}
+              band: {type: string, nullable: true}
+              prize: {type: number, description: 0 for a member who lost theirs.}
+              change: {type: number, description: "The prize less that of the revision before, which is 0 before revision 1."}
     Heading:
       type: object
       required: [type, period, totalCount]
@@ -1207,6 +1328,8 @@ components:
             totalTeamPlanting: {type: number, description: "Team boards only."}
             maxDirectTeamPlanting: {type: number, description: "Team boards only."}
             likeCount: {type: integer}
+            band: {type: string, nullable: true, description: "Boards with bands only. It goes by the whole board's rank, in a region or among friends too."}
+            prize: {type: number, nullable: true, description: "Boards with bands only."}
             globalRank: {type: integer, description: "Friends lists only."}
             likedByMe: {type: boolean, description: "Friends lists only."}
     Standing:
@@ -1412,6 +1535,25 @@ components:
           default: shared
           description: "`shared` is 1, 2, 2, 4; `dense` is 1, 2, 2, 3; `earliest` puts first whoever got there first, and is not for `team`."
         timeZone: {type: string, example: Asia/Shanghai, description: An IANA zone name.}
+        bands:
+          type: array
+          maxItems: 100
+          description: Best first; an entry gets the first that it fits. They stay unless they are sent, and `[]` removes them.
+          items:
+            type: object
+            description: A band has exactly one of `toRank`, `topPercent` and `minScore`.
+            required: [name]
+            properties:
+              name: {type: string, description: 1–64 bytes.}
+              toRank: {type: integer, minimum: 1}
+              topPercent: {type: number, description: "Above 0, and at most 100."}
+              minScore: {type: number, description: "The worst score that fits: the highest, on an `asc` board."}
+              prize: {type: number, minimum: 0, description: For each place.}
+        prizeTies:
+          type: string
+          enum: [share, full]
+          default: share
+          description: "`share` pools the prizes of a tie's places and shares them equally; `full` gives each member their band's whole prize."
         enabled: {type: boolean, default: true}
         hold: {type: boolean, default: false, description: Keep ended periods from being finalized.}
         grace:

@@ -23,6 +23,9 @@ const (
 	aPlanting = `{"id":"width-$event-$n","type":"score","userId":"$member","amount":1}`
 )
 
+// giveBands outdates the finalized board, so that there is something to revise.
+var giveBands = step{request: "PUT /boards/final", body: `{"bands":[{"name":"first","toRank":1,"prize":100},{"name":"top","topPercent":10,"prize":1}]}`}
+
 // sharedSteps is the routes that a reader instance answers too.
 var sharedSteps = []step{
 	{name: "health", request: "GET /health", contains: `"ok"`},
@@ -106,7 +109,11 @@ var fullSteps = []step{
 	{name: "define-board", request: "PUT /boards/extra", body: `{"metric":"steps","formula":"sum","window":"all"}`, contains: `"extra"`, once: true},
 	{name: "finalize", request: "POST /boards/steps/periods/previous/finalize", body: `{"reason":"paid early"}`, contains: `"FINALIZED"`, once: true},
 	{name: "delete-board", request: "DELETE /boards/extra", once: true, before: &step{request: "PUT /boards/extra", body: `{"metric":"steps","formula":"sum","window":"all"}`}},
-	{name: "revise", request: "POST /boards/final/periods/season/revise", contains: `"revision":2`, once: true},
+	{name: "revise-preview", request: "POST /boards/final/periods/season/revise", body: `{"dryRun":true}`, contains: `"changed":true`, once: true, before: &giveBands},
+	{name: "revise", request: "POST /boards/final/periods/season/revise", contains: `"revision":2`, once: true, before: &giveBands},
+	{name: "awards", request: "GET /boards/final/periods/season/awards", contains: `"prizeTotal"`},
+	{name: "awards-xlsx", request: "GET /boards/final/periods/season/awards?format=xlsx", contains: "PK", once: true},
+	{name: "rank-with-bands", request: "GET /leaderboard/my-rank?board=final", asMember: true, contains: `"FINALIZED"`},
 	{name: "unhide", request: "DELETE /members/$member/hidden", before: &step{request: "PUT /members/$member/hidden"}},
 	{name: "hide", request: "PUT /members/$member/hidden"},
 	{name: "final-rank-after-hiding", request: "GET /leaderboard/my-rank?board=final", asMember: true, contains: `"FINALIZED"`},

@@ -59,6 +59,7 @@ func TestEveryKindOfPublishedEventReachesKafka(t *testing.T) {
 		s.refresh()
 		s.setClock("2026-03-13T00:01:00Z")
 		s.comesToFinalize("2026-03-11")
+		s.hide("C")
 		s.admin("POST", "/boards/daily/periods/2026-03-11/revise", "")
 		same(t, "types", b.matchesOutbox(s), "config.updated period.finalized period.revised ranking.changed refreshed")
 		eventually(t, "the backlog is gone", func() bool { return s.outboxBacklog() == 0 })

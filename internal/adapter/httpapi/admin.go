@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"time"
 
+	"leaderboard/internal/app/admin"
 	"leaderboard/internal/domain/event"
 )
 
@@ -42,11 +43,24 @@ func (s *server) verify(c *call) error {
 }
 
 func (s *server) hide(c *call) error {
+	var request struct {
+		Reason     reason `json:"reason"`
+		VoidScores *bool  `json:"voidScores"`
+	}
+	id := c.pathMember()
+	c.refuse(c.decodeOptional(&request))
+	if c.paramErr != nil {
+		return c.paramErr
+	}
+	return c.noContent(s.Full.Admin.Hide(c.ctx(), c.caller.ID, id, admin.Hiding{Reason: string(request.Reason), VoidScores: request.VoidScores}))
+}
+
+func (s *server) unhide(c *call) error {
 	id := c.pathMember()
 	if c.paramErr != nil {
 		return c.paramErr
 	}
-	return c.noContent(s.Full.Admin.Hide(c.ctx(), c.caller.ID, id, c.r.Method == http.MethodPut))
+	return c.noContent(s.Full.Admin.Unhide(c.ctx(), c.caller.ID, id))
 }
 
 func (s *server) erase(c *call) error {

@@ -49,9 +49,3 @@ func (s *server) deleteBoard(c *call) error {
 	}
 	return c.noContent(s.Full.Admin.DeleteBoard(c.ctx(), c.caller.ID, c.slug(), discardFinal))
 }
-
-func (s *server) revise(c *call) error {
-	c.clearWriteDeadline()
-	revised, err := s.Full.Maintenance.Revise(c.ctx(), c.caller.ID, c.slug(), c.path("key"))
-	return reply(c, http.StatusOK, newStoredPeriod(revised), err)
-}

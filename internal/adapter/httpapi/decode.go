@@ -53,6 +53,9 @@ func (o object) decode(into any, readOnly ...string) error {
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		known = append(known, name)
+		if err := checkItems(name, o[name], field.Type); err != nil {
+			return err
+		}
 		if err := decodeField(o[name], field.Tag.Get("body"), target.FieldByIndex(field.Index)); err != nil {
 			return fault.Invalid(name, err.Error())
 		}
@@ -68,6 +71,36 @@ func (o object) decode(into any, readOnly ...string) error {
 		}
 	}
 	return nil
+}
+
+// checkItems holds each item of a list of objects to the rules of decode.
+func checkItems(name string, raw json.RawMessage, list reflect.Type) error {
+	if list.Kind() != reflect.Slice || list.Elem().Kind() != reflect.Struct || raw == nil {
+		return nil
+	}
+	var items []object
+	if json.Unmarshal(raw, &items) != nil {
+		return fault.Invalid(name, "must be a list of objects")
+	}
+	for i, item := range items {
+		if err := item.decode(reflect.New(list.Elem()).Interface()); err != nil {
+			return fault.Within(fmt.Sprintf("%s[%d]", name, i), err)
+		}
+	}
+	return nil
+}
+
+// decodeOptional is decode for a route whose body may be left out, or be null.
+func (c *call) decodeOptional(into any) error {
+	body, err := c.read(maxObjectBody)
+	if text := strings.TrimSpace(string(body)); err != nil || text == "" || text == "null" {
+		return err
+	}
+	fields, err := parseObject(body)
+	if err != nil {
+		return err
+	}
+	return fields.decode(into)
 }
 
 func decodeField(raw json.RawMessage, rule string, field reflect.Value) error {

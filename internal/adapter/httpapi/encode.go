@@ -10,6 +10,7 @@ import (
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
 	"leaderboard/internal/domain/ranking/score"
 )
 
@@ -98,6 +99,15 @@ func (e *encoder) figures(f *score.Figures, isTeam bool) {
 	}
 }
 
+func (e *encoder) award(a *ranking.Award) {
+	e.text(`,"band":`, a.Band)
+	if a.HasPrize {
+		e.amount(`,"prize":`, a.Prize)
+	} else {
+		e.raw(`,"prize":null`)
+	}
+}
+
 // entry leaves the object open.
 func (e *encoder) entry(entry *query.Entry, isTeam bool) {
 	e.rank(`{"displayPosition":`, entry.Position)
@@ -108,6 +118,9 @@ func (e *encoder) entry(entry *query.Entry, isTeam bool) {
 	e.flag(`,"isVirtual":`, entry.Virtual)
 	e.figures(&entry.Figures, isTeam)
 	e.count(`,"likeCount":`, entry.Likes)
+	if entry.Award != nil {
+		e.award(entry.Award)
+	}
 	if entry.GlobalRank != 0 {
 		e.count(`,"globalRank":`, entry.GlobalRank)
 		e.flag(`,"likedByMe":`, entry.LikedByMe)

@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -13,16 +12,11 @@ import (
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/board"
-	"leaderboard/internal/domain/fault"
 )
 
 func (s *server) export(c *call) error {
 	q := query.ExportQuery{Target: c.target(), Part: c.part(), Revision: c.number("revision", 0, 1, math.MaxInt32)}
-	format, withMark := cmp.Or(c.text("format"), "ndjson"), c.flag("bom", false)
-	c.refuse(board.OneOf("format", format, "ndjson", "csv", "xlsx"))
-	if withMark && format != "csv" {
-		c.refuse(fault.Invalid("bom", "applies to format=csv only"))
-	}
+	format, withMark := c.format("ndjson")
 	if c.paramErr != nil {
 		return c.paramErr
 	}
@@ -90,6 +84,9 @@ func exportSheet(export *query.Export) spreadsheet {
 		header = append(header, "totalTeamPlanting", "maxDirectTeamPlanting")
 	}
 	header = append(header, "likeCount")
+	if export.HasBands {
+		header = append(header, "band", "prize")
+	}
 	return spreadsheet{header, func(yield func([]cell) bool) {
 		var row []cell
 		for e := range export.Entries {
@@ -103,6 +100,9 @@ func exportSheet(export *query.Export) spreadsheet {
 				row = append(row, amountCell(e.Total), amountCell(e.Largest))
 			}
 			row = append(row, countCell(e.Likes))
+			if export.HasBands {
+				row = append(row, textCell(e.Award.Band), prizeCell(e.Award))
+			}
 			if !yield(row) {
 				return
 			}

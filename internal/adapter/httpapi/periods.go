@@ -1,37 +1,37 @@
 package httpapi
 
 import (
+	"encoding/json"
 	"net/http"
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/ranking"
 )
 
 func (s *server) periods(c *call) error {
 	if err := s.limits.admitCostly(c); err != nil {
 		return err
 	}
-	return s.periodsOf(c, c.target().Board, query.Viewer{})
+	return sendPeriods(s, c, c.target().Board, query.Viewer{}, newStoredPeriod)
 }
 
 func (s *server) allPeriods(c *call) error {
-	return s.periodsOf(c, c.slug(), query.Viewer{Trusted: true})
+	return sendPeriods(s, c, c.slug(), query.Viewer{Trusted: true}, newReviewedPeriod)
 }
 
-func (s *server) periodsOf(c *call, slug board.Slug, viewer query.Viewer) error {
+func sendPeriods[T storedPeriod | reviewedPeriod](s *server, c *call, slug board.Slug, viewer query.Viewer, show func(query.StoredPeriod) T) error {
 	page := c.page(30, 100)
 	if c.paramErr != nil {
 		return c.paramErr
 	}
 	records, more, err := s.Full.Query.Periods(c.ctx(), slug, viewer, page)
 	return reply(c, http.StatusOK, struct {
-		Type    string         `json:"type"`
-		HasMore bool           `json:"hasMore"`
-		Periods []storedPeriod `json:"periods"`
-	}{slug.Type(), more, convertAll(records, newStoredPeriod)}, err)
+		Type    string `json:"type"`
+		HasMore bool   `json:"hasMore"`
+		Periods []T    `json:"periods"`
+	}{slug.Type(), more, convertAll(records, show)}, err)
 }
 
 type storedPeriod struct {
@@ -42,8 +42,24 @@ type storedPeriod struct {
 	RefreshedAt wire.Time      `json:"lastRefreshedAt"`
 }
 
-func newStoredPeriod(r ranking.Record) storedPeriod {
+func newStoredPeriod(r query.StoredPeriod) storedPeriod {
 	return storedPeriod{wire.NewPeriod(r.State()), r.Count, r.Position, wire.OrNull(r.Digest), wire.Time(r.CalculatedAt)}
+}
+
+// reviewedPeriod is a stored period as an admin sees it.
+type reviewedPeriod struct {
+	storedPeriod
+	PrizeTotal *json.Number `json:"prizeTotal"`
+	Causes     []string     `json:"outdatedCauses"`
+	Pending    []string     `json:"pendingCauses"`
+}
+
+func newReviewedPeriod(r query.StoredPeriod) reviewedPeriod {
+	shown := reviewedPeriod{storedPeriod: newStoredPeriod(r), Causes: r.Causes.Names(), Pending: r.Pending.Names()}
+	if r.Status == board.Finalized {
+		shown.PrizeTotal = &r.PrizeTotal
+	}
+	return shown
 }
 
 func (s *server) userHistory(c *call) error {

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
 )
 
 const (
@@ -57,6 +60,17 @@ func rankCell(rank int) cell {
 		return cell{}
 	}
 	return countCell(rank)
+}
+
+// format reads the parameters that choose between a route's own format, which is
+// the default, and those of a spreadsheet.
+func (c *call) format(own string) (format string, withMark bool) {
+	format, withMark = cmp.Or(c.text("format"), own), c.flag("bom", false)
+	c.refuse(board.OneOf("format", format, own, "csv", "xlsx"))
+	if withMark && format != "csv" {
+		c.refuse(fault.Invalid("bom", "applies to format=csv only"))
+	}
+	return format, withMark
 }
 
 // sendCSV replies with s. Excel needs the byte-order mark to read it as UTF-8.

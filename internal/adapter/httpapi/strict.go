@@ -23,7 +23,7 @@ func (s *server) checked(r route) handler {
 			return err
 		}
 		if r.strict() && !r.takesBody && c.r.ContentLength != 0 {
-			if err := c.refuseFields(); err != nil {
+			if err := c.decodeOptional(&struct{}{}); err != nil {
 				return err
 			}
 		}
@@ -49,18 +49,4 @@ func (s *server) parseQuery(c *call, r *route) (err error) {
 		}
 	}
 	return nil
-}
-
-// refuseFields allows only an empty body, as some clients send with
-// every POST: none, null or an empty object.
-func (c *call) refuseFields() error {
-	body, err := c.read(maxObjectBody)
-	if text := strings.TrimSpace(string(body)); err != nil || text == "" || text == "null" {
-		return err
-	}
-	fields, err := parseObject(body)
-	if err != nil {
-		return err
-	}
-	return fields.decode(&struct{}{})
 }

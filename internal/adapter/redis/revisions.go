@@ -45,7 +45,7 @@ func (r Revisions) Load(ctx context.Context, record ranking.Record) (ranking.Rev
 	hit := reached && bytes.Equal(checksum(data), cached[end:])
 	r.Observe(hit)
 	if hit {
-		return ranking.Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Data: data}, nil
+		return ranking.Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Prizes: record.Prizes, Data: data}, nil
 	}
 	revision, err := r.Behind.Load(ctx, record)
 	if err == nil && reached && revision.Position == record.Position && len(revision.Data) <= maxCachedRevision {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 )
 
@@ -42,6 +43,15 @@ func amountInto(a *event.Amount) parsed {
 		*a, err = event.ParseAmount(text)
 		return err
 	}
+}
+
+func prizesText(p board.Prizes) string {
+	encoded, _ := json.Marshal(p) // cannot fail
+	return string(encoded)
+}
+
+func prizesInto(p *board.Prizes) parsed {
+	return func(text string) error { return json.Unmarshal([]byte(text), p) }
 }
 
 // bits stores a hash in a signed column.

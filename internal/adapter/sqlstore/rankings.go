@@ -17,7 +17,8 @@ type rankings struct{ session }
 
 const (
 	recordColumns = `leaderboard_type, period_key, start_at, end_at, opens_at, status, revision, outdated,
-		board_version, log_position, checked_position, total_count, fingerprint, unranked_fingerprint, looks, digest, calculated_at`
+		board_version, log_position, checked_position, total_count, fingerprint, unranked_fingerprint, looks, digest, calculated_at,
+		prizes, prize_total, outdated_causes`
 	ofPeriod = ` WHERE leaderboard_type = $1 AND period_key = $2`
 )
 
@@ -26,6 +27,7 @@ func recordFields(r *ranking.Record) []any {
 	return []any{
 		slug, &r.Period.Key, &r.Period.Start, &r.Period.End, &r.Period.Opens, &r.Status, &r.Revision, &r.Outdated,
 		&r.Version, &r.Position, &r.Checked, &r.Count, (*bits)(&r.Fingerprint), (*bits)(&r.UnrankedFingerprint), (*bits)(&r.ProfileHash), &r.Digest, timeInto(&r.CalculatedAt),
+		prizesInto(&r.Prizes), &r.PrizeTotal, &r.Causes,
 	}
 }
 
@@ -116,9 +118,10 @@ func (s rankings) writeRecord(ctx context.Context, r ranking.Record) error {
 	if err := s.exec(ctx, `DELETE FROM leaderboard_periods`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,
+	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)`,
 		r.Board.Type(), r.Period.Key, r.Period.Start, r.Period.End, r.Period.Opens, r.Status, r.Revision, r.Outdated,
-		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), bits(r.UnrankedFingerprint), bits(r.ProfileHash), r.Digest, timeText(r.CalculatedAt))
+		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), bits(r.UnrankedFingerprint), bits(r.ProfileHash), r.Digest, timeText(r.CalculatedAt),
+		prizesText(r.Prizes), cmp.Or(string(r.PrizeTotal), "0"), int(r.Causes))
 }
 
 // snapshot is a card in user_snapshot.
@@ -181,8 +184,10 @@ func (s rankings) saveTop(ctx context.Context, r ranking.Record, top []ranking.E
 }
 
 func (s rankings) Revision(ctx context.Context, slug board.Slug, key string, number int) (ranking.Revision, bool, error) {
-	return first(all(ctx, s.forLargeRead(), func(r *ranking.Revision) []any { return []any{&r.Number, &r.Position, &r.Digest, &r.Data} },
-		`SELECT revision, log_position, digest, standings FROM leaderboard_revisions`+ofPeriod+` AND revision = $3`, slug.Type(), key, number))
+	return first(all(ctx, s.forLargeRead(), func(r *ranking.Revision) []any {
+		return []any{&r.Number, &r.Position, &r.Digest, prizesInto(&r.Prizes), &r.Data}
+	},
+		`SELECT revision, log_position, digest, prizes, standings FROM leaderboard_revisions`+ofPeriod+` AND revision = $3`, slug.Type(), key, number))
 }
 
 // saveRevision drops number 0 with any later one.
@@ -191,8 +196,8 @@ func (s rankings) saveRevision(ctx context.Context, r ranking.Record, revision r
 	if err != nil {
 		return err
 	}
-	return s.forBytes(len(revision.Data)).exec(ctx, `INSERT INTO leaderboard_revisions (leaderboard_type, period_key, revision, log_position, digest, standings)
-		VALUES ($1, $2, $3, $4, $5, $6)`, r.Board.Type(), r.Period.Key, revision.Number, revision.Position, revision.Digest, revision.Data)
+	return s.forBytes(len(revision.Data)).exec(ctx, `INSERT INTO leaderboard_revisions (leaderboard_type, period_key, revision, log_position, digest, prizes, standings)
+		VALUES ($1, $2, $3, $4, $5, $6, $7)`, r.Board.Type(), r.Period.Key, revision.Number, revision.Position, revision.Digest, prizesText(revision.Prizes), revision.Data)
 }
 
 func (s rankings) Delete(ctx context.Context, slug board.Slug, key string) error {

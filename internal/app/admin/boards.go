@@ -51,7 +51,7 @@ func (c *change) define(ctx context.Context, slug board.Slug, d board.Definition
 	if err := ranking.CheckRules(&d.Rules); err != nil {
 		return err
 	}
-	if err := cmp.Or(slug.Allows(d.Rules), d.Grace.Check()); err != nil {
+	if err := cmp.Or(slug.Allows(d.Rules), d.Grace.Check(), d.CheckPrizes(d.Order)); err != nil {
 		return err
 	}
 	tiling, err := c.tiling(ctx, slug, d.Rules)

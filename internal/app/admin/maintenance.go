@@ -2,13 +2,13 @@ package admin
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/refresh"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/wire"
-	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
@@ -41,9 +41,20 @@ func (m *Maintenance) Rebuild(ctx context.Context, actor event.MemberID) (refres
 	return m.Refresher.Rebuild(ctx, m.audit(auditEntry{actor: actor, action: "rebuild"}))
 }
 
-// Revise stores a new revision of a finalized period.
-func (m *Maintenance) Revise(ctx context.Context, actor event.MemberID, slug board.Slug, key string) (ranking.Record, error) {
-	return m.Refresher.Revise(ctx, slug, key, m.audit(auditEntry{actor: actor, action: "period.revise", target: string(slug) + "/" + key}))
+// Revise stores a new revision of a finalized period, if it has changed.
+func (m *Maintenance) Revise(ctx context.Context, actor event.MemberID, q refresh.Revising, reason string) (refresh.Revised, error) {
+	type details struct {
+		Reason        string      `json:"reason,omitempty"`
+		Revision      int         `json:"revision"`
+		Digest        string      `json:"digest"`
+		OldPrizeTotal json.Number `json:"oldPrizeTotal"`
+		PrizeTotal    json.Number `json:"prizeTotal"`
+	}
+	return m.Refresher.Revise(ctx, q, func(ctx context.Context, tx store.Tables, old, revised ranking.Record) error {
+		entry := auditEntry{actor: actor, action: "period.revise", target: string(q.Board) + "/" + old.Period.Key}
+		entry.details = details{reason, revised.Revision, revised.Digest, old.PrizeTotal, revised.PrizeTotal}
+		return entry.save(ctx, tx.Audit, m.Now())
+	})
 }
 
 // Retry offers rejected events again, with an audit entry for each batch.

@@ -7,15 +7,31 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// Hide takes a member off every board, or puts them back. The member need not
-// have appeared yet.
-func (s *Service) Hide(ctx context.Context, actor, id event.MemberID, hidden bool) error {
-	action := "member.unhide"
-	if hidden {
-		action = "member.hide"
-	}
-	return s.moderate(ctx, actor, action, id, func(_ context.Context, c *change) error {
-		c.appendToLog(event.Event{Kind: event.Hidden, User: id, On: hidden})
+// Hiding is how and why a member is hidden. The audit trail stores its JSON.
+type Hiding struct {
+	Reason string `json:"reason,omitempty"`
+	// VoidScores makes the member's scores count for nobody else. Left nil, scores
+	// that are void stay so.
+	VoidScores *bool `json:"voidScores,omitempty"`
+}
+
+// Hide takes a member off every board. The member need not have appeared yet.
+func (s *Service) Hide(ctx context.Context, actor, id event.MemberID, how Hiding) error {
+	return s.moderate(ctx, actor, "member.hide", id, func(_ context.Context, c *change) error {
+		void := false // VOIDED
+		if how.VoidScores != nil {
+			void = *how.VoidScores
+		}
+		c.audit.details = how
+		c.appendToLog(event.Event{Kind: event.Hidden, User: id, On: true, Void: void})
+		return nil
+	})
+}
+
+// Unhide puts a member back, and has their scores count again.
+func (s *Service) Unhide(ctx context.Context, actor, id event.MemberID) error {
+	return s.moderate(ctx, actor, "member.unhide", id, func(_ context.Context, c *change) error {
+		c.appendToLog(event.Event{Kind: event.Hidden, User: id})
 		return nil
 	})
 }

@@ -122,6 +122,7 @@ func (s *Service) Excerpt(ctx context.Context, r Request, id event.MemberID, now
 		if err == nil {
 			x, err = revision.Excerpt(id)
 		}
+		x.SetAward(revision.PrizesUnder(r.Plan.Board))
 		return err
 	})
 	return at.Period, x, true, err

@@ -18,6 +18,8 @@ type catalog struct {
 	Virtual     map[board.Slug][]virtual.VirtualAccount
 	RefKey      string
 	RefreshedAt time.Time
+	// Prizes holds those of each published period, which keeps its own once it is finalized.
+	Prizes map[board.Slug]board.Prizes `json:",omitempty"`
 
 	refs member.Refs
 }

@@ -45,9 +45,11 @@ func (p *publication) plan(boards []query.Current, changes *projection.Changes, 
 	p.updates = append(p.updates, update{&p.next.Profiles, len(members), func(i int) Row {
 		return Row{ID: string(p.state.ID(members[i])), Details: encodeCard(p.state.Card(members[i]))}
 	}})
+	catalog := catalogOf(p.state)
+	catalog.Prizes = map[board.Slug]board.Prizes{}
 	for _, b := range boards {
 		next := &published{Heading: b.Heading, Version: b.Plan.Version, Ordering: b.Ranking.All().Ordering, Baseline: b.Baseline, Omitted: b.Omitted}
-		p.next.Boards[b.Plan.Slug] = next
+		p.next.Boards[b.Plan.Slug], catalog.Prizes[b.Plan.Slug] = next, b.Prizes
 		entries, name := changed(b), Prefix(b.Plan.Slug, b.Heading.Period.Period)
 		if old := p.old.Boards[b.Plan.Slug]; entries == nil || old == nil || old.Version != next.Version {
 			entries = new(ranking.Changed)
@@ -59,7 +61,7 @@ func (p *publication) plan(boards []query.Current, changes *projection.Changes, 
 			p.planScores(b.Ranking, next, name+":scores", maps.Keys(entries.Scores))
 		}
 	}
-	p.next.Catalog, err = json.Marshal(catalogOf(p.state))
+	p.next.Catalog, err = json.Marshal(catalog)
 	return err
 }
 

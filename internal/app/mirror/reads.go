@@ -94,6 +94,7 @@ func (r *Reader) list(ctx context.Context, e *edition, s keyRange, d ranking.Dis
 	}
 	keys, batch := s.keys[from-s.from:to-s.from], r.copy.NewReadBatch()
 	firstRank, answers := s.askRank(batch, keys[0]), make([][2]func() string, len(keys))
+	setAwards := s.askAwards(batch, e.Prizes[s.Heading.Board], scoreIn(s.Ordering, keys[0]), scoreIn(s.Ordering, keys[len(keys)-1]))
 	for i, key := range keys {
 		answers[i] = [2]func() string{batch.Details(s.Entries, key[idOffset:]), batch.Details(e.Profiles, key[idOffset:])}
 	}
@@ -109,6 +110,7 @@ func (r *Reader) list(ctx context.Context, e *edition, s keyRange, d ranking.Dis
 		entries[i].Position, entries[i].Rank = from+i+1, rank
 		s.Baseline.SetPreviousRank(&entries[i])
 	}
+	setAwards(entries)
 	return presenter.List(s.Heading, d, w, entries), nil
 }
 
@@ -151,6 +153,7 @@ func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []que
 			}
 			key := entryKey(b.Ordering, entry)
 			place, rank, next := batch.Count(b.Entries, key), b.askRank(batch, key), batch.Below(b.Entries, key[:scoreBytes], 1)
+			setAwards := b.askAwards(batch, e.Prizes[b.Heading.Board], entry.Score, entry.Score)
 			finish = append(finish, func() {
 				var toNext event.Gap
 				for _, better := range next() {
@@ -158,6 +161,7 @@ func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []que
 				}
 				entry.Rank = rank()
 				b.Baseline.SetPreviousRank(entry)
+				setAwards(own[i : i+1])
 				position := keyRange{b, place(), []string{key}}.display(e.catalog, q.WithVirtual).Position(place())
 				standings[i] = presenter.Standing(b.Heading, entry, position, toNext)
 			})

@@ -44,7 +44,7 @@ func (r *Reader) storedPeriod(ctx context.Context, f *fallback, b *board.Board, 
 		return storedPeriod{}, errNoCopy
 	}
 	p := storedPeriod{rows: min(record.Count, ranking.TopSize), Heading: query.Heading{
-		Board: b.Slug, IsTeam: b.Formula == board.Team, Period: record.State(), Total: record.Count,
+		Board: b.Slug, IsTeam: b.Formula == board.Team, HasBands: b.HasBands(), Period: record.State(), Total: record.Count,
 		RefreshedAt: record.CalculatedAt, LogPosition: record.Position,
 	}}
 	if record.Status == board.Open {
@@ -102,6 +102,9 @@ func (r *Reader) storedList(ctx context.Context, q query.ListQuery) (query.List,
 	from, to := d.Places(window)
 	if to > len(top) {
 		return query.List{}, errNoCopy // those who moved up into the top have no rows
+	}
+	if err := setStoredAwards(s.payout(b.Prizes), top, to); err != nil {
+		return query.List{}, err
 	}
 	for i := from; i < to; i++ {
 		s.Baseline.SetPreviousRank(&top[i])

@@ -104,6 +104,7 @@ type settled struct {
 	TotalCount  int            `json:"totalCount"`
 	LogPosition event.Position `json:"logPosition"`
 	Digest      string         `json:"digest"`
+	PrizeTotal  json.Number    `json:"prizeTotal"`
 }
 
 // Settled announces final standings, or a revision of them.
@@ -112,7 +113,7 @@ func (s Subject) Settled() store.Published {
 	if r.Revision > 1 {
 		name = "period.revised"
 	}
-	e := s.event(name, fmt.Sprint(r.Revision), encode(settled{s.subject(), r.Revision, r.Count, r.Position, r.Digest}))
+	e := s.event(name, fmt.Sprint(r.Revision), encode(settled{s.subject(), r.Revision, r.Count, r.Position, r.Digest, r.PrizeTotal}))
 	e.Keep = true
 	return e
 }

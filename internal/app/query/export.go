@@ -6,6 +6,7 @@ import (
 
 	"leaderboard/internal/app/history"
 	"leaderboard/internal/app/projection"
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 )
@@ -62,6 +63,7 @@ type Current struct {
 	history.Period
 	Plan    *ranking.Plan
 	Heading Heading
+	Prizes  board.Prizes
 	// Omitted holds the places that the public list leaves out.
 	Omitted []int
 }
@@ -72,7 +74,7 @@ func (s *Service) Current(ctx context.Context, take func() (*projection.Snapshot
 	boards := make([]Current, len(views))
 	for i := range views {
 		v := &views[i]
-		boards[i] = Current{v.Period, v.plan, v.heading(v.Ranking.All()), v.omitted(v.Ranking.All())}
+		boards[i] = Current{v.Period, v.plan, v.heading(v.Ranking.All()), v.prizes(), v.omitted(v.Ranking.All())}
 	}
 	return boards, err
 }

@@ -12,9 +12,30 @@ import (
 	"leaderboard/internal/domain/ranking"
 )
 
+// StoredPeriod is what is stored of a period, beside what has been logged since.
+type StoredPeriod struct {
+	ranking.Record
+	// Pending holds the changes that may outdate a finalized period, and that no
+	// refresh has compared it with yet.
+	Pending ranking.Causes
+}
+
+// pendingCauses is 0 for a period that the board's window no longer has, since
+// that cannot be revised.
+func pendingCauses(state *projection.Snapshot, record ranking.Record, now event.Instant) (causes ranking.Causes) {
+	plan, deleted := state.Plan(record.Board)
+	if deleted == nil && record.Status == board.Finalized {
+		period, unfit := plan.Resolve(record.Period.Key, now)
+		if unfit == nil && period.End <= now {
+			causes = state.ChangesSince(plan, period, record.Checked)
+		}
+	}
+	return causes
+}
+
 // Periods returns a page of a board's stored periods, newest first, and whether
 // there are more.
-func (s *Service) Periods(ctx context.Context, slug board.Slug, viewer Viewer, page store.Page) (records []ranking.Record, more bool, err error) {
+func (s *Service) Periods(ctx context.Context, slug board.Slug, viewer Viewer, page store.Page) (periods []StoredPeriod, more bool, err error) {
 	b, err := s.Definition(slug)
 	if err != nil {
 		return nil, false, err
@@ -22,14 +43,25 @@ func (s *Service) Periods(ctx context.Context, slug board.Slug, viewer Viewer, p
 	if !viewer.maySee(b) {
 		return nil, false, slug.Disabled()
 	}
-	records, err = s.Stored.Records(ctx, slug, page.Offset, page.Limit+1)
-	now := event.InstantOf(s.Now())
-	for i, record := range records {
-		if record.Status == board.Open && record.Period.End <= now {
-			records[i].Status = board.Closed
-		}
+	records, err := s.Stored.Records(ctx, slug, page.Offset, page.Limit+1)
+	if err != nil {
+		return nil, false, err
 	}
-	return records[:min(len(records), page.Limit)], len(records) > page.Limit, err
+	now := event.InstantOf(s.Now())
+	err = s.Projector.Read(func(state *projection.Snapshot) error {
+		for _, record := range records[:min(len(records), page.Limit)] {
+			if record.Status == board.Open && record.Period.End <= now {
+				record.Status = board.Closed
+			}
+			period := StoredPeriod{Record: record}
+			if viewer.Trusted {
+				period.Pending = pendingCauses(state, record, now)
+			}
+			periods = append(periods, period)
+		}
+		return nil
+	})
+	return periods, len(records) > page.Limit, err
 }
 
 // RankHistory returns a member's standings in a board's latest stored periods,
@@ -68,7 +100,9 @@ func (s *Service) pastStanding(ctx context.Context, target Target, id event.Memb
 		err = s.Projector.Read(func(state *projection.Snapshot) error {
 			v, entries := periodView{period, state, plan, Presenter{trusted, state.Tables.Refs}}, []ranking.Entry{x.Entry}
 			state.AttachProfiles(entries, plan.Slug, period.Key)
-			standing = v.presenter.Standing(v.headingOf(x.IsTeam, x.Count), &entries[0], x.Position, x.ToNext)
+			heading := v.headingOf(x.IsTeam, x.Count)
+			heading.HasBands = x.Award != nil
+			standing = v.presenter.Standing(heading, &entries[0], x.Position, x.ToNext)
 			standing.lacksFigures = x.LacksFigures
 			return nil
 		})

@@ -49,7 +49,7 @@ func (p *Presenter) Standing(h Heading, e *ranking.Entry, position int, toNext e
 	s := Standing{Heading: h, Entry: p.Entry(e), ToNext: toNext}
 	s.Position = position
 	if position == 0 {
-		s.Rank, s.PreviousRank, s.ToNext = 0, 0, 0
+		s.Rank, s.PreviousRank, s.ToNext, s.Award = 0, 0, 0, h.noAward()
 	}
 	return s
 }
@@ -62,7 +62,7 @@ func (p *Presenter) List(h Heading, d ranking.Display, w ranking.Window, entries
 		e := &shown[position-1-w.From]
 		// No member id holds a control character, so this ref is no member's.
 		e.Ref, e.Virtual = p.Refs.Seal("\x01"+strconv.FormatInt(int64(a.ID), 10)), true
-		e.Position, e.Score, e.Total = position, a.CurrentScore, a.CurrentScore
+		e.Position, e.Score, e.Total, e.Award = position, a.CurrentScore, a.CurrentScore, h.noAward()
 		_, e.Card = member.Mask("", a.Card())
 	})
 	for i := range entries {

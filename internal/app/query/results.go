@@ -12,11 +12,20 @@ import (
 type Heading struct {
 	Board       board.Slug
 	IsTeam      bool
+	HasBands    bool
 	Period      ranking.PeriodState
 	Total       int
 	RefreshedAt time.Time
 	// LogPosition is how far the log had been applied.
 	LogPosition event.Position
+}
+
+// noAward is the award of someone who has no rank.
+func (h *Heading) noAward() *ranking.Award {
+	if !h.HasBands {
+		return nil
+	}
+	return new(ranking.Award)
 }
 
 // Entry is a ranking.Entry as a Presenter shows it. UserID is empty for a virtual account.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"math/big"
 	"slices"
 	"strings"
 	"time"
@@ -74,14 +73,13 @@ type daySums struct {
 
 type dayKey struct{ metric, day string }
 
-// daySum needs a big integer, since only each member's own sum is bounded.
+// daySum needs a Total, since only each member's own sum is bounded.
 type daySum struct {
 	count int
-	units big.Int
+	total event.Total
 }
 
 func (d daySums) add(scoring []projection.Scoring) error {
-	var amount big.Int
 	for _, s := range scoring {
 		if s.Kind != event.Score || d.metric != "" && s.Metric != d.metric {
 			continue
@@ -97,7 +95,7 @@ func (d daySums) add(scoring []projection.Scoring) error {
 			d.sums[key] = sum
 		}
 		sum.count += int(s.Count)
-		sum.units.Add(&sum.units, amount.SetInt64(int64(s.Amount)*int64(s.Count)))
+		sum.total.Add(s.Amount, int(s.Count))
 	}
 	return nil
 }
@@ -107,9 +105,7 @@ func (d daySums) list() []DayTotal {
 	byName := func(a, b dayKey) int { return cmp.Or(cmp.Compare(a.metric, b.metric), cmp.Compare(a.day, b.day)) }
 	for _, key := range slices.SortedFunc(maps.Keys(d.sums), byName) {
 		if sum := d.sums[key]; sum.count > 0 {
-			exact := new(big.Rat).SetFrac(&sum.units, big.NewInt(int64(event.One)))
-			digits, _ := exact.FloatPrec()
-			totals = append(totals, DayTotal{key.metric, key.day, sum.count, json.Number(exact.FloatString(digits))})
+			totals = append(totals, DayTotal{key.metric, key.day, sum.count, sum.total.Number()})
 		}
 	}
 	return totals

@@ -19,10 +19,19 @@ type periodView struct {
 	presenter Presenter
 }
 
-func (v *periodView) heading(t *index.Table) Heading { return v.headingOf(v.Ranking.IsTeam, t.Len()) }
+func (v *periodView) heading(t *index.Table) Heading {
+	h := v.headingOf(v.Ranking.IsTeam, t.Len())
+	h.HasBands = v.prizes().HasBands()
+	return h
+}
 
 func (v *periodView) headingOf(isTeam bool, total int) Heading {
 	return Heading{Board: v.plan.Slug, IsTeam: isTeam, Period: v.PeriodState, Total: total, RefreshedAt: v.RefreshedAt, LogPosition: v.state.Position()}
+}
+
+// prizes is the board's, unless the ranking is a finalized revision.
+func (v *periodView) prizes() board.Prizes {
+	return v.Ranking.Stored.Revision.PrizesUnder(v.plan.Board)
 }
 
 func (v *periodView) likes() *community.PeriodLikes { return v.state.Likes(v.plan.Slug, v.Key) }
@@ -56,6 +65,7 @@ func (v *periodView) omitted(t *index.Table) []int {
 // whole board's, so only there is a previous rank known.
 func (v *periodView) complete(t *index.Table, entries []ranking.Entry) []ranking.Entry {
 	v.state.AttachProfiles(entries, v.plan.Slug, v.Key)
+	v.Ranking.SetAwards(v.prizes(), t, entries)
 	for i := 0; t == v.Ranking.All() && i < len(entries); i++ {
 		v.Baseline.SetPreviousRank(&entries[i])
 	}

@@ -7,7 +7,6 @@ import (
 	"leaderboard/internal/app/publish"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
-	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -25,8 +24,7 @@ func (p *pass) storeEnded(ctx context.Context) error {
 		j := jobs[i]
 		switch {
 		case j.stored.Status == board.Finalized:
-			// The digest covers all but a team board's further figures.
-			j.stored.Outdated = r.IsTeam && r.Fingerprint() != j.stored.Fingerprint || r.Digest() != j.stored.Digest
+			j.stored = p.recheck(j, r)
 		case j.stored.Status != board.Closed || j.revision != 0 || j.changedTo(r) || j.stored.UnrankedFingerprint != r.UnrankedFingerprint():
 			_, err := p.saveEnded(ctx, j, r, nil)
 			return err
@@ -38,6 +36,11 @@ func (p *pass) storeEnded(ctx context.Context) error {
 	if err != nil || len(checked) == 0 {
 		return err
 	}
+	return p.saveChecked(ctx, checked)
+}
+
+// saveChecked stores the records of periods whose standings stay as they are.
+func (p *pass) saveChecked(ctx context.Context, checked []job) error {
 	return p.commitAndNotify(ctx, func(ctx context.Context, tx *transaction) error {
 		for _, j := range checked {
 			if err := tx.unchanged(j.Plan); err != nil {
@@ -79,6 +82,7 @@ func (p *pass) saveEnded(ctx context.Context, j job, r *ranking.LeaderboardRanki
 	commit := p.commit
 	if j.revision != 0 {
 		record.Status, record.Revision, commit = board.Finalized, j.revision, p.commitAndNotify
+		record.Prizes = j.Plan.Prizes
 	}
 	r = r.PrepareSave(record, top(before))
 
@@ -105,35 +109,4 @@ func (p *pass) saveEnded(ctx context.Context, j job, r *ranking.LeaderboardRanki
 		p.Finalized += min(j.revision, 1)
 	}
 	return r.Stored.Record, err
-}
-
-// Revise works a finalized period out again, as a new revision. note joins the
-// transaction.
-func (s *Service) Revise(ctx context.Context, slug board.Slug, key string, note func(context.Context, store.Tables) error) (revised ranking.Record, err error) {
-	err = s.runPass(ctx, func(ctx context.Context, p *pass) error {
-		plan, err := p.state.Plan(slug)
-		if err != nil {
-			return err
-		}
-		period, err := plan.Resolve(key, p.at)
-		if err != nil {
-			return err
-		}
-		stored, _, err := s.Rankings.Record(ctx, slug, period.Key)
-		if err != nil {
-			return err
-		}
-		if stored.Status != board.Finalized || period.End > p.at {
-			return fault.New(fault.Conflict, "period_not_finalized", "period: only one that has ended and is finalized can be revised")
-		}
-		j := job{projection.Target{Plan: plan, Period: period}, stored, stored.Revision + 1}
-		if err := p.pull(ctx, j.Target); err != nil {
-			return err
-		}
-		return p.compute(ctx, p.state, []projection.Target{j.Target}, func(_ int, r *ranking.LeaderboardRanking) (err error) {
-			revised, err = p.saveEnded(ctx, j, r, note)
-			return err
-		})
-	})
-	return revised, err
 }

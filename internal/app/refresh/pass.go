@@ -139,9 +139,9 @@ func (p *pass) commitAndNotify(ctx context.Context, write func(context.Context, 
 	})
 }
 
-// unchanged fails if a board's rules, hold or grace are no longer those of a plan.
+// unchanged fails if a board's rules, prizes, hold or grace are no longer those of a plan.
 func (tx *transaction) unchanged(plan *ranking.Plan) error {
-	if b := tx.now.Board(plan.Slug); b == nil || b.Version != plan.Version || b.Hold != plan.Hold || b.Grace != plan.Grace {
+	if b := tx.now.Board(plan.Slug); b == nil || b.Version != plan.Version || b.PrizesVersion != plan.PrizesVersion || b.Hold != plan.Hold || b.Grace != plan.Grace {
 		return errOvertaken
 	}
 	return nil

@@ -92,7 +92,7 @@ func (p *pass) plan(ctx context.Context) (jobs []job, err error) {
 				return nil, err
 			}
 			storedWhole := j.stored.Status == board.Closed || j.stored.Status == board.Finalized
-			if j.revision != 0 || !storedWhole || j.stored.Checked <= format1Until || j.stored.Checked < p.state.LastChange(plan, j.Period) {
+			if j.revision != 0 || !storedWhole || j.stored.Checked <= format1Until || p.mayHaveChanged(j) {
 				jobs = append(jobs, j)
 			}
 		}

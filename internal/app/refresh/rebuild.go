@@ -54,6 +54,9 @@ func (p *pass) repair(ctx context.Context, c claim, r *ranking.LeaderboardRankin
 	if errors.Is(err, store.ErrUnreachable) {
 		return err
 	}
+	if record.Status == board.Finalized {
+		record.Prizes = r.Plan.Prizes
+	}
 	r = r.PrepareSave(record, r.TopAgain(before))
 	return p.commitAndNotify(ctx, func(ctx context.Context, tx *transaction) error {
 		tx.now.AttachProfiles(r.Stored.Top, record.Board, record.Period.Key)

@@ -166,10 +166,17 @@ func (p *pass) compare(ctx context.Context, c claim, r *ranking.LeaderboardRanki
 		return c.differs("in its stored revision", "it is missing or damaged")
 	case err != nil:
 		return err
+	case record.Status == board.Finalized && !paidBy(r, record, whole.Stored.Revision):
+		return c.differs("in its stored revision", "its bands or prize total are not those that the log gives")
 	case whole.HasUnranked() && whole.UnrankedFingerprint() != r.UnrankedFingerprint():
 		return c.differs("in its stored revision", "the figures of its unranked members are not those that the log gives")
 	}
 	return c.compareWhole("in its stored revision", whole, r)
+}
+
+// paidBy reports whether a finalized period holds the prizes that r's board had.
+func paidBy(r *ranking.LeaderboardRanking, record ranking.Record, revision ranking.Revision) bool {
+	return r.Plan.SamePrizes(record.Prizes) && r.Plan.SamePrizes(revision.Prizes) && record.PrizeTotal == r.PrizeTotal(record.Prizes)
 }
 
 func (c claim) compareWhole(where string, found, wanted *ranking.LeaderboardRanking) (err error) {

@@ -94,6 +94,8 @@ type Board struct {
 	// Created is the position of the first definition, and Version that of the
 	// latest change to the rules.
 	Created, Version event.Position
+	// PrizesVersion is the position of the latest change to the prizes, or 0.
+	PrizesVersion event.Position
 	// Since is when the board was created, or got another window with no period
 	// finalized. Periods that ended before then are history, and are finalized only
 	// on demand.
@@ -110,7 +112,10 @@ type Board struct {
 func Define(slug Slug, d Definition, previous *Board, position event.Position, at event.Instant) (*Board, error) {
 	b := &Board{Slug: slug, Definition: d, Created: position, Version: position, Since: at}
 	if previous != nil {
-		b.Created = previous.Created
+		b.Created, b.PrizesVersion = previous.Created, previous.PrizesVersion
+		if !previous.SamePrizes(d.Prizes) {
+			b.PrizesVersion = position
+		}
 		if previous.Equal(d.Rules) {
 			b.Version = previous.Version
 		}

@@ -85,6 +85,7 @@ type Rules struct {
 // Definition is a board as an admin states it.
 type Definition struct {
 	Rules
+	Prizes
 	Enabled bool `json:"enabled"`
 	// Hold keeps ended periods from being finalized.
 	Hold  bool  `json:"hold"`

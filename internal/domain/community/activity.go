@@ -133,7 +133,11 @@ func (s *State) LastChange(plan *ranking.Plan, p board.Period) event.Position {
 	if scores.Scores == 0 {
 		return plan.Version
 	}
-	changed := max(plan.Version, scores.Last, s.activity.moderated)
+	return max(plan.Version, scores.Last, s.activity.moderated, s.lastMove(plan, p))
+}
+
+// lastMove returns the position of the last move that may affect a period, or 0.
+func (s *State) lastMove(plan *ranking.Plan, p board.Period) (changed event.Position) {
 	if n := s.activity.movesBefore(slotOf(p.End-1) + 1); n > 0 && plan.FollowsTree() {
 		changed = max(changed, s.activity.moves[n-1].position)
 	}

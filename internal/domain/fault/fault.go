@@ -45,3 +45,11 @@ func From(err error) *Error {
 	found, _ := errors.AsType[*Error](err)
 	return found
 }
+
+// Within puts the path of an object before the field of it that a fault names.
+func Within(path string, err error) error {
+	if inner := From(err); inner != nil {
+		return New(inner.Kind, inner.Code, path+"."+inner.Message)
+	}
+	return err
+}

@@ -24,6 +24,8 @@ type Entry struct {
 	PreviousRank int
 	Card         event.Card
 	Likes        int
+	// Award is set by SetAwards. It is nil on a board without bands.
+	Award *Award
 }
 
 // Entry returns m's entry in one of r's tables. If they are not in it, it has only

@@ -2,6 +2,7 @@ package ranking
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"leaderboard/internal/domain/board"
@@ -63,11 +64,11 @@ func (r *LeaderboardRanking) PrepareSave(record Record, top []Entry) *Leaderboar
 	prepared := r.with(r.roster, r.scorer, r.all)
 	prepared.Stored = Stored{Top: top}
 	if record.Status == board.Finalized {
-		record.Digest = r.Digest()
+		record.Digest, record.PrizeTotal = r.Digest(), r.PrizeTotal(record.Prizes)
 	}
 	if record.Status != board.Open {
 		record.UnrankedFingerprint = r.UnrankedFingerprint()
-		prepared.Stored.Revision = Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Data: r.encode(top)}
+		prepared.Stored.Revision = Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Prizes: record.Prizes, Data: r.encode(top)}
 	}
 	prepared.Stored.Record = record
 	return prepared
@@ -82,6 +83,8 @@ type Record struct {
 	Revision int
 	// Outdated says that a finalized period would now come out differently.
 	Outdated bool
+	// Causes holds the kinds of change since an outdated period was last up to date.
+	Causes Causes
 	// Version is the board's when the ranking was computed, and Position the log's.
 	Version, Position event.Position
 	// Checked is how far the log has been compared with the ranking.
@@ -92,6 +95,9 @@ type Record struct {
 	ProfileHash  uint64
 	Digest       string
 	CalculatedAt time.Time
+	// Prizes and PrizeTotal are those of a finalized period's latest revision.
+	Prizes     board.Prizes
+	PrizeTotal json.Number
 }
 
 // PeriodState is a period and how settled it is.

@@ -19,7 +19,9 @@ type Revision struct {
 	Number   int
 	Position event.Position
 	Digest   string
-	Data     []byte
+	// Prizes is the board's when the revision was made. Number 0 has none of its own.
+	Prizes board.Prizes
+	Data   []byte
 }
 
 // revisionFormat is the first number of a Revision's data. The ordering follows,
@@ -199,23 +201,30 @@ type Excerpt struct {
 	ToNext event.Gap
 	// LacksFigures says that the member may have team figures that are not stored.
 	LacksFigures bool
+
+	ordering index.Ordering
+	// better and noWorse count members by their scores beside this one.
+	better, noWorse int
 }
 
 // Excerpt passes over a revision for one member, which costs a small part of Decode.
 func (v Revision) Excerpt(user event.MemberID) (Excerpt, error) {
 	stored := readRevision(v.Data)
-	x := Excerpt{IsTeam: stored.isTeam, Count: stored.count}
+	x := Excerpt{IsTeam: stored.isTeam, Count: stored.count, ordering: stored.Ordering}
 	var previous event.Amount
 	var gap event.Gap
+	better := 0
 	for e := range stored.ranked {
 		if e.Position > 1 && e.Score != previous {
-			gap = e.Score.GapTo(previous)
+			gap, better = e.Score.GapTo(previous), e.Position-1
 		}
 		previous = e.Score
 		if e.UserID == user {
-			x.Entry, x.ToNext = *e, gap
+			x.Entry, x.ToNext, x.better = *e, gap, better
 		}
-		if x.Position > TopSize {
+		if x.Position > 0 && e.Score == x.Score {
+			x.noWorse = e.Position
+		} else if x.Position > TopSize {
 			break
 		}
 	}

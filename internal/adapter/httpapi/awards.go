@@ -1,0 +1,91 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+type payment struct {
+	UserID   event.MemberID `json:"userId"`
+	Nickname *string        `json:"nickname"`
+	Rank     *int           `json:"rank"`
+	Band     *string        `json:"band"`
+	Prize    event.Amount   `json:"prize"`
+	Change   event.Amount   `json:"change"`
+}
+
+func newPayment(p query.Payment) payment {
+	return payment{p.UserID, wire.OrNull(p.Nickname), wire.OrNull(p.Rank), wire.OrNull(p.Band), p.Prize, p.Change}
+}
+
+func (s *server) awards(c *call) error {
+	format, withMark := c.format("json")
+	revision, page := c.number("revision", 0, 1, math.MaxInt32), c.page(1000, 10_000)
+	if format != "json" && c.text("limit") == "" {
+		page.Limit = math.MaxInt
+	}
+	if c.paramErr != nil {
+		return c.paramErr
+	}
+	a, err := s.Full.Query.Awards(c.ctx(), query.Target{Board: c.slug(), Period: c.path("key")}, revision, page)
+	if err != nil {
+		return err
+	}
+	c.position = a.LogPosition
+	if format == "json" {
+		payments := convertAll(slices.Collect(a.Payments), newPayment)
+		return reply(c, http.StatusOK, struct {
+			heading
+			Revision   int         `json:"revision"`
+			Digest     string      `json:"digest"`
+			PrizeTotal json.Number `json:"prizeTotal"`
+			Pending    []string    `json:"pendingCauses"`
+			HasMore    bool        `json:"hasMore"`
+			Awards     []payment   `json:"awards"`
+		}{newHeading(a.Heading), a.Period.Revision, a.Digest, a.PrizeTotal, a.Pending.Names(), page.Offset+len(payments) < a.Total, payments}, nil)
+	}
+	header := c.w.Header()
+	header.Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s-%s-r%d-awards.%s"`, a.Board, a.Period.Key, a.Period.Revision, format))
+	header.Set("X-Total-Count", strconv.Itoa(a.Total))
+	header.Set("X-Revision", strconv.Itoa(a.Period.Revision))
+	header.Set("X-Digest", a.Digest)
+	if format == "csv" {
+		return c.sendCSV(awardsSheet(&a), withMark)
+	}
+	return c.sendXLSX(awardsSheet(&a))
+}
+
+func awardsSheet(a *query.Awards) spreadsheet {
+	return spreadsheet{[]string{"userId", "rank", "band", "prize", "change", "nickname"}, func(yield func([]cell) bool) {
+		for p := range a.Payments {
+			if !yield([]cell{idCell(string(p.UserID)), rankCell(p.Rank), textCell(p.Band), amountCell(p.Prize), amountCell(p.Change), textCell(p.Nickname)}) {
+				return
+			}
+		}
+	}}
+}
+
+// prizeCell is empty for an award without a prize.
+func prizeCell(a *ranking.Award) cell {
+	if !a.HasPrize {
+		return cell{}
+	}
+	return amountCell(a.Prize)
+}
+
+// prizeOf is nil for an award without a prize.
+func prizeOf(a *ranking.Award) *event.Amount {
+	if !a.HasPrize {
+		return nil
+	}
+	return &a.Prize
+}

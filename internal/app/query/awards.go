@@ -1,0 +1,91 @@
+package query
+
+import (
+	"context"
+	"encoding/json"
+	"iter"
+
+	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/ranking"
+)
+
+// Awards is what one revision of a finalized period pays. Heading.Total counts its
+// payments, on every page.
+type Awards struct {
+	Heading
+	Digest     string
+	PrizeTotal json.Number
+	// Pending is as in a StoredPeriod.
+	Pending  ranking.Causes
+	Payments iter.Seq[Payment]
+}
+
+// Payment is a member's prize, and its Change from the revision before. Rank is 0
+// for one who is no longer ranked.
+type Payment struct {
+	UserID   event.MemberID
+	Nickname string
+	Rank     int
+	ranking.Award
+	Change event.Amount
+}
+
+// Awards returns a page of a revision's winners, best first, followed by those who
+// won only in the revision before. revision 0 is the latest. It fails with
+// period_not_finalized.
+func (s *Service) Awards(ctx context.Context, target Target, revision int, page store.Page) (Awards, error) {
+	v, before, err := s.revisionAndPrevious(ctx, target, revision)
+	if err != nil {
+		return Awards{}, err
+	}
+	result := v.Ranking.Final()
+	payees := result.Payees(before)
+	awards := Awards{Heading: v.headingOf(v.Ranking.IsTeam, len(payees)), Digest: v.Ranking.Stored.Revision.Digest, PrizeTotal: v.Ranking.PrizeTotal(result.Prizes)}
+	awards.Payments = func(yield func(Payment) bool) {
+		rest := payees[min(page.Offset, len(payees)):]
+		for _, m := range rest[:min(page.Limit, len(rest))] {
+			c := result.ChangeOf(m, before)
+			if !yield(Payment{v.state.ID(m), v.state.Card(m).Nickname, c.New.Rank, *c.New.Award, c.New.Award.Prize - c.Old.Award.Prize}) {
+				return
+			}
+		}
+	}
+	record, _, err := s.Stored.Record(ctx, target.Board, v.Key)
+	awards.Pending = pendingCauses(v.state, record, event.InstantOf(s.Now()))
+	return awards, err
+}
+
+func (s *Service) revisionAndPrevious(ctx context.Context, target Target, revision int) (v *periodView, previous ranking.Result, err error) {
+	load := func(target Target, revision int) (*periodView, error) {
+		views, err := s.snapshot(ctx, &selection{Target: target, viewer: Viewer{Trusted: true}, revision: revision}, s.Projector.Snapshot)
+		if err != nil {
+			return nil, err
+		}
+		return &views[0], nil
+	}
+	if target.Board == "" {
+		return nil, previous, target.Board.Unknown()
+	}
+	v, err = load(target, revision)
+	switch {
+	case err != nil:
+		return nil, previous, err
+	case v.Status != board.Finalized:
+		return nil, previous, fault.New(fault.Conflict, "period_not_finalized", "period: only one that is finalized has awards")
+	case v.Revision == 1:
+		return v, previous, nil
+	}
+	target.Period = v.Key
+	before, err := load(target, v.Revision-1)
+	if err != nil {
+		return nil, previous, err
+	}
+	if before.state.Epoch != v.state.Epoch || before.plan.Created != v.plan.Created {
+		return nil, previous, fault.New(fault.Unavailable, "period_changed", "the board was being read anew; try again")
+	}
+	v.state = before.state // the later one, which knows the members of both
+	return v, before.Ranking.Final(), nil
+}

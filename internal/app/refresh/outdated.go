@@ -1,0 +1,41 @@
+package refresh
+
+import (
+	"cmp"
+
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/ranking"
+)
+
+// recheck returns a finalized period's record, saying whether and why r, which is
+// the period as it would come out now, outdates it.
+func (p *pass) recheck(j job, r *ranking.LeaderboardRanking) ranking.Record {
+	record := j.stored
+	var causes ranking.Causes
+	// The digest covers all but a team board's further figures.
+	differs := r.IsTeam && r.Fingerprint() != record.Fingerprint || r.Digest() != record.Digest
+	if differs {
+		// What an earlier check found harmless is no cause. With no change in the log,
+		// an upgrade has corrected a rule.
+		since := record.Checked
+		if record.Outdated && record.Causes == 0 {
+			since = record.Position
+		}
+		causes = cmp.Or((record.Causes|p.state.ChangesSince(j.Plan, j.Period, since))&^ranking.ByBands, ranking.ByRules)
+	}
+	if r.AwardsDiffer(record.Prizes, j.Plan.Prizes) {
+		causes |= ranking.ByBands
+	}
+	if causes == 0 && r.PrizeTotal(j.Plan.Prizes) != record.PrizeTotal {
+		causes = ranking.ByRules // a new order leaves a lone score's rank, but not its band
+	}
+	record.Outdated, record.Causes, record.Checked = causes != 0, causes, p.state.Position()
+	return record
+}
+
+// mayHaveChanged reports whether the log holds a change that a stored period has not
+// been compared with. Until a period is finalized, its bands are not stored.
+func (p *pass) mayHaveChanged(j job) bool {
+	causes := p.state.ChangesSince(j.Plan, j.Period, j.stored.Checked)
+	return causes&^ranking.ByBands != 0 || causes != 0 && j.stored.Status == board.Finalized
+}

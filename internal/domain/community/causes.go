@@ -1,0 +1,25 @@
+package community
+
+import (
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
+)
+
+// ChangesSince returns the kinds of change logged after a position that may alter a
+// period's standings or awards. Only working the period out tells whether they do.
+func (s *State) ChangesSince(plan *ranking.Plan, p board.Period, since event.Position) (causes ranking.Causes) {
+	note := func(cause ranking.Causes, latest event.Position) {
+		if latest > since {
+			causes |= cause
+		}
+	}
+	note(ranking.ByRules, plan.Version)
+	if scores := s.ScoresOf(plan, p); scores.Scores > 0 {
+		note(ranking.ByScores, scores.Last)
+		note(ranking.ByPlacement, s.lastMove(plan, p))
+		note(ranking.ByModeration, s.activity.moderated)
+		note(ranking.ByBands, plan.PrizesVersion)
+	}
+	return causes
+}
