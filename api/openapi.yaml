@@ -1211,6 +1211,7 @@ components:
         hasMore: {type: boolean}
         periods: {type: array, items: {$ref: "#/components/schemas/StoredPeriod"}}
     Causes:
+      description: "`outdatedCauses` is the kinds of change since an outdated period was last up to date. `pendingCauses` is those that may outdate it, until a refresh has worked it out again."
       type: array
       items: {type: string, enum: [scores, placement, moderation, rules, bands]}
     ReviewedPeriod:
@@ -1220,8 +1221,8 @@ components:
           required: [prizeTotal, outdatedCauses, pendingCauses]
           properties:
             prizeTotal: {type: number, nullable: true, description: Null until the period is finalized.}
-            outdatedCauses: {allOf: [{$ref: "#/components/schemas/Causes"}], description: The kinds of change since an outdated period was last up to date.}
-            pendingCauses: {allOf: [{$ref: "#/components/schemas/Causes"}], description: Changes that may outdate it. The next refresh or a dry run tells whether they do.}
+            outdatedCauses: {$ref: "#/components/schemas/Causes"}
+            pendingCauses: {$ref: "#/components/schemas/Causes"}
     ReviewedPeriods:
       type: object
       required: [type, hasMore, periods]

@@ -60,6 +60,9 @@ func closeSchema(ref *openapi3.SchemaRef) {
 	for _, property := range schema.Properties {
 		closeSchema(property)
 	}
+	for _, choice := range schema.OneOf {
+		closeSchema(choice)
+	}
 	closeSchema(schema.Items)
 }
 

@@ -1,6 +1,10 @@
 package httpapi
 
-import "net/http"
+import (
+	"net/http"
+
+	"leaderboard/internal/app/query"
+)
 
 func (s *server) finalize(c *call) error {
 	var request struct {
@@ -11,5 +15,5 @@ func (s *server) finalize(c *call) error {
 	}
 	c.clearWriteDeadline()
 	final, err := s.Full.Maintenance.Finalize(c.ctx(), c.caller.ID, c.slug(), c.path("key"), request.Reason)
-	return reply(c, http.StatusOK, newStoredPeriod(final), err)
+	return reply(c, http.StatusOK, newStoredPeriod(query.StoredPeriod{Record: final}), err)
 }

@@ -95,7 +95,7 @@ type changeReply struct {
 	NewPrize *event.Amount  `json:"newPrize"`
 }
 
-func newChangeReply(c ranking.Change) changeReply {
+func newChangeReply(c ranking.Difference) changeReply {
 	scoreOf := func(e *ranking.Entry) *event.Amount {
 		if e.Rank == 0 {
 			return nil

@@ -47,14 +47,14 @@ func (s *Service) Awards(ctx context.Context, target Target, revision int, page 
 	awards.Payments = func(yield func(Payment) bool) {
 		rest := payees[min(page.Offset, len(payees)):]
 		for _, m := range rest[:min(page.Limit, len(rest))] {
-			c := result.ChangeOf(m, before)
+			c := result.DifferenceOf(m, before)
 			if !yield(Payment{v.state.ID(m), v.state.Card(m).Nickname, c.New.Rank, *c.New.Award, c.New.Award.Prize - c.Old.Award.Prize}) {
 				return
 			}
 		}
 	}
 	record, _, err := s.Stored.Record(ctx, target.Board, v.Key)
-	awards.Pending = pendingCauses(v.state, record, event.InstantOf(s.Now()))
+	awards.Pending = pendingCauses(v.state, record)
 	return awards, err
 }
 

@@ -20,15 +20,10 @@ type StoredPeriod struct {
 	Pending ranking.Causes
 }
 
-// pendingCauses is 0 for a period that the board's window no longer has, since
-// that cannot be revised.
-func pendingCauses(state *projection.Snapshot, record ranking.Record, now event.Instant) (causes ranking.Causes) {
+func pendingCauses(state *projection.Snapshot, record ranking.Record) (causes ranking.Causes) {
 	plan, deleted := state.Plan(record.Board)
 	if deleted == nil && record.Status == board.Finalized {
-		period, unfit := plan.Resolve(record.Period.Key, now)
-		if unfit == nil && period.End <= now {
-			causes = state.ChangesSince(plan, period, record.Checked)
-		}
+		causes = state.ChangesSince(plan, record.Period, record.Checked)
 	}
 	return causes
 }
@@ -55,7 +50,7 @@ func (s *Service) Periods(ctx context.Context, slug board.Slug, viewer Viewer, p
 			}
 			period := StoredPeriod{Record: record}
 			if viewer.Trusted {
-				period.Pending = pendingCauses(state, record, now)
+				period.Pending = pendingCauses(state, record)
 			}
 			periods = append(periods, period)
 		}

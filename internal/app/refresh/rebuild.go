@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )

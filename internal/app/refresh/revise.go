@@ -72,7 +72,7 @@ type Preview struct {
 	Digest     string
 	PrizeTotal json.Number
 	// Changes is a page of the Count members whose results would change.
-	Changes []ranking.Change
+	Changes []ranking.Difference
 	Count   int
 }
 
@@ -87,7 +87,7 @@ func (s *Service) Preview(ctx context.Context, q Revising, page store.Page) (pre
 		if err != nil {
 			return err
 		}
-		for change := range (ranking.Result{Ranking: r, Prizes: j.Plan.Prizes}).Changes(old.Final()) {
+		for change := range (ranking.Result{Ranking: r, Prizes: j.Plan.Prizes}).Differences(old.Final()) {
 			if preview.Count >= page.Offset && len(preview.Changes) < page.Limit {
 				preview.Changes = append(preview.Changes, change)
 			}
@@ -101,27 +101,19 @@ func (s *Service) Preview(ctx context.Context, q Revising, page store.Page) (pre
 // rework calls use with a finalized period as it comes out now, if that is as expected.
 func (s *Service) rework(ctx context.Context, q Revising, use func(context.Context, *pass, job, *ranking.LeaderboardRanking) error) error {
 	return s.runPass(ctx, func(ctx context.Context, p *pass) error {
-		plan, err := p.state.Plan(q.Board)
+		j, err := p.periodNamed(ctx, q.Board, q.Period)
 		if err != nil {
 			return err
 		}
-		period, err := plan.Resolve(q.Period, p.at)
-		if err != nil {
-			return err
-		}
-		stored, _, err := s.Rankings.Record(ctx, q.Board, period.Key)
-		if err != nil {
-			return err
-		}
-		if stored.Status != board.Finalized || period.End > p.at {
+		if j.stored.Status != board.Finalized || j.Period.End > p.at {
 			return fault.New(fault.Conflict, "period_not_finalized", "period: only one that has ended and is finalized can be revised")
 		}
-		j := job{Target: projection.Target{Plan: plan, Period: period}, stored: stored, revision: stored.Revision + 1}
+		j.revision = j.stored.Revision + 1
 		if err := p.pull(ctx, j.Target); err != nil {
 			return err
 		}
 		return p.compute(ctx, p.state, []projection.Target{j.Target}, func(_ int, r *ranking.LeaderboardRanking) error {
-			if err := q.check(r, plan.Prizes); err != nil {
+			if err := q.check(r, j.Plan.Prizes); err != nil {
 				return err
 			}
 			return use(ctx, p, j, r)

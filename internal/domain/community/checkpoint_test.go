@@ -143,7 +143,7 @@ func TestAReplayTakesADefinitionThatWouldNowBeRefused(t *testing.T) {
 	if err := define(`"formula":"sum","countOwn":true,"window":"rolling","days":400`); err != nil {
 		t.Error(err)
 	}
-	for _, newer := range []string{`"formula":"median","window":"day"`, `"formula":"sum","window":"decade"`, `"formula":"sum","window":"day","bands":[]`} {
+	for _, newer := range []string{`"formula":"median","window":"day"`, `"formula":"sum","window":"decade"`, `"formula":"sum","window":"day","fromTheFuture":[]`} {
 		if err := define(newer); !errors.Is(err, event.ErrUnknownEntry) {
 			t.Errorf("%s gave %v", newer, err)
 		}

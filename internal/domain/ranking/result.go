@@ -17,13 +17,13 @@ type Result struct {
 // Final returns the result of a ranking that was read from a finalized revision.
 func (r *LeaderboardRanking) Final() Result { return Result{r, r.Stored.Revision.Prizes} }
 
-// Change is one member in two results. An Award is never nil, and an entry in which
+// Difference is one member in two results. An Award is never nil, and an entry in which
 // they are unranked has only that.
-type Change struct{ Old, New Entry }
+type Difference struct{ Old, New Entry }
 
-// ChangeOf returns a member's entries in old and in r.
-func (r Result) ChangeOf(m member.Number, old Result) Change {
-	return Change{old.entry(m), r.entry(m)}
+// DifferenceOf returns a member's entries in old and in r.
+func (r Result) DifferenceOf(m member.Number, old Result) Difference {
+	return Difference{old.entry(m), r.entry(m)}
 }
 
 func (r Result) entry(m member.Number) Entry {
@@ -42,21 +42,21 @@ func (r Result) entry(m member.Number) Entry {
 	return e
 }
 
-// Changes yields the members whose rank, score, band or prize is not what it was in
+// Differences yields the members whose rank, score, band or prize is not what it was in
 // old: in r's order, and then those who are no longer ranked, in old's.
-func (r Result) Changes(old Result) iter.Seq[Change] {
-	return func(yield func(Change) bool) {
+func (r Result) Differences(old Result) iter.Seq[Difference] {
+	return func(yield func(Difference) bool) {
 		var ranked member.Column[bool]
 		for k := range r.Ranking.all.Keys() {
 			ranked.Set(k.Member(), true)
-			c := r.ChangeOf(k.Member(), old)
+			c := r.DifferenceOf(k.Member(), old)
 			same := c.Old.Rank == c.New.Rank && c.Old.Score == c.New.Score && *c.Old.Award == *c.New.Award
 			if !same && !yield(c) {
 				return
 			}
 		}
 		for k := range old.Ranking.all.Keys() {
-			if !ranked.Get(k.Member()) && !yield(r.ChangeOf(k.Member(), old)) {
+			if !ranked.Get(k.Member()) && !yield(r.DifferenceOf(k.Member(), old)) {
 				return
 			}
 		}
