@@ -71,7 +71,7 @@ func TestPaidStandingsStayUntilRevised(t *testing.T) {
 		s.refresh()
 		same(t, "after events of another day", state(s.list(day).Period), "FINALIZED revision 1 outdated false")
 
-		s.send(retracted(refunded), replacing(moved, referred("N", "B")))
+		s.send(dated("2026-03-11T23:00:00Z", retracted(refunded), replacing(moved, referred("N", "B")))...)
 		s.refresh()
 		unchanged(key)
 		s = s.restart()

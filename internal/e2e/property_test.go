@@ -103,7 +103,7 @@ func runTrial(site *site, c *generator, boards []naive.Board) {
 	tr.server = tr.restart()
 	tr.refresh()
 	tr.compareAll(0)
-	tr.compareAll(1)
+	tr.compareEveryPastPeriod()
 	if status, _, stderr := site.command("verify", "--url", tr.url, "--token", adminToken); status != 0 {
 		site.t.Errorf("verify exited with %d: %s", status, stderr)
 	}
@@ -112,6 +112,7 @@ func runTrial(site *site, c *generator, boards []naive.Board) {
 func (tr *trial) defineAll(boards []naive.Board) {
 	for _, b := range boards {
 		slug := fmt.Sprint("b", len(tr.slugs))
+		b.Created = tr.now()
 		tr.define(slug, b)
 		tr.boards[slug], tr.slugs = b, append(tr.slugs, slug)
 	}
@@ -149,25 +150,42 @@ func (tr *trial) feed(count int) {
 	}
 }
 
-// compareAll checks, on every board, the period of some days ago: its list and
-// one other read. An ended period shows late changes only after a refresh.
+// compareAll checks, on every board, the period of some days ago. An ended period shows late changes only after a refresh.
 func (tr *trial) compareAll(daysAgo int) {
 	for _, slug := range tr.slugs {
 		b := tr.boards[slug]
 		if b.Window == "season" && !tr.now().Before(b.EndAt) && daysAgo == 0 {
 			continue
 		}
-		key := b.Key(tr.now().AddDate(0, 0, -daysAgo))
-		v := view{tr, slug, key, oneOf(tr.generator, tr.generator.members), tr.truth.Rank(b, key)}
-		v.compareList()
-		reads := []func(){v.compareStandings, v.compareAround, v.compareFriends, v.compareRegion, v.compareExport}
-		if b.Formula == "team" && !b.CountOwn {
-			reads = append(reads, v.compareTeams)
+		tr.comparePeriod(slug, b.Key(tr.now().AddDate(0, 0, -daysAgo)))
+	}
+}
+
+// compareEveryPastPeriod goes back to before the first event.
+func (tr *trial) compareEveryPastPeriod() {
+	for _, slug := range tr.slugs {
+		var keys []string
+		for daysAgo := range 19 {
+			keys = append(keys, tr.boards[slug].Key(tr.now().AddDate(0, 0, -daysAgo)))
 		}
-		oneOf(tr.generator, reads)()
-		if tr.t.Failed() {
-			tr.t.Fatalf("seed %d, at %s, period %s, as %s, on %s", propertySeed, tr.now().UTC().Format(time.RFC3339), key, v.member, asJSON(b))
+		for _, key := range slices.Compact(keys) {
+			tr.comparePeriod(slug, key)
 		}
+	}
+}
+
+// comparePeriod checks a period's list, and one other read.
+func (tr *trial) comparePeriod(slug, key string) {
+	b := tr.boards[slug]
+	v := view{tr, slug, key, oneOf(tr.generator, tr.generator.members), tr.truth.Rank(b, key)}
+	v.compareList()
+	reads := []func(){v.compareStandings, v.compareAround, v.compareFriends, v.compareRegion, v.compareExport}
+	if b.Formula == "team" && !b.CountOwn {
+		reads = append(reads, v.compareTeams)
+	}
+	oneOf(tr.generator, reads)()
+	if tr.t.Failed() {
+		tr.t.Fatalf("seed %d, at %s, period %s, as %s, on %s", propertySeed, tr.now().UTC().Format(time.RFC3339), key, v.member, asJSON(b))
 	}
 }
 
@@ -245,12 +263,13 @@ func (v view) compareFriends() {
 }
 
 func (v view) compareRegion() {
-	profiles := v.truth.Profiles()
-	province, city := oneOf(v.generator, generatedProvinces), profiles[v.member].CityCode
+	provinces := v.truth.Regions(v.boards[v.slug], v.key, func(e naive.Event) string { return e.ProvinceCode })
+	cities := v.truth.Regions(v.boards[v.slug], v.key, func(e naive.Event) string { return e.CityCode })
+	province, city := oneOf(v.generator, generatedProvinces), cities[v.member]
 	v.compare("province "+province, v.list(v.path("")+"&province="+province).Rankings,
-		v.want.Among(func(m string) bool { return profiles[m].ProvinceCode == province }).Rows)
+		v.want.Among(func(m string) bool { return provinces[m] == province }).Rows)
 	v.compareStanding(v.member, v.myRank(v.member, v.slug+"&scope=city&period="+v.key),
-		v.want.Among(func(m string) bool { return city != "" && profiles[m].CityCode == city }))
+		v.want.Among(func(m string) bool { return city != "" && cities[m] == city }))
 }
 
 func (v view) compareTeams() {

@@ -106,11 +106,11 @@ func logRows(after store.Mark, events []event.Event) (chunks, index bulk, end st
 
 // Append leaves it to the index's primary key to find a taken id. In a batch with
 // corrections, an id may rightly have a row already: from Correct, or from a
-// retraction that arrived before it. The caller has looked those ids up.
+// retraction or move that arrived before it. The caller has looked those ids up.
 func (l eventLog) Append(ctx context.Context, after store.Mark, events []event.Event) (store.Mark, error) {
 	chunks, index, end := logRows(after, events)
 	for i := range events {
-		if events[i].Void || events[i].Target != "" {
+		if events[i].Void || events[i].Target != "" || events[i].Until != 0 {
 			index.onConflict = `ON CONFLICT (id) DO UPDATE SET chunk = excluded.chunk, digest = excluded.digest, profile_of = excluded.profile_of`
 			break
 		}

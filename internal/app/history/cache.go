@@ -14,7 +14,6 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/ranking"
-	"leaderboard/internal/domain/referral"
 )
 
 const (
@@ -42,7 +41,8 @@ type cacheKey struct {
 	source source
 	// superseded is the number of a revision that is not the latest, or 0.
 	superseded int
-	teams      bool
+	// teams marks the direct teams of a format 1 revision, which does not hold them.
+	teams bool
 	// until is where the scores of a fromLogUntil ranking stop.
 	until event.Instant
 }
@@ -52,7 +52,6 @@ type source uint8
 const (
 	fromRevision source = iota
 	fromLog
-	fromReplay
 	fromLogUntil
 )
 
@@ -66,8 +65,7 @@ type Version struct {
 type cached struct {
 	ranking  *ranking.LeaderboardRanking
 	baseline ranking.Baseline
-	// tree and replayedMembers are set for a ranking that has a replay's own tree and ids.
-	tree            *referral.Tree
+	// replayedMembers is set for a ranking that has a replay's own ids.
 	replayedMembers int
 
 	version Version
@@ -79,9 +77,9 @@ type cached struct {
 	placeChanges int
 }
 
-// cache holds recently read periods. Rankings with their teams, and those of an
-// instant, are worked out from the log, which is slow, so each kind has its own memory
-// and queue: however many are asked for, other reads neither wait nor are pushed out.
+// cache holds recently read periods. The teams of a format 1 revision, and the ranking
+// of an instant, are worked out from the log, which is slow, so each kind has its own
+// memory and queue: however many are asked for, other reads neither wait nor are pushed out.
 type cache struct {
 	plain, teams, instants cachePart
 	loading                supervise.Shared[*cached]

@@ -14,7 +14,6 @@ import (
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/ranking"
-	"leaderboard/internal/domain/referral"
 )
 
 // Records looks up what is stored about a period.
@@ -69,10 +68,8 @@ type Period struct {
 	ranking.PeriodState
 	// Ranking is nil for a period that is open or has only just ended. Its
 	// ranking is then the projection's.
-	Ranking  *ranking.LeaderboardRanking
-	Baseline ranking.Baseline
-	// Tree is the tree that Ranking's teams were added up in, if that is not the present one.
-	Tree        *referral.Tree
+	Ranking     *ranking.LeaderboardRanking
+	Baseline    ranking.Baseline
 	RefreshedAt time.Time
 	// IsPartial says that Ranking is of an instant, and has only what had occurred by then.
 	IsPartial bool
@@ -98,10 +95,13 @@ func (s *Service) Find(ctx context.Context, r Request, now event.Instant) (Perio
 	if held == nil {
 		held, err = s.rankings.load(ctx, at.key, at.Version, at.load)
 	}
+	if err == nil && r.Teams && held.ranking.IsTeam && !held.ranking.HasUnranked() {
+		held, err = s.teamsOfFormat1(ctx, r.Plan, at, held.ranking.AsOf().Position)
+	}
 	if err != nil {
 		return Period{}, err
 	}
-	at.Ranking, at.Baseline, at.Tree = held.ranking, held.baseline, held.tree
+	at.Ranking, at.Baseline = held.ranking, held.baseline
 	if r.SplitBy != nil {
 		at.Ranking, err = s.split(held, r.SplitBy)
 	}
@@ -133,6 +133,8 @@ type location struct {
 	Period
 	record ranking.Record
 	key    cacheKey
+	// isCurrent says that the log as it is now gives the stored ranking.
+	isCurrent bool
 	// load is nil when the ranking is the projection's.
 	load loader
 }
@@ -140,9 +142,9 @@ type location struct {
 // logFacts is what the projection knows about a period.
 type logFacts struct {
 	recordKey
-	stored                           projection.StoredPeriod
-	moderated, lastScore, lastChange event.Position
-	live                             bool
+	stored                projection.StoredPeriod
+	moderated, lastChange event.Position
+	live                  bool
 }
 
 func (s *Service) logFacts(target projection.Target, ended bool) (logFacts, error) {
@@ -150,7 +152,7 @@ func (s *Service) logFacts(target projection.Target, ended bool) (logFacts, erro
 		plan, period := target.Plan, target.Period
 		facts := logFacts{recordKey: recordKey{state.Epoch, state.TablesChanged(), plan.Slug, period.Key}, stored: state.Tables.Stored(plan.Board, period.Key)}
 		if ended {
-			facts.moderated, facts.lastScore, facts.lastChange = state.Moderated(), state.ScoresOf(plan, period).Last, state.LastChange(plan, period)
+			facts.moderated, facts.lastChange = state.Moderated(), state.LastChange(plan, period)
 			facts.live = state.Live(target) != nil
 		}
 		return facts, nil
@@ -185,17 +187,16 @@ func (s *Service) locate(ctx context.Context, r Request, now event.Instant) (loc
 	case final:
 		at.PeriodState = record.State()
 	}
-	at.key = cacheKey{board: r.Plan.Slug, period: period.Key, teams: r.Teams}
+	at.key = cacheKey{board: r.Plan.Slug, period: period.Key}
 	if r.Revision != 0 && r.Revision != record.Revision {
 		record.Revision, record.Position = r.Revision, 0
 		at.Revision, at.Outdated, at.key.superseded = r.Revision, true, r.Revision
 	}
 	at.Version = Version{facts.epoch, r.Plan.Created, record.Position, record.Revision}
 	switch sameRules := record.Version == r.Plan.Version; {
-	case !r.Teams && (final || record.Status == board.Closed && sameRules && record.Checked >= facts.moderated):
+	case final || record.Status == board.Closed && sameRules && record.Checked >= facts.moderated:
 		at.key.source, at.load = fromRevision, s.decoder(record)
-	case final && (record.Outdated || !sameRules || record.Checked < facts.lastScore):
-		at.key.source, at.load = fromReplay, s.replayer(record)
+		at.isCurrent = sameRules && !at.Outdated && record.Checked >= facts.lastChange
 	case facts.live:
 		at.Baseline = facts.stored.Baseline
 	default:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"leaderboard/internal/app/projection"
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -47,21 +48,28 @@ func (s *Service) builder(target projection.Target, baseline ranking.Baseline) l
 	}
 }
 
-// replayer finds the direct teams behind final standings that the log has since
-// moved on from. A revision does not hold them.
-func (s *Service) replayer(record ranking.Record) loader {
-	return func(ctx context.Context) (*cached, error) {
-		then, err := s.projector.Replay().To(ctx, record.Position)
-		if err != nil {
-			return nil, err
-		}
-		plan, err := then.Plan(record.Board)
-		if err != nil {
-			return nil, err
-		}
-		r, err := s.build(ctx, then, projection.Target{Plan: plan, Period: record.Period})
-		return &cached{ranking: r, tree: new(*then.Roster().Tree), replayedMembers: then.MemberCount()}, err
+// teamsOfFormat1 works out the direct teams behind standings that were stored at a
+// position, in a format that does not hold them.
+func (s *Service) teamsOfFormat1(ctx context.Context, plan *ranking.Plan, at location, position event.Position) (*cached, error) {
+	at.key.teams = true
+	if held := s.rankings.peek(at.key, at.Version); held != nil {
+		return held, nil
 	}
+	if at.isCurrent {
+		return s.rankings.load(ctx, at.key, at.Version, s.builder(projection.Target{Plan: plan, Period: at.record.Period}, nil))
+	}
+	return s.rankings.load(ctx, at.key, at.Version, func(ctx context.Context) (*cached, error) {
+		then, err := s.projector.Replay().To(ctx, position)
+		if err != nil {
+			return nil, err
+		}
+		plan, err := then.Plan(plan.Slug)
+		if err != nil {
+			return nil, err
+		}
+		r, err := s.build(ctx, then, projection.Target{Plan: plan, Period: at.record.Period})
+		return &cached{ranking: r, replayedMembers: then.MemberCount()}, err
+	})
 }
 
 func (s *Service) build(ctx context.Context, snapshot *projection.Snapshot, target projection.Target) (*ranking.LeaderboardRanking, error) {
@@ -70,12 +78,13 @@ func (s *Service) build(ctx context.Context, snapshot *projection.Snapshot, targ
 		return nil, err
 	}
 	built[0].Rank()
+	built[0].StopAt(snapshot.Position())
 	built[0].UseRoster(snapshot.Roster().Minimal())
 	return built[0].LeaderboardRanking, nil
 }
 
-// split returns a cached ranking split by a partition. Its parts follow members'
-// present profiles, so they are brought up to date when any has changed.
+// split returns a cached ranking split by a partition. A late profile or an erasure
+// can change its parts, so they are brought up to date after any.
 func (s *Service) split(held *cached, by ranking.Partition) (*ranking.LeaderboardRanking, error) {
 	changes, err := projection.Get(s.projector, func(now *projection.Snapshot) (int, error) { return now.Roster().Places.Changes(), nil })
 	if err != nil {

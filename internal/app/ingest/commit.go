@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"leaderboard/internal/app/projection"
@@ -90,8 +91,8 @@ type decision struct {
 	entries     []event.Event
 	corrections community.Corrections
 	results     []Result
-	// needsLookup says that a refused event may be a duplicate, if its id has not
-	// been looked up.
+	// needsLookup says that a refused event, or a referral that a move has already
+	// ended, may be a duplicate, if its id has not been looked up.
 	needsLookup bool
 }
 
@@ -152,6 +153,7 @@ func (s *Service) admit(state *projection.Snapshot, known map[string]community.K
 			}
 		}
 	}
+	d.needsLookup = d.needsLookup || slices.ContainsFunc(admission.Accepted, func(e event.Event) bool { return e.Until != 0 })
 	d.entries, d.corrections = s.appendLikes(admission.Accepted, state, batches, d.results), admission.Corrections()
 	return d
 }

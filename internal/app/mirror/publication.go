@@ -95,6 +95,7 @@ func (p *publication) planEntries(r *ranking.LeaderboardRanking, next *published
 	p.updates = append(p.updates, update{&next.Entries, len(members), func(i int) Row {
 		m := members[i]
 		e := ranking.Entry{UserID: p.state.ID(m), Figures: r.Figures(m), Likes: len(likes.Of(m))}
+		e.Own = 0 // readers do not list teams, and need no row for every planter
 		e.Qualified = e.Qualified && (!p.state.IsHidden(m) || period.Status == board.Finalized)
 		row := Row{ID: string(e.UserID), Details: encodeDetails(&e)}
 		if e.Qualified {

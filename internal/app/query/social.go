@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -53,9 +52,8 @@ type Direct struct {
 // Team returns a page of a member's direct teams, largest first.
 func (s *Service) Team(ctx context.Context, target Target, user event.MemberID, viewer Viewer, page store.Page) (team Team, err error) {
 	err = s.readOne(ctx, &selection{Target: target, viewer: viewer, teams: true}, func(v *periodView) error {
-		m, roster := v.state.Find(user), v.state.Roster()
-		roster.Tree = cmp.Or(v.Tree, roster.Tree)
-		teams, ok := v.Ranking.Teams(roster, m)
+		m := v.state.Find(user)
+		teams, ok := v.Ranking.Teams(v.state.Roster(), m)
 		if !ok {
 			return fault.New(fault.Conflict, "team_unavailable", "board: direct teams are known only for a team board whose figures this service works out")
 		}

@@ -196,7 +196,7 @@ func (c claim) compareEntries(where string, from int, found, wanted []ranking.En
 			e = entries[i]
 		}
 		// These do not follow from the log, or are not stored everywhere.
-		e.Member, e.PreviousRank, e.Card, e.Likes, e.At = 0, 0, event.Card{}, 0, 0
+		e.Member, e.PreviousRank, e.Card, e.Likes, e.At, e.Own = 0, 0, event.Card{}, 0, 0, 0
 		return e
 	}
 	describe := func(e ranking.Entry) string {

@@ -53,11 +53,27 @@ func (r LogRange) Join(other LogRange) LogRange {
 type activity struct {
 	moderated event.Position
 	feeds     map[string]*cow.Map[slot, LogRange]
-	// teamSince is no later than the first planting in each member's team.
+	// teamSince is no later than the first planting in any team that each member has had.
 	teamSince member.Column[slot]
-	// moves ascends in both fields: a later move that reaches further back
-	// makes an earlier one redundant.
-	moves []move
+	// moves concerns every period, and historyMoves only those that are history.
+	moves, historyMoves moves
+}
+
+// moves ascends in both fields: a later move that reaches further back makes an
+// earlier one redundant.
+type moves []move
+
+func (ms moves) before(s slot) moves {
+	n, _ := slices.BinarySearchFunc(ms, s, func(m move, s slot) int { return cmp.Compare(m.since, s) })
+	return ms[:n]
+}
+
+// lastIn returns the position of the last move that affects a period, or 0.
+func (ms moves) lastIn(p board.Period) event.Position {
+	if affecting := ms.before(slotOf(p.End-1) + 1); len(affecting) > 0 {
+		return affecting[len(affecting)-1].position
+	}
+	return 0
 }
 
 // move is a change of referrer and the earliest time that it affects.
@@ -85,26 +101,32 @@ func (a *activity) scored(feed string, at event.Instant, position event.Position
 
 // planted rounds down to the day, so that few plantings climb far up the tree.
 func (a *activity) planted(m member.Number, at slot, tree *referral.Tree) {
-	for at -= at % slotsPerDay; m != 0; m = tree.Referrer(m) {
-		if since := a.teamSince.Get(m); since != 0 && since <= at {
-			return
+	at -= at % slotsPerDay
+	for pending := append(make([]member.Number, 0, 8), m); len(pending) > 0; {
+		m, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		if since := a.teamSince.Get(m); since == 0 || since > at {
+			a.teamSince.Set(m, at)
+			for referrer := range tree.EverReferrers(m) {
+				pending = append(pending, referrer)
+			}
 		}
-		a.teamSince.Set(m, at)
 	}
 }
 
-func (a *activity) moved(m member.Number, tree *referral.Tree, position event.Position) {
+func (a *activity) moved(m member.Number, before, after referral.Links, tree *referral.Tree, position event.Position) {
 	since := a.teamSince.Get(m)
 	if since == 0 {
 		return
 	}
-	a.planted(tree.Referrer(m), since, tree)
-	a.moves = append(a.moves[:a.movesBefore(since)], move{since, position})
-}
-
-func (a *activity) movesBefore(s slot) int {
-	n, _ := slices.BinarySearchFunc(a.moves, s, func(m move, s slot) int { return cmp.Compare(m.since, s) })
-	return n
+	for _, link := range after {
+		a.planted(link.Referrer, since, tree)
+	}
+	from, inHistory := referral.Difference(before, after)
+	if inHistory {
+		a.historyMoves = append(a.historyMoves.before(since), move{since, position})
+	}
+	since = max(since, slotOf(from))
+	a.moves = append(a.moves.before(since), move{since, position})
 }
 
 // ScoresOf returns where in the log a period's scores lie.
@@ -137,9 +159,13 @@ func (s *State) LastChange(plan *ranking.Plan, p board.Period) event.Position {
 }
 
 // lastMove returns the position of the last move that may affect a period, or 0.
-func (s *State) lastMove(plan *ranking.Plan, p board.Period) (changed event.Position) {
-	if n := s.activity.movesBefore(slotOf(p.End-1) + 1); n > 0 && plan.FollowsTree() {
-		changed = max(changed, s.activity.moves[n-1].position)
+func (s *State) lastMove(plan *ranking.Plan, p board.Period) event.Position {
+	if !plan.FollowsTree() {
+		return 0
+	}
+	changed := s.activity.moves.lastIn(p)
+	if !plan.Publishes(p) {
+		changed = max(changed, s.activity.historyMoves.lastIn(p))
 	}
 	return changed
 }
@@ -180,7 +206,7 @@ func (a *activity) snapshot() activity {
 	for feed, slots := range a.feeds {
 		feeds[feed] = new(slots.Snapshot())
 	}
-	return activity{a.moderated, feeds, a.teamSince.Snapshot(), slices.Clone(a.moves)}
+	return activity{a.moderated, feeds, a.teamSince.Snapshot(), slices.Clone(a.moves), slices.Clone(a.historyMoves)}
 }
 
 func (a *activity) write(w *pack.Writer) {
@@ -195,10 +221,12 @@ func (a *activity) write(w *pack.Writer) {
 		}
 	}
 	member.WriteColumn(w, &a.teamSince)
-	w.Count(len(a.moves))
-	for _, move := range a.moves {
-		w.Int(int64(move.since))
-		w.Int(int64(move.position))
+	for _, list := range []moves{a.moves, a.historyMoves} {
+		w.Count(len(list))
+		for _, move := range list {
+			w.Int(int64(move.since))
+			w.Int(int64(move.position))
+		}
 	}
 }
 
@@ -210,7 +238,9 @@ func (a *activity) read(r *pack.Reader) {
 		}
 	}
 	member.ReadColumn(r, &a.teamSince)
-	for range r.Count() {
-		a.moves = append(a.moves, move{slot(r.Int()), event.Position(r.Int())})
+	for _, list := range []*moves{&a.moves, &a.historyMoves} {
+		for range r.Count() {
+			*list = append(*list, move{slot(r.Int()), event.Position(r.Int())})
+		}
 	}
 }

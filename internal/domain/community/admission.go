@@ -69,23 +69,35 @@ func (a *Admission) Offer(c *event.Candidate) (Outcome, *fault.Error) {
 	if own.Logged {
 		return Outcome{}, fault.New(fault.Conflict, "id_conflict", "id: "+strconv.Quote(c.ID)+" already names an event with other content")
 	}
-	e := c.Event
+	e, target := c.Event, Known{}
 	if e.Target != "" {
-		if refusal := completeFromTarget(&e, c, a.known[e.Target]); refusal != nil {
+		target = a.known[e.Target]
+		if refusal := completeFromTarget(&e, c, target); refusal != nil {
 			return Outcome{}, refusal
 		}
 	}
-	effect := a.effectOf(&e, own)
-	e.Void = effect.void
-	restated, counted, undone := effect.restated(&e), &e, effect.undone
-	if restated != nil {
-		counted, undone = restated, slices.Concat(undone, effect.standing)
-	}
-	if refusal := a.check(counted, undone); refusal != nil {
-		return Outcome{}, refusal
-	}
 	if c.TimeSource != event.Stated && (e.Kind != event.Score || e.Target == "") {
 		e.Undated, e.At = true, a.receipts.next(&a.state.receipts, c)
+	}
+	if e.Kind == event.Profile {
+		e.Reach = event.FromItsTime
+		if e.Undated {
+			e.Reach = event.OverHistory
+		}
+	}
+	var effect effect
+	var restated *event.Event
+	var refusal *fault.Error
+	if concernsLinks(&e, target) {
+		effect, refusal = a.placeLink(&e, own, target)
+	} else {
+		effect, restated, refusal = a.correctScores(&e, own)
+	}
+	if refusal != nil {
+		return Outcome{}, refusal
+	}
+	if e.Undated {
+		a.receipts.note(e.At)
 	}
 
 	logged := a.accept(e, effect.undone)
@@ -119,40 +131,14 @@ func (a *Admission) accept(e event.Event, undone []*event.Event) *event.Event {
 	return &a.Accepted[len(a.Accepted)-1]
 }
 
-// check refuses e, or records its effect on what later events are checked against.
-func (a *Admission) check(e *event.Event, undone []*event.Event) *fault.Error {
-	var replaced referral.Referral
-	if len(undone) > 0 && undone[0].Kind == event.Referral {
-		replaced = referral.Referral{Member: a.number(undone[0].User), EventID: undone[0].ID}
+// correctScores decides what any other event does to the scores before it. restated
+// is as effect.restated returns it.
+func (a *Admission) correctScores(e *event.Event, own Known) (result effect, restated *event.Event, refusal *fault.Error) {
+	result = a.effectOf(e, own)
+	e.Void = result.void
+	restated, counted, undone := result.restated(e), e, result.undone
+	if restated != nil {
+		counted, undone = restated, slices.Concat(undone, result.standing)
 	}
-	switch {
-	case e.Kind == event.Referral && !e.Void:
-		return a.pendingTree().Add(referral.Referral{Member: a.number(e.User), EventID: e.ID}, a.number(e.Other), replaced)
-	case replaced.Member != 0:
-		a.pendingTree().Withdraw(replaced)
-		return nil
-	default:
-		return a.volumes.exchange(undone, e)
-	}
-}
-
-func (a *Admission) pendingTree() *referral.PendingTree {
-	if a.tree == nil {
-		a.tree = a.state.tree.Pending()
-	}
-	return a.tree
-}
-
-// number gives a member whom the state does not know a number for this batch.
-func (a *Admission) number(id event.MemberID) member.Number {
-	if m := a.state.members.Find(id); m != 0 {
-		return m
-	}
-	if a.newcomers == nil {
-		a.newcomers = map[event.MemberID]member.Number{}
-	}
-	if a.newcomers[id] == 0 {
-		a.newcomers[id] = member.Number(a.state.members.Len() + len(a.newcomers) + 1)
-	}
-	return a.newcomers[id]
+	return result, restated, a.volumes.exchange(undone, counted)
 }

@@ -16,7 +16,7 @@ import (
 
 // checkpointFormat changes with the layout below or with any formula. A
 // checkpoint in another format is discarded and the log replayed.
-const checkpointFormat = 4
+const checkpointFormat = 5
 
 // Checkpoint encodes s and its live rankings, in compressed parts. The result
 // grows with the number of members, not with the length of the log.
@@ -91,7 +91,9 @@ func (s *State) positions() []*event.Position {
 	return []*event.Position{&s.position, &s.tablesChanged, &s.rebuildAsked, &s.activity.moderated}
 }
 
-func (s *State) flags() []*member.Column[bool] { return []*member.Column[bool]{&s.hidden, &s.erased} }
+func (s *State) flags() []*member.Column[bool] {
+	return []*member.Column[bool]{&s.hidden, &s.erased, &s.voided}
+}
 
 func writeRanking(w *pack.Writer, r *ranking.LeaderboardRanking) {
 	w.Text(string(r.Plan.Slug))

@@ -115,8 +115,6 @@ func (a *Admission) effectOf(e *event.Event, own Known) effect {
 	switch {
 	case e.Kind == event.Score && e.Target == "":
 		return effect{void: cancelledAhead(e, own), standing: own.live()}
-	case e.Kind != event.Score && e.Kind != event.Retraction && !target.Logged:
-		return effect{void: cancelledAhead(e, own)}
 	case e.Kind != event.Score:
 		return effect{void: cancelledAhead(e, own), undone: target.live()}
 	}
@@ -160,6 +158,7 @@ func (a *Admission) recordCorrection(e *event.Event, effect effect) {
 	target := a.known[e.Target]
 	a.update(e.ID, func(own *Known) {
 		switch {
+		case e.Kind == event.Referral && cancelledAhead(e, *own):
 		case !e.Void:
 			own.CancelledBy = nil
 		case !cancelledAhead(e, *own):
@@ -185,7 +184,9 @@ func (a *Admission) recordCorrection(e *event.Event, effect effect) {
 func (a *Admission) cancel(id string, by *event.Event) {
 	a.update(id, func(k *Known) {
 		first := k.CancelledBy
-		if first == nil || !k.Logged && first.Kind != event.Retraction && (first.Kind == event.Score || by.Kind == event.Retraction) {
+		// A referral that was moved from can still be retracted.
+		retractsMoved := first != nil && first.Kind == event.Referral && by.Kind == event.Retraction
+		if first == nil || retractsMoved || !k.Logged && first.Kind != event.Retraction && (first.Kind == event.Score || by.Kind == event.Retraction) {
 			k.CancelledBy = by
 		}
 	})

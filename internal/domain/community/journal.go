@@ -49,6 +49,9 @@ func (j *Journal) Extend(later *Journal) {
 	for _, move := range later.Moves {
 		j.moved(move)
 	}
+	for m := range later.Revoided.Members() {
+		j.Revoided.Set(m, true)
+	}
 	for m, wasHidden := range later.WasHidden {
 		j.toggled(m, wasHidden)
 	}

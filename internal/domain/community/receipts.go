@@ -55,12 +55,10 @@ func (r *receipts) next(logged *receipts, c *event.Candidate) event.Instant {
 	if c.TimeSource == event.Delivered || after-c.At > maxClockSkew {
 		after = cmp.Or(r.within(c.At), logged.within(c.At))
 	}
-	at := c.At
-	if after != 0 {
-		at = max(at, after+1)
+	if after == 0 {
+		return c.At
 	}
-	r.note(at)
-	return at
+	return max(c.At, after+1)
 }
 
 func (r *receipts) snapshot() receipts {

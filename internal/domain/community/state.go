@@ -22,16 +22,16 @@ type State struct {
 	// tablesChanged and rebuildAsked are the positions of the latest such entries.
 	tablesChanged, rebuildAsked event.Position
 
-	members        member.Directory
-	tree           referral.Tree
-	profiles       member.Profiles
-	friends        member.Friends
-	hidden, erased member.Column[bool]
-	likes          likes
-	activity       activity
-	boards         boards
-	volumes        volumes
-	receipts       receipts
+	members                member.Directory
+	tree                   referral.Tree
+	profiles               member.Profiles
+	friends                member.Friends
+	hidden, erased, voided member.Column[bool]
+	likes                  likes
+	activity               activity
+	boards                 boards
+	volumes                volumes
+	receipts               receipts
 }
 
 // Position is how far the log has been applied.
@@ -69,10 +69,22 @@ func (s *State) ProfiledAt(m member.Number) (at event.Instant, eventID string) {
 // Profiled yields the members who have a profile.
 func (s *State) Profiled() iter.Seq[member.Number] { return s.profiles.Members() }
 
-// Referral returns who referred a member, or 0, and the oldest live event that says so.
+// Referral returns a member's latest referrer, or 0, and the oldest event that says so.
 func (s *State) Referral(m member.Number) (referrer member.Number, eventID string) {
-	return s.tree.Referrer(m), s.tree.EventID(m)
+	link := s.tree.Links(m).Holding(member.Latest)
+	return link.Referrer, link.EventID
 }
+
+// Referrer returns who was a member's referrer as of a time, or 0.
+func (s *State) Referrer(m member.Number, asOf member.AsOf) member.Number {
+	return s.tree.AsOf(asOf).Referrer(m)
+}
+
+// Links returns a member's referrals over time.
+func (s *State) Links(m member.Number) referral.Links { return s.tree.Links(m) }
+
+// IsVoided reports whether a hidden member's scores count for nobody else.
+func (s *State) IsVoided(m member.Number) bool { return s.voided.Get(m) }
 
 // Friends yields a member's friends.
 func (s *State) Friends(m member.Number) iter.Seq[member.Number] { return s.friends.Of(m) }
@@ -98,7 +110,7 @@ func (s *State) Likes(slug board.Slug, period string) *PeriodLikes {
 
 // Roster is what rankings read of s.
 func (s *State) Roster() ranking.Roster {
-	return ranking.Roster{Names: &s.members.Names, Tree: &s.tree, Hidden: &s.hidden, Places: &s.profiles.Places}
+	return ranking.Roster{Names: &s.members.Names, Tree: &s.tree, Hidden: &s.hidden, Voided: &s.voided, Places: &s.profiles.Places}
 }
 
 // AttachProfiles gives entries of a period their members' cards and likes.

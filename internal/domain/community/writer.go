@@ -1,6 +1,8 @@
 package community
 
 import (
+	"slices"
+
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
@@ -17,7 +19,7 @@ type Writer struct{ State }
 func (w *Writer) Snapshot() *State {
 	return &State{
 		w.position, w.tablesChanged, w.rebuildAsked,
-		w.members.Snapshot(), w.tree.Snapshot(), w.profiles.Snapshot(), w.friends.Snapshot(), w.hidden.Snapshot(), w.erased.Snapshot(),
+		w.members.Snapshot(), w.tree.Snapshot(), w.profiles.Snapshot(), w.friends.Snapshot(), w.hidden.Snapshot(), w.erased.Snapshot(), w.voided.Snapshot(),
 		w.likes.snapshot(), w.activity.snapshot(), w.boards, w.volumes.snapshot(), w.receipts.snapshot(),
 	}
 }
@@ -52,16 +54,18 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 	if e.Undated {
 		w.receipts.note(e.At)
 	}
-	if e.Undoes != nil {
-		w.undo(e.Undoes, journal)
+	switch {
+	case e.Undoes != nil && e.Undoes.Kind == event.Score:
+		w.count(e.Undoes, w.members.Find(e.Undoes.User), -1, journal)
+	case e.Undoes != nil && (e.Kind != event.Referral || e.Undoes.User != e.User):
+		w.relink(w.members.Find(e.Undoes.User), &event.Event{Kind: event.Retraction, Undoes: e.Undoes}, 0, journal)
 	}
 	switch e.Kind {
 	case event.Referral:
-		if !e.Void {
-			m := w.members.Enrol(e.User)
-			from := w.tree.Referrer(m)
-			w.tree.Add(m, w.members.Enrol(e.Other), e.ID)
-			w.noteMove(m, from, journal)
+		if e.Void {
+			w.relink(w.members.Find(e.User), e, 0, journal)
+		} else {
+			w.relink(w.members.Enrol(e.User), e, w.members.Enrol(e.Other), journal)
 		}
 	case event.Score, event.Pulled:
 		m := w.members.Enrol(e.User)
@@ -71,7 +75,7 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 	case event.Profile:
 		m := w.members.Enrol(e.User)
 		if e.Card != nil {
-			w.profiles.Set(m, e)
+			w.profiles.Set(m, e, w.position)
 			journal.Reprofiled = append(journal.Reprofiled, m)
 		}
 	case event.Friendship:
@@ -85,7 +89,9 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 		w.boards.replace(board.Slug(e.Board), nil)
 		w.likes.forget(board.Slug(e.Board))
 	case event.Hidden:
-		w.hide(w.members.Enrol(e.User), e.On, journal)
+		m := w.members.Enrol(e.User)
+		w.hide(m, e.On, journal)
+		w.void(m, e.On && e.Void, journal)
 	case event.Erased:
 		m := w.members.Enrol(e.User)
 		w.hide(m, true, journal)
@@ -116,21 +122,22 @@ func (w *Writer) count(e *event.Event, m member.Number, count int32, journal *Jo
 	journal.Scores[e.Metric] = append(journal.Scores[e.Metric], score.EventOf(e, m, count))
 }
 
-func (w *Writer) undo(e *event.Event, journal *Journal) {
-	m := w.members.Find(e.User)
-	if e.Kind == event.Score {
-		w.count(e, m, -1, journal)
-		return
+// relink applies an entry to a member's links.
+func (w *Writer) relink(m member.Number, e *event.Event, referrer member.Number, journal *Journal) {
+	before := w.tree.Links(m)
+	after := before.After(e, referrer)
+	if !slices.Equal(before, after) {
+		w.tree.Set(m, after, w.position)
+		w.activity.moved(m, before, after, &w.tree, w.position)
+		journal.moved(referral.Move{Member: m, Before: before})
 	}
-	from := w.tree.Referrer(m)
-	w.tree.Withdraw(m, e.ID)
-	w.noteMove(m, from, journal)
 }
 
-func (w *Writer) noteMove(m, from member.Number, journal *Journal) {
-	if w.tree.Referrer(m) != from {
-		w.activity.moved(m, &w.tree, w.position)
-		journal.moved(referral.Move{Member: m, From: from})
+func (w *Writer) void(m member.Number, voided bool, journal *Journal) {
+	if w.voided.Get(m) != voided {
+		w.voided.Set(m, voided)
+		w.activity.moderated = w.position
+		journal.Revoided.Set(m, true)
 	}
 }
 

@@ -94,6 +94,20 @@ type Card struct {
 	Nickname, Avatar, Province, City string
 }
 
+// Reach says how far back a placement holds. The numbers are stored.
+type Reach uint8
+
+// The reaches.
+const (
+	// ForAllTime is what every placement meant in format 1.
+	ForAllTime Reach = iota
+	// FromItsTime holds from the entry's At.
+	FromItsTime
+	// OverHistory is an undated placement. It holds from its receipt and, if it is
+	// the member's first, in the periods then open and those that are history.
+	OverHistory
+)
+
 // Event is one entry of the log. Which fields are set depends on Kind.
 type Event struct {
 	ID   string
@@ -101,14 +115,19 @@ type Event struct {
 	// On is false for an entry that unlinks, unhides or unlikes.
 	On bool
 	// Void marks an event that was retracted or replaced before it arrived. It
-	// then counts for nothing, if it is Retractable.
+	// then counts for nothing, if it is Retractable. On a Hidden entry it says that
+	// the member's scores count for nobody.
 	Void bool
 	// Undated marks an event whose At is its time of receipt.
 	Undated bool
 	// MetricAssumed marks a replacement that gave no metric, and came before the
 	// event that would tell. It may be logged again once that one has come.
 	MetricAssumed bool
-	At            Instant
+	// Reach says how far back a referral, or a profile's regions, hold.
+	Reach Reach
+	At    Instant
+	// Until ends a referral that is known, on arrival, to have been moved from.
+	Until Instant
 	// Digest identifies the content as it was sent. The log's index keeps it;
 	// the record does not.
 	Digest uint64

@@ -29,6 +29,8 @@ const (
 	hasData
 	isUndated
 	isMetricAssumed
+	hasReach
+	hasUntil
 	firstUnknownBit
 )
 
@@ -55,7 +57,7 @@ func (e *Event) write(w *pack.Writer, previous Instant) {
 		bit(e.Metric != "", hasMetric) | bit(e.Other != "", hasOther) | bit(e.Card != nil, hasCard) |
 		bit(e.On, isOn) | bit(e.Void, isVoid) | bit(e.Target != "", hasTarget) | bit(e.Undoes != nil, hasUndoes) |
 		bit(e.Largest != 0, hasLargest) | bit(e.Board != "", hasBoard) | bit(e.Data != "", hasData) | bit(e.Undated, isUndated) |
-		bit(e.MetricAssumed, isMetricAssumed)
+		bit(e.MetricAssumed, isMetricAssumed) | bit(e.Reach != 0, hasReach) | bit(e.Until != 0, hasUntil)
 	w.Uint(uint64(e.Kind))
 	w.Uint(bits)
 	w.Int(int64(e.At - previous))
@@ -84,6 +86,8 @@ func (e *Event) write(w *pack.Writer, previous Instant) {
 	amount(e.Largest)
 	text(e.Board)
 	text(e.Data)
+	amount(Amount(e.Reach))
+	amount(Amount(e.Until))
 }
 
 // Unpack appends what Pack encoded to events. Their strings share data's
@@ -141,6 +145,10 @@ func (e *Event) read(r *pack.Reader, previous Instant) error {
 	e.Largest = amount(hasLargest)
 	e.Board = text(hasBoard)
 	e.Data = text(hasData)
+	e.Reach, e.Until = Reach(amount(hasReach)), Instant(amount(hasUntil))
+	if e.Reach > OverHistory {
+		return fmt.Errorf("%w (reach %d)", ErrUnknownEntry, e.Reach)
+	}
 	return nil
 }
 

@@ -76,6 +76,9 @@ func (c *Column[T]) setSparse(m Number, value T) {
 	}
 }
 
+// IsZero reports whether nothing has ever been set.
+func (c *Column[T]) IsZero() bool { return c.pages == nil && c.sparse.Len() == 0 }
+
 // All yields the values that are not zero, in no stated order.
 func (c *Column[T]) All() iter.Seq2[Number, T] {
 	return func(yield func(Number, T) bool) {

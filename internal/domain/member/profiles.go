@@ -39,24 +39,25 @@ func (p *Profiles) StatedAt(m Number) (at event.Instant, eventID string) {
 // Members yields those who have a profile.
 func (p *Profiles) Members() iter.Seq[Number] { return p.records.spans.Members() }
 
-// Set takes a profile event, unless a later one is already held.
-func (p *Profiles) Set(m Number, e *event.Event) {
-	if at, id := p.StatedAt(m); id != "" && !supersedes(e.At, e.ID, at, id) {
-		return
+// Set takes the profile event at a position. Its card is shown unless a later one
+// is already held.
+func (p *Profiles) Set(m Number, e *event.Event, position event.Position) {
+	at, id := p.StatedAt(m)
+	isLatest := id == "" || supersedes(e.At, e.ID, at, id)
+	p.Places.add(m, placement{StampOf(e.At, e.Reach, position), e.ID, p.Places.regionsOf(*e.Card)}, id, isLatest)
+	if isLatest {
+		w := pack.Writer{Bytes: make([]byte, 0, 192)}
+		e.Card.Write(&w)
+		w.Int(int64(e.At))
+		w.Text(e.ID)
+		p.records.Set(m, string(w.Bytes))
 	}
-	w := pack.Writer{Bytes: make([]byte, 0, 192)}
-	e.Card.Write(&w)
-	w.Int(int64(e.At))
-	w.Text(e.ID)
-	p.set(m, string(w.Bytes))
 }
 
-// Erase forgets m's profile.
-func (p *Profiles) Erase(m Number) { p.set(m, "") }
-
-func (p *Profiles) set(m Number, record string) {
-	p.records.Set(m, record)
-	p.Places.set(m, p.Card(m))
+// Erase forgets m's profile, and their regions at every time.
+func (p *Profiles) Erase(m Number) {
+	p.records.Set(m, "")
+	p.Places.erase(m)
 }
 
 // Snapshot returns a copy that later changes to p do not reach.
@@ -64,8 +65,16 @@ func (p *Profiles) Snapshot() Profiles { return Profiles{p.Places.snapshot(), p.
 
 // Write encodes p.
 func (p *Profiles) Write(w *pack.Writer) {
-	WriteEach(w, p.records.All(), func(_ Number, record string) { w.Text(record) })
+	WriteEach(w, p.records.All(), func(m Number, record string) {
+		w.Text(record)
+		p.Places.write(w, m)
+	})
 }
 
 // Read fills empty profiles from what Write wrote.
-func (p *Profiles) Read(r *pack.Reader) { ReadEach(r, func(m Number) { p.set(m, r.Text()) }) }
+func (p *Profiles) Read(r *pack.Reader) {
+	ReadEach(r, func(m Number) {
+		p.records.Set(m, r.Text())
+		p.Places.read(r, m, p.Card(m))
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"strconv"
 
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking/score"
 )
@@ -30,12 +31,15 @@ func (r *LeaderboardRanking) Digest() string {
 // to date with each change, so it costs nothing to read.
 func (r *LeaderboardRanking) Fingerprint() uint64 { return r.fingerprint }
 
-// UnrankedFingerprint is the same for the figures of unranked members, and passes
-// over them all.
+// UnrankedFingerprint is the same for the other figures that a revision holds: those
+// of unranked members, and what each member planted. It passes over them all.
 func (r *LeaderboardRanking) UnrankedFingerprint() (sum uint64) {
-	for m, f := range r.unranked {
-		f.Qualified = true
-		sum += fingerprint(m, f)
+	for m := range r.Members() {
+		f := r.Figures(m)
+		if r.isRanked(m, f) {
+			f.Score, f.Total = 0, 0
+		}
+		sum += fingerprint(m, score.Figures{Score: f.Score, Total: f.Total, At: event.Instant(f.Own), Qualified: f.Score != 0 || f.Total != 0 || f.Own != 0})
 	}
 	return sum
 }

@@ -14,8 +14,8 @@ import (
 type Partition interface {
 	// Name is how callers ask for it.
 	Name() string
-	// PartOf returns the part that a member is in, or 0.
-	PartOf(roster *Roster, m member.Number) Part
+	// PartOf returns the part that a member was in as of a time, or 0.
+	PartOf(roster *Roster, m member.Number, asOf member.AsOf) Part
 	// PartNamed returns the part with a code, or 0.
 	PartNamed(roster *Roster, code string) Part
 	// Code returns the code of the part that someone with a card is in.
@@ -55,7 +55,7 @@ func (r *LeaderboardRanking) IsSplitBy(p Partition) bool { return r.splitBy(p) !
 
 // PartOf returns the table of the part that m is in, which may be empty.
 func (r *LeaderboardRanking) PartOf(p Partition, m member.Number) *index.Table {
-	return r.part(p, p.PartOf(&r.roster, m))
+	return r.part(p, p.PartOf(&r.roster, m, r.asOf))
 }
 
 // PartNamed returns the table of the part with a code, which may be empty.
@@ -93,7 +93,7 @@ func (r *LeaderboardRanking) SplitBy(p Partition, places *member.Places) *Leader
 func newSplit(r *LeaderboardRanking, p Partition) *split {
 	s, keys := &split{Partition: p, tables: map[Part]*index.Table{}}, map[Part][]index.Key{}
 	for k := range r.all.Keys() {
-		if part := p.PartOf(&r.roster, k.Member()); part != 0 {
+		if part := p.PartOf(&r.roster, k.Member(), r.asOf); part != 0 {
 			keys[part] = append(keys[part], k)
 			s.filed.Set(k.Member(), part)
 		}
@@ -135,7 +135,7 @@ func (s *split) move(r *LeaderboardRanking, from, to index.Key, ranked bool) {
 		s.tables[old].Remove(from)
 	}
 	if ranked {
-		part = s.PartOf(&r.roster, m)
+		part = s.PartOf(&r.roster, m, r.asOf)
 	}
 	s.filed.Set(m, part)
 	if part == 0 {

@@ -17,8 +17,8 @@ type region struct {
 
 func (r region) Name() string { return r.name }
 
-func (r region) PartOf(roster *Roster, m member.Number) Part {
-	return Part(roster.Places.Of(m, r.Scope))
+func (r region) PartOf(roster *Roster, m member.Number, asOf member.AsOf) Part {
+	return Part(roster.Places.Of(m, r.Scope, asOf))
 }
 
 func (r region) PartNamed(roster *Roster, code string) Part { return Part(roster.Places.Named(code)) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking/index"
 	"leaderboard/internal/domain/ranking/score"
 )
@@ -29,6 +30,18 @@ type Plan struct {
 func Compile(b *board.Board) (*Plan, error) {
 	formula, err := score.FormulaNamed(b.Formula)
 	return &Plan{Board: b, Feed: b.Feed(), Ordering: index.Ordering{Order: b.Order, Ties: b.Ties}, formula: formula}, err
+}
+
+// AsOf says how a period takes members' referrers and regions: as they stood at its
+// end. A period that ended before its board was created is history, which first
+// placements without a date fill in.
+func (p *Plan) AsOf(period board.Period) member.AsOf {
+	asOf := member.Latest
+	asOf.Before = period.End
+	if p.Publishes(period) {
+		asOf.FirstBefore = period.End
+	}
+	return asOf
 }
 
 // CheckRules fills in the defaults of rules that an admin has sent, and refuses

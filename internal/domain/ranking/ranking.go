@@ -4,6 +4,7 @@
 package ranking
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"sync/atomic"
@@ -18,13 +19,11 @@ import (
 
 // Roster is what a ranking needs to know about members.
 type Roster struct {
-	Names  *member.Names
-	Tree   *referral.Tree
-	Hidden *member.Column[bool]
-	Places *member.Places
+	Names          *member.Names
+	Tree           *referral.Tree
+	Hidden, Voided *member.Column[bool]
+	Places         *member.Places
 }
-
-func (r Roster) community() score.Community { return score.Community{Names: r.Names, Tree: r.Tree} }
 
 // Minimal returns what a ranking that no longer changes needs of a snapshot's
 // roster. Holding only that lets the rest of the snapshot be collected.
@@ -41,7 +40,11 @@ type LeaderboardRanking struct {
 	// Stored is set for a ranking that is about to be saved, or was read back.
 	Stored Stored
 
-	roster      Roster
+	roster Roster
+	// asOf says how regions are taken, and treeAt how much of the log the tree that
+	// teams were added up in had seen.
+	asOf        member.AsOf
+	treeAt      event.Position
 	scorer      score.Scorer
 	all         *index.Table
 	splits      []*split
@@ -70,7 +73,22 @@ func (r *LeaderboardRanking) Summary(yield func(score.Event)) { r.scorer.Summary
 
 // Teams returns m's teams in a roster's tree. ok is false unless r adds teams up itself.
 func (r *LeaderboardRanking) Teams(roster Roster, m member.Number) (teams score.Teams, ok bool) {
-	return r.scorer.Teams(roster.community(), m)
+	return r.scorer.Teams(r.community(roster), m)
+}
+
+// AsOf says as of when r takes members' referrers. A ranking that no longer
+// changes knows only what had been logged when it was worked out.
+func (r *LeaderboardRanking) AsOf() member.AsOf {
+	asOf := r.asOf
+	asOf.Position = cmp.Or(r.treeAt, asOf.Position)
+	return asOf
+}
+
+// StopAt says that w will not follow the log past a position.
+func (w *Writer) StopAt(position event.Position) { w.treeAt = position }
+
+func (r *LeaderboardRanking) community(roster Roster) score.Community {
+	return score.Community{Names: roster.Names, Tree: roster.Tree.AsOf(r.AsOf()), Voided: roster.Voided}
 }
 
 func (r *LeaderboardRanking) key(o index.Ordering, m member.Number, f score.Figures) index.Key {
@@ -111,7 +129,7 @@ func (r *LeaderboardRanking) Among(members iter.Seq[member.Number]) *index.Table
 func (r *LeaderboardRanking) unranked(yield func(member.Number, score.Figures) bool) {
 	for m := range r.Members() {
 		f := r.Figures(m)
-		if !r.isRanked(m, f) && (f.Score != 0 || f.Total != 0) && !yield(m, score.Figures{Score: f.Score, Total: f.Total, Largest: f.Largest}) {
+		if !r.isRanked(m, f) && (f.Score != 0 || f.Total != 0 || f.Own != 0) && !yield(m, score.Figures{Score: f.Score, Total: f.Total, Largest: f.Largest, Own: f.Own}) {
 			return
 		}
 	}
@@ -158,6 +176,6 @@ func (r *LeaderboardRanking) countMembers() (count int) {
 func (r *LeaderboardRanking) with(roster Roster, scorer score.Scorer, all *index.Table) *LeaderboardRanking {
 	return &LeaderboardRanking{
 		Plan: r.Plan, Period: r.Period, IsTeam: r.IsTeam, Stored: r.Stored, fingerprint: r.fingerprint, rankedOnly: r.rankedOnly,
-		roster: roster, scorer: scorer, all: all,
+		asOf: r.asOf, treeAt: r.treeAt, roster: roster, scorer: scorer, all: all,
 	}
 }

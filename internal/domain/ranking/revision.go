@@ -24,8 +24,9 @@ type Revision struct {
 	Data   []byte
 }
 
-// revisionFormat is the first number of a Revision's data. The ordering follows,
-// then the entries, the previous ranks of the top, and the unranked members.
+// revisionFormat is the first number of a Revision's data. The ordering and what
+// is needed to list teams follow, then the entries, the previous ranks of the top,
+// and the unranked members.
 // Format 1 has fewer figures in an entry, and no unranked members.
 const revisionFormat = 2
 
@@ -36,6 +37,9 @@ func (r *LeaderboardRanking) encode(top []Entry) []byte {
 	w.Text(string(r.all.Order))
 	w.Text(string(r.all.Ties))
 	w.Bool(r.IsTeam)
+	w.Bool(r.Plan.FollowsTree())
+	w.Bool(r.Plan.CountOwn)
+	w.Int(int64(r.asOf.FirstBefore))
 	w.Count(r.all.Len())
 	var previous event.Amount
 	for batch := range r.Batches() {
@@ -64,7 +68,10 @@ type revisionReader struct {
 	index.Ordering
 	format uint64
 	isTeam bool
-	count  int
+	// hasTeams says that the figures hold the size of every team.
+	hasTeams, countOwn bool
+	firstBefore        event.Instant
+	count              int
 }
 
 func readRevision(data []byte) *revisionReader {
@@ -74,7 +81,11 @@ func readRevision(data []byte) *revisionReader {
 		r.Fail()
 	}
 	r.Order, r.Ties = board.Order(strings.Clone(r.Text())), board.Ties(strings.Clone(r.Text()))
-	r.isTeam, r.count = r.Bool(), r.Count()
+	r.isTeam = r.Bool()
+	if r.format > 1 {
+		r.hasTeams, r.countOwn, r.firstBefore = r.Bool(), r.Bool(), event.Instant(r.Int())
+	}
+	r.count = r.Count()
 	return r
 }
 
@@ -165,6 +176,13 @@ func (v Revision) Decode(record Record, members *member.Directory) (*Leaderboard
 	r := &LeaderboardRanking{
 		Period: record.Period, IsTeam: stored.isTeam, scorer: given, rankedOnly: stored.format == 1,
 		roster: Roster{Names: new(members.Names), Hidden: new(member.Column[bool])},
+		asOf:   member.AsOf{Before: record.Period.End, FirstBefore: stored.firstBefore, Position: member.Latest.Position}, treeAt: v.Position,
+	}
+	if record.Status == board.Finalized {
+		r.asOf.Position = v.Position // until then, regions follow late profiles
+	}
+	if stored.hasTeams {
+		r.scorer = &score.StoredTeams{Given: given, CountOwn: stored.countOwn}
 	}
 	set := func(m member.Number, f score.Figures) bool {
 		if m == 0 || given.Figures(m) != (score.Figures{}) {
@@ -262,7 +280,7 @@ func (r *LeaderboardRanking) WithTiesAsIn(ids []event.MemberID) *LeaderboardRank
 		given.Set(m, f)
 	}
 	w := Writer{LeaderboardRanking: r.with(r.roster, given, nil)}
-	w.rank(r.all.Ordering, nil)
+	w.rank(r.all.Ordering, &score.Changes{})
 	w.fingerprint = r.fingerprint
 	return w.LeaderboardRanking
 }

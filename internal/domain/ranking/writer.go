@@ -6,7 +6,6 @@ import (
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking/index"
 	"leaderboard/internal/domain/ranking/score"
-	"leaderboard/internal/domain/referral"
 )
 
 // Writer is the only way to change a LeaderboardRanking. It builds one in bulk
@@ -20,7 +19,8 @@ type Writer struct {
 // NewWriter starts a period with no scores. It cannot be read before Rank.
 func (p *Plan) NewWriter(period board.Period, roster Roster) *Writer {
 	return &Writer{LeaderboardRanking: &LeaderboardRanking{
-		Plan: p, Period: period, IsTeam: p.formula.HasTeamFigures, roster: roster, scorer: p.formula.New(p.Board, period),
+		Plan: p, Period: period, IsTeam: p.formula.HasTeamFigures, roster: roster, asOf: p.AsOf(period),
+		scorer: p.formula.New(p.Board, period),
 	}}
 }
 
@@ -29,8 +29,8 @@ func (p *Plan) NewWriter(period board.Period, roster Roster) *Writer {
 type Change struct {
 	// Scores are by feed.
 	Scores map[string][]score.Event
-	// Moves and WasHidden say how things stood before, and name a member at most once.
-	Moves     []referral.Move
+	score.Changes
+	// WasHidden says how things stood before.
 	WasHidden map[member.Number]bool
 	// Reprofiled lists those whose profile may have changed.
 	Reprofiled []member.Number
@@ -49,10 +49,10 @@ func (w *Writer) AddAll(c *Change) {
 }
 
 // Rank sorts everything added so far.
-func (w *Writer) Rank() { w.rank(w.Plan.Ordering, nil) }
+func (w *Writer) Rank() { w.rank(w.Plan.Ordering, &score.Changes{}) }
 
-func (w *Writer) rank(o index.Ordering, moves []referral.Move) {
-	w.scorer.Settle(w.roster.community(), moves, func(member.Number, score.Figures, score.Figures) {})
+func (w *Writer) rank(o index.Ordering, changes *score.Changes) {
+	w.scorer.Settle(w.community(w.roster), changes, func(member.Number, score.Figures, score.Figures) {})
 	keys := make([]index.Key, 0, w.countMembers())
 	w.all, w.splits, w.fingerprint, w.trackers = nil, nil, 0, nil
 	for m := range w.Members() {
@@ -83,7 +83,7 @@ func (w *Writer) Apply(c *Change) {
 	scores := c.Scores[w.Plan.Feed]
 	if len(scores) > max(event.MaxBatch, w.all.Len()/4) {
 		w.AddAll(c)
-		w.rank(w.all.Ordering, c.Moves)
+		w.rank(w.all.Ordering, &c.Changes)
 		return
 	}
 	for _, s := range w.splits {
@@ -104,8 +104,8 @@ func (w *Writer) Apply(c *Change) {
 			w.figuresChanged(e.Member, before, w.Figures(e.Member))
 		}
 	}
-	if len(scores)+len(c.Moves) > 0 {
-		w.scorer.Settle(w.roster.community(), c.Moves, w.figuresChanged)
+	if len(scores)+len(c.Moves) > 0 || !c.Revoided.IsZero() {
+		w.scorer.Settle(w.community(w.roster), &c.Changes, w.figuresChanged)
 	}
 }
 

@@ -1,123 +1,221 @@
-// Package referral keeps who referred whom. Nothing here recurses, since a
-// chain may be as deep as the community is large.
+// Package referral keeps who referred whom, and when. Nothing here recurses, since
+// a chain may be as deep as the community is large.
 package referral
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
-	"leaderboard/internal/domain/cow"
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/pack"
 )
 
-// Move records that a member's referrer changed from From, which may be nobody.
-type Move struct{ Member, From member.Number }
-
-// Tree is the forest of referrals. A link holds while any live event states it.
+// Tree is the forest of referrals at every time, as known at every position of the
+// log. Nearly every member has only ever had one link, which is kept in columns.
 // The zero Tree is ready to use.
 type Tree struct {
+	// referrers and siblings describe the latest tree.
 	referrers member.Column[member.Number]
 	siblings  member.Column[siblings]
-	// eventIDs holds the id of the oldest live event that states each link.
+	// stamps and eventIDs complete the link of a member who has no history.
+	stamps   member.Column[member.Stamp]
 	eventIDs member.Texts
-	// repeats takes the ids after the first, which few links have.
-	repeats cow.Map[member.Number, []string]
+	// histories holds every version of the links of the other members. A list is
+	// replaced, never changed.
+	histories member.Column[*[]version]
+	// namedBy lists the members whose history has each referrer. A list is only
+	// appended to, so snapshots share its memory.
+	namedBy member.Column[*[]member.Number]
+	horizon member.Horizon
 }
+
+// version is a link as it was known from one position of the log up to another.
+type version struct {
+	Link
+	added, removed event.Position
+}
+
+const notRemoved event.Position = math.MaxInt64
 
 // siblings places a member in the linked list of their referrer's directs.
 type siblings struct{ firstDirect, next, previous member.Number }
 
-// Referrer returns who referred m, or 0.
-func (t *Tree) Referrer(m member.Number) member.Number { return t.referrers.Get(m) }
-
-// EventID returns the id of the oldest live event that states m's referrer.
-func (t *Tree) EventID(m member.Number) string { return t.eventIDs.Get(m) }
-
-func (t *Tree) allEventIDs(m member.Number) []string {
-	if t.Referrer(m) == 0 {
-		return nil
+func (t *Tree) versions(m member.Number) []version {
+	if history := t.histories.Get(m); history != nil {
+		return *history
 	}
-	return append([]string{t.EventID(m)}, t.repeats.Get(m)...)
+	if referrer, stamp := t.referrers.Get(m), t.stamps.Get(m); referrer != 0 {
+		return []version{{Link{t.eventIDs.Get(m), referrer, stamp.Reach(), stamp.At, forever, false}, stamp.Position(), notRemoved}}
+	}
+	return nil
 }
 
-// Directs yields the members whom m referred.
-func (t *Tree) Directs(m member.Number) iter.Seq[member.Number] {
+// Links returns m's links.
+func (t *Tree) Links(m member.Number) Links { return t.linksAt(m, member.Latest.Position) }
+
+func (t *Tree) linksAt(m member.Number, position event.Position) (links Links) {
+	for _, v := range t.versions(m) {
+		if v.added <= position && (position < v.removed || v.removed == notRemoved) {
+			links = append(links, v.Link)
+		}
+	}
+	return links
+}
+
+// EverReferrers yields everyone who has ever been m's referrer.
+func (t *Tree) EverReferrers(m member.Number) iter.Seq[member.Number] {
 	return func(yield func(member.Number) bool) {
-		for d := t.siblings.Get(m).firstDirect; d != 0 && yield(d); {
-			d = t.siblings.Get(d).next
+		history := t.histories.Get(m)
+		if referrer := t.referrers.Get(m); history == nil && referrer != 0 {
+			yield(referrer)
+		}
+		for i := 0; history != nil && i < len(*history) && yield((*history)[i].Referrer); {
+			i++
 		}
 	}
 }
 
-// Add records an event that a PendingTree has allowed.
-func (t *Tree) Add(m, referrer member.Number, eventID string) {
-	if t.Referrer(m) != 0 {
-		t.repeats.Set(m, append(t.repeats.Get(m), strings.Clone(eventID)))
-		return
+func (t *Tree) hasEverReferred(m member.Number) bool {
+	return t.siblings.Get(m).firstDirect != 0 || t.namedBy.Get(m) != nil
+}
+
+// Set replaces m's links, by the entry at a position. A PendingTree must have allowed it.
+func (t *Tree) Set(m member.Number, links Links, position event.Position) {
+	versions := slices.Clone(t.versions(m))
+	for i, v := range versions {
+		if v.removed == notRemoved && !slices.Contains(links, v.Link) {
+			versions[i].removed = position
+		}
 	}
-	t.eventIDs.Set(m, eventID)
+	for _, l := range links {
+		if !slices.ContainsFunc(versions, func(v version) bool { return v.removed == notRemoved && v.Link == l }) {
+			versions = append(versions, version{l, position, notRemoved})
+		}
+	}
+	t.setVersions(m, versions)
+}
+
+func (t *Tree) setVersions(m member.Number, versions []version) {
+	var latest member.Number
+	for _, v := range versions {
+		t.horizon.Extend(v.At, v.added)
+		if v.removed != notRemoved {
+			t.horizon.Extend(v.At, v.removed)
+		} else if v.HasEnded() {
+			t.horizon.Extend(v.Until, v.added)
+		} else {
+			latest = v.Referrer
+		}
+	}
+	if only := versions[0]; len(versions) == 1 && latest != 0 && !only.AwaitsTarget {
+		t.stamps.Set(m, member.StampOf(only.At, only.Reach, only.added))
+		t.eventIDs.Set(m, only.EventID)
+	} else {
+		t.setHistory(m, versions)
+	}
+	if latest != t.referrers.Get(m) {
+		t.detach(m)
+		t.attach(m, latest)
+	}
+}
+
+// setHistory takes versions that begin with those already in m's history.
+func (t *Tree) setHistory(m member.Number, versions []version) {
+	known := 0
+	if history := t.histories.Get(m); history != nil {
+		known = len(*history)
+	}
+	for i := known; i < len(versions); i++ {
+		v := &versions[i]
+		v.EventID = strings.Clone(v.EventID)
+		if !slices.ContainsFunc(versions[:i], func(earlier version) bool { return earlier.Referrer == v.Referrer }) {
+			var named []member.Number
+			if list := t.namedBy.Get(v.Referrer); list != nil {
+				named = *list
+			}
+			t.namedBy.Set(v.Referrer, new(append(named, m)))
+		}
+	}
+	t.histories.Set(m, &versions)
+}
+
+func (t *Tree) attach(m, referrer member.Number) {
 	t.referrers.Set(m, referrer)
 	next := t.siblings.Get(referrer).firstDirect
-	t.relink(m, func(k *siblings) { k.next, k.previous = next, 0 })
-	t.relink(next, func(k *siblings) { k.previous = m })
-	t.relink(referrer, func(k *siblings) { k.firstDirect = m })
+	t.relink(m, func(s *siblings) { s.next, s.previous = next, 0 })
+	t.relink(next, func(s *siblings) { s.previous = m })
+	t.relink(referrer, func(s *siblings) { s.firstDirect = m })
 }
 
-// Withdraw cancels an event, and with the last one the link.
-func (t *Tree) Withdraw(m member.Number, eventID string) {
-	left := slices.DeleteFunc(t.allEventIDs(m), func(id string) bool { return id == eventID })
-	t.repeats.Delete(m)
-	if len(left) > 0 {
-		t.eventIDs.Set(m, left[0])
-		if len(left) > 1 {
-			t.repeats.Set(m, left[1:])
-		}
+func (t *Tree) detach(m member.Number) {
+	if t.referrers.Get(m) == 0 {
 		return
 	}
 	was := t.siblings.Get(m)
-	t.relink(was.next, func(k *siblings) { k.previous = was.previous })
-	t.relink(was.previous, func(k *siblings) { k.next = was.next })
+	t.relink(was.next, func(s *siblings) { s.previous = was.previous })
+	t.relink(was.previous, func(s *siblings) { s.next = was.next })
 	if was.previous == 0 {
-		t.relink(t.Referrer(m), func(k *siblings) { k.firstDirect = was.next })
+		t.relink(t.referrers.Get(m), func(s *siblings) { s.firstDirect = was.next })
 	}
-	t.eventIDs.Set(m, "")
-	t.referrers.Set(m, 0)
 }
 
 func (t *Tree) relink(m member.Number, change func(*siblings)) {
 	if m != 0 {
-		k := t.siblings.Get(m)
-		change(&k)
-		t.siblings.Set(m, k)
+		s := t.siblings.Get(m)
+		change(&s)
+		t.siblings.Set(m, s)
 	}
 }
 
 // Snapshot returns a copy that later changes to t do not reach.
 func (t *Tree) Snapshot() Tree {
-	return Tree{t.referrers.Snapshot(), t.siblings.Snapshot(), t.eventIDs.Snapshot(), t.repeats.Snapshot()}
+	return Tree{t.referrers.Snapshot(), t.siblings.Snapshot(), t.stamps.Snapshot(), t.eventIDs.Snapshot(), t.histories.Snapshot(), t.namedBy.Snapshot(), t.horizon}
 }
 
-// Write encodes t.
+// Write encodes t: first the members with one link, then those with a history.
 func (t *Tree) Write(w *pack.Writer) {
 	member.WriteEach(w, t.referrers.All(), func(m, referrer member.Number) {
-		w.Uint(uint64(referrer))
-		w.Text(t.EventID(m))
-		w.Count(len(t.repeats.Get(m)))
-		for _, id := range t.repeats.Get(m) {
-			w.Text(id)
+		simple := t.histories.Get(m) == nil
+		w.Bool(simple)
+		if simple {
+			w.Uint(uint64(referrer))
+			w.Text(t.eventIDs.Get(m))
+			t.stamps.Get(m).Write(w)
+		}
+	})
+	member.WriteEach(w, t.histories.All(), func(_ member.Number, history *[]version) {
+		w.Count(len(*history))
+		for _, v := range *history {
+			w.Uint(uint64(v.Referrer))
+			w.Text(v.EventID)
+			member.StampOf(v.At, v.Reach, v.added).Write(w)
+			w.Int(int64(v.Until))
+			w.Bool(v.AwaitsTarget)
+			w.Int(int64(v.removed))
 		}
 	})
 }
 
 // Read fills an empty tree from what Write wrote.
 func (t *Tree) Read(r *pack.Reader) {
+	read := func() version {
+		referrer, id, stamp := member.Number(r.Uint()), r.Text(), member.ReadStamp(r)
+		return version{Link{id, referrer, stamp.Reach(), stamp.At, forever, false}, stamp.Position(), notRemoved}
+	}
 	member.ReadEach(r, func(m member.Number) {
-		referrer := member.Number(r.Uint())
-		t.Add(m, referrer, r.Text())
-		for range r.Count() {
-			t.Add(m, referrer, r.Text())
+		if r.Bool() {
+			t.setVersions(m, []version{read()})
 		}
+	})
+	member.ReadEach(r, func(m member.Number) {
+		history := make([]version, max(1, r.Count()))
+		for i := range history {
+			history[i] = read()
+			history[i].Until, history[i].AwaitsTarget, history[i].removed = event.Instant(r.Int()), r.Bool(), event.Position(r.Int())
+		}
+		t.setVersions(m, history)
 	})
 }

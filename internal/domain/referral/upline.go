@@ -11,7 +11,7 @@ import (
 // every team before the member it counts for.
 type Upline struct {
 	Steps []Step
-	tree  *Tree
+	tree  View
 	// places holds each member's index in Steps, plus one.
 	places member.Column[int32]
 }
@@ -23,7 +23,7 @@ type Step struct {
 }
 
 // Upline starts an empty set.
-func (t *Tree) Upline() *Upline { return &Upline{tree: t} }
+func (v View) Upline() *Upline { return &Upline{tree: v} }
 
 // Include adds m and those above them, and returns m's index. It climbs only
 // until it meets a member already included.

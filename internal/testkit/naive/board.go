@@ -21,6 +21,8 @@ type Board struct {
 	Order     string    `json:"order,omitempty"`
 	Ties      string    `json:"ties,omitempty"`
 	TimeZone  string    `json:"timeZone,omitempty"`
+	// Created is when the board was defined. Periods that had ended by then are history.
+	Created time.Time `json:"-"`
 }
 
 // Key names the period that is open at t.
@@ -61,6 +63,14 @@ func (b Board) covers(key string, local time.Time) bool {
 	default:
 		return b.key(local) == key
 	}
+}
+
+// beforeEnd reports whether t is before the end of the period named key.
+func (b Board) beforeEnd(key string, t time.Time) bool {
+	if b.Window == "season" {
+		return t.Before(b.EndAt)
+	}
+	return b.Key(t) <= key
 }
 
 // age is how many calendar days local lies before a rolling window's last day,

@@ -28,6 +28,11 @@ type Event struct {
 	FriendID     string    `json:"friendId,omitempty"`
 	Linked       *bool     `json:"linked,omitempty"`
 	TargetID     string    `json:"targetId,omitempty"`
+
+	// undated says that OccurredAt is the time of receipt.
+	undated bool
+	// keptFromHistory marks a referral that would have made a cycle by reaching back.
+	keptFromHistory bool
 }
 
 // after reports whether e wins over other where the latest wins. Equal times go

@@ -49,12 +49,15 @@ func (l *Log) Add(e Event) Outcome {
 			return Refused
 		}
 	}
-	if e.Type == "referral" && !l.cancels(e) && l.breaksTree(e) {
+	if e.OccurredAt.IsZero() {
+		e.undated, e.OccurredAt = true, slices.MaxFunc([]time.Time{l.Now, l.lastReceipt.Add(time.Nanosecond)}, time.Time.Compare)
+	}
+	e.keptFromHistory = e.Type == "referral" && l.breaksTree(e)
+	if e.keptFromHistory && l.breaksTree(e) {
 		return Refused
 	}
-	if e.OccurredAt.IsZero() {
-		l.lastReceipt = slices.MaxFunc([]time.Time{l.Now, l.lastReceipt.Add(time.Nanosecond)}, time.Time.Compare)
-		e.OccurredAt = l.lastReceipt
+	if e.undated {
+		l.lastReceipt = e.OccurredAt
 	}
 	if l.assumed == nil {
 		l.assumed = map[string]bool{}
@@ -75,40 +78,6 @@ func find(events []Event, id string) (Event, bool) {
 		return Event{}, false
 	}
 	return events[i], true
-}
-
-func (l *Log) breaksTree(e Event) bool {
-	trial := Log{Events: slices.Clone(l.Events)}
-	trial.Events = append(trial.Events, Event{Type: "retraction", TargetID: e.Replaces})
-	referrers := trial.Referrers()
-	if current, has := referrers[e.UserID]; has {
-		return current != e.ReferrerID
-	}
-	for above := e.ReferrerID; above != ""; above = referrers[above] {
-		if above == e.UserID {
-			return true
-		}
-	}
-	return false
-}
-
-// cancels reports whether a referral is retracted or moved. A move cancels it for
-// good, even when the move is itself retracted.
-func (l *Log) cancels(referral Event) bool {
-	return slices.ContainsFunc(l.Events, func(e Event) bool {
-		return e.TargetID == referral.ID || e.Replaces == referral.ID && e.Type == "referral" && e.UserID == referral.UserID
-	})
-}
-
-// Referrers maps each referred member to their referrer.
-func (l *Log) Referrers() map[string]string {
-	referrers := map[string]string{}
-	for _, e := range l.Events {
-		if e.Type == "referral" && !l.cancels(e) {
-			referrers[e.UserID] = e.ReferrerID
-		}
-	}
-	return referrers
 }
 
 // Profiles maps members to their latest profile event.

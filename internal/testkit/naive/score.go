@@ -33,7 +33,7 @@ func (l *Log) Figures(b Board, key string) map[string]Row {
 		}
 	}
 	if b.Formula == "team" {
-		return b.teamRows(scores, l.Referrers())
+		return b.teamRows(scores, l.Referrers(b, key))
 	}
 	rows := map[string]Row{}
 	for member, events := range scores {

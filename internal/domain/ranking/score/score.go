@@ -58,8 +58,8 @@ func (e Event) signed() event.Amount {
 // Figures is what a formula says about one member.
 type Figures struct {
 	Score event.Amount
-	// Total and Largest explain a team score.
-	Total, Largest event.Amount
+	// Total and Largest explain a team score, and Own is what the member planted.
+	Total, Largest, Own event.Amount
 	// At is when the member reached Score. It is set under earliest ties only.
 	At event.Instant
 	// Qualified is false for a member whom the formula does not rank.
@@ -71,6 +71,7 @@ func (f Figures) Write(w *pack.Writer) {
 	w.Int(int64(f.Score))
 	w.Int(int64(f.Total))
 	w.Int(int64(f.Largest))
+	w.Int(int64(f.Own))
 	w.Int(int64(f.At))
 	w.Bool(f.Qualified)
 }
@@ -78,13 +79,24 @@ func (f Figures) Write(w *pack.Writer) {
 // ReadFigures decodes what Write wrote. Its literal has no field names, so that
 // the compiler points here when Figures gains a field.
 func ReadFigures(r *pack.Reader) Figures {
-	return Figures{event.Amount(r.Int()), event.Amount(r.Int()), event.Amount(r.Int()), event.Instant(r.Int()), r.Bool()}
+	return Figures{event.Amount(r.Int()), event.Amount(r.Int()), event.Amount(r.Int()), event.Amount(r.Int()), event.Instant(r.Int()), r.Bool()}
 }
 
 // Community is what a formula may know about members.
 type Community struct {
 	Names *member.Names
-	Tree  *referral.Tree
+	// Tree is as it stood at the period's end.
+	Tree referral.View
+	// Voided marks those whose scores count for nobody else.
+	Voided *member.Column[bool]
+}
+
+// Changes is what a batch has changed in the Community.
+type Changes struct {
+	// Moves names a member at most once.
+	Moves []referral.Move
+	// Revoided marks those whose scores may have been voided or restored.
+	Revoided member.Column[bool]
 }
 
 // Listener is told of a change in a member's figures.
@@ -94,9 +106,9 @@ type Listener func(m member.Number, before, after Figures)
 type Scorer interface {
 	// Add counts an event. Figures may show it at once, or only after Settle.
 	Add(Event)
-	// Settle ends a batch of events and moves, and reports the changes in figures
+	// Settle ends a batch of events and changes, and reports the changes in figures
 	// that Add did not make.
-	Settle(c Community, moves []referral.Move, changed Listener)
+	Settle(c Community, changes *Changes, changed Listener)
 	Figures(member.Number) Figures
 	// Members yields everyone who may have figures.
 	Members() iter.Seq[member.Number]
@@ -112,6 +124,6 @@ type Scorer interface {
 // as each is added.
 type individual struct{}
 
-func (individual) Settle(Community, []referral.Move, Listener) {}
+func (individual) Settle(Community, *Changes, Listener) {}
 
 func (individual) Teams(Community, member.Number) (Teams, bool) { return Teams{}, false }

@@ -3,13 +3,10 @@ package score
 import (
 	"iter"
 	"slices"
-	"sync"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
-	"leaderboard/internal/domain/ranking/index"
-	"leaderboard/internal/domain/referral"
 )
 
 var teamFormula = Formula{Name: board.Team, HasTeamFigures: true, New: func(b *board.Board, p board.Period) Scorer {
@@ -26,12 +23,6 @@ func teamFigures(total, largest event.Amount) Figures {
 	return Figures{Score: score, Total: total, Largest: largest, Qualified: score > 0}
 }
 
-// Teams is a member's own plantings, and their direct teams scored by size.
-type Teams struct {
-	Own     event.Amount
-	Directs *index.Table
-}
-
 // team keeps each member's team totals. Add only notes a planting; Settle carries
 // a whole batch up the tree at once.
 type team struct {
@@ -40,11 +31,9 @@ type team struct {
 
 	totals member.Column[teamTotals]
 	added  member.Column[event.Amount]
-
-	// sorted keeps the directs of members who have many, in order of size, from
-	// the first time they are asked for. Readers add to it under sortedMu.
-	sortedMu sync.Mutex
-	sorted   map[member.Number]*index.Table
+	// voided holds the plantings that are left out of totals.
+	voided  member.Column[event.Amount]
+	directs sortedDirects
 }
 
 // teamTotals is a member's own plantings, and the sum and largest of their direct teams.
@@ -68,15 +57,10 @@ func (c *teamChange) directChanged(before, after event.Amount) {
 	}
 }
 
-// keepSortedFrom is the number of directs from which their order is kept.
-const keepSortedFrom = 128
-
-var bySize = index.Ordering{Order: board.Descending, Ties: board.Shared}
-
 func (t *team) Add(e Event) { t.added.Set(e.Member, t.added.Get(e.Member)+e.signed()) }
 
 // Settle makes one upward pass that visits each affected member once.
-func (t *team) Settle(c Community, moves []referral.Move, changed Listener) {
+func (t *team) Settle(c Community, batch *Changes, changed Listener) {
 	upline := c.Tree.Upline()
 	var changes []teamChange
 	changeOf := func(m member.Number) *teamChange {
@@ -84,18 +68,34 @@ func (t *team) Settle(c Community, moves []referral.Move, changed Listener) {
 		changes = append(changes, make([]teamChange, len(upline.Steps)-len(changes))...)
 		return &changes[i]
 	}
-	for _, move := range moves {
-		size, to := t.totals.Get(move.Member).size(), c.Tree.Referrer(move.Member)
-		t.resort(c, move.Member, move.From, size, to, size)
-		if size > 0 && move.From != 0 {
-			changeOf(move.From).directChanged(size, 0)
+	for _, move := range batch.Moves {
+		from, to := c.Tree.Ends(move)
+		if from == to {
+			continue
+		}
+		size := t.totals.Get(move.Member).size()
+		t.directs.update(c, move.Member, from, size, to, size)
+		if size > 0 && from != 0 {
+			changeOf(from).directChanged(size, 0)
 		}
 		if size > 0 && to != 0 {
 			changeOf(to).directChanged(0, size)
 		}
 	}
+	// Such a member's plantings are taken out and added again, wherever they now belong.
+	for m := range batch.Revoided.Members() {
+		if own, voided := t.totals.Get(m).own, t.voided.Get(m); own+voided != 0 {
+			changeOf(m).own = -own
+			t.added.Set(m, t.added.Get(m)+own+voided)
+			t.voided.Set(m, 0)
+		}
+	}
 	for m, amount := range t.added.All() {
-		changeOf(m).own = amount
+		if c.Voided.Get(m) {
+			t.voided.Set(m, t.voided.Get(m)+amount)
+		} else {
+			changeOf(m).own += amount
+		}
 	}
 	t.added = member.Column[event.Amount]{}
 
@@ -116,51 +116,24 @@ func (t *team) Settle(c Community, moves []referral.Move, changed Listener) {
 		if step.Above >= 0 {
 			changes[step.Above].directChanged(before.size(), after.size())
 			referrer := upline.Steps[step.Above].Member
-			t.resort(c, step.Member, referrer, before.size(), referrer, after.size())
+			t.directs.update(c, step.Member, referrer, before.size(), referrer, after.size())
 		}
 		changed(step.Member, t.figuresOf(before), t.figuresOf(after))
 	}
 }
 
-// resort keeps the sorted directs true as m's team changes size or referrer.
-func (t *team) resort(c Community, m, from member.Number, before event.Amount, to member.Number, after event.Amount) {
-	if len(t.sorted) == 0 {
-		return
-	}
-	if table := t.sorted[from]; table != nil {
-		table.Remove(bySize.Key(m, c.Names.ID(m), before, 0))
-	}
-	if table := t.sorted[to]; table != nil {
-		table.Insert(bySize.Key(m, c.Names.ID(m), after, 0))
-	}
-}
-
 func (t *team) Teams(c Community, m member.Number) (Teams, bool) {
-	t.sortedMu.Lock()
-	defer t.sortedMu.Unlock()
-	teams := Teams{Own: t.totals.Get(m).own, Directs: t.sorted[m]}
-	if teams.Directs != nil {
-		return teams, true
-	}
-	var keys []index.Key
-	for direct := range c.Tree.Directs(m) {
-		keys = append(keys, bySize.Key(direct, c.Names.ID(direct), t.totals.Get(direct).size(), 0))
-	}
-	teams.Directs = index.Sort(bySize, c.Names, keys)
-	if len(keys) >= keepSortedFrom {
-		if t.sorted == nil {
-			t.sorted = map[member.Number]*index.Table{}
-		}
-		t.sorted[m] = teams.Directs
-	}
-	return teams, true
+	return Teams{t.totals.Get(m).own, t.directs.of(c, m, func(d member.Number) event.Amount { return t.totals.Get(d).size() })}, true
 }
 
 func (t *team) figuresOf(totals teamTotals) Figures {
+	total := totals.below
 	if t.countOwn {
-		return teamFigures(totals.size(), totals.largest)
+		total += totals.own
 	}
-	return teamFigures(totals.below, totals.largest)
+	f := teamFigures(total, totals.largest)
+	f.Own = totals.own
+	return f
 }
 
 func (t *team) Figures(m member.Number) Figures { return t.figuresOf(t.totals.Get(m)) }
@@ -173,8 +146,11 @@ func (t *team) Summary(yield func(Event)) {
 			yield(Event{Member: m, Count: 1, At: t.start, Amount: totals.own})
 		}
 	}
+	for m, amount := range t.voided.All() {
+		yield(Event{Member: m, Count: 1, At: t.start, Amount: amount})
+	}
 }
 
 func (t *team) Snapshot() Scorer {
-	return &team{countOwn: t.countOwn, start: t.start, totals: t.totals.Snapshot()}
+	return &team{countOwn: t.countOwn, start: t.start, totals: t.totals.Snapshot(), voided: t.voided.Snapshot()}
 }

@@ -7,7 +7,6 @@ import (
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
-	"leaderboard/internal/domain/referral"
 )
 
 // withTimes returns scorer as it is, unless the board breaks ties by who reached a
@@ -82,7 +81,7 @@ func (t *timed) event(m member.Number, e timedEvent) Event {
 	return Event{Member: m, Count: e.count, At: e.at, Amount: e.amount, ID: t.ids.Get(e.id)}
 }
 
-func (t *timed) Settle(_ Community, _ []referral.Move, changed Listener) {
+func (t *timed) Settle(_ Community, _ *Changes, changed Listener) {
 	for _, m := range t.unsettled {
 		line, before := t.timelines.Get(m), t.Figures(m)
 		for _, e := range line.events[line.settled:] {
