@@ -629,7 +629,7 @@ paths:
                 reason: {type: string, minLength: 1, description: Kept in the audit trail.}
             example: {reason: All results are in}
       responses:
-        "200": {description: The finalized period., content: {application/json: {schema: {$ref: "#/components/schemas/StoredPeriod"}}}}
+        "200": {description: The finalized period., content: {application/json: {schema: {$ref: "#/components/schemas/ReviewedPeriod"}}}}
         default: {$ref: "#/components/responses/Error"}
   /boards/{slug}/periods/{key}/revise:
     post:

@@ -128,7 +128,9 @@ func adminDownloadsHistory(t *testing.T, b browser) {
 
 	page := b.console(srv, "history")
 	page.shows("tr:last-child .badge", "Final", "Outdated")
+	page.shows("tr:last-child td:nth-child(2) small", "Scores")
 	page.press("revise-2026-03-11")
+	page.shows("dialog p:first-child", "Members whose results change: 2. Prizes go from 0 to 0 in all. Earlier revisions stay as they are.")
 	page.confirm()
 	page.shows("tr:last-child :is(.badge, option)", "Final", "2", "1")
 	page.pick("revision-2026-03-11", "1")

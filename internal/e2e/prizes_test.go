@@ -245,6 +245,6 @@ func TestAReaderShowsTheSameAwardsWithOrWithoutRedis(t *testing.T) {
 	for member := range strings.FieldsSeq("A C F I nobody") {
 		p.agree(as(member), "/my-rank", "/densedesc/around-me?radius=1")
 	}
-	redis.Stop()
+	sure(0, redis.Stop())
 	agreeOnLists(slugs[1:])
 }

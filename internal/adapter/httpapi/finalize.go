@@ -8,12 +8,12 @@ import (
 
 func (s *server) finalize(c *call) error {
 	var request struct {
-		Reason string `json:"reason" body:"required"`
+		Reason reason `json:"reason" body:"required"`
 	}
 	if err := c.decode(&request); err != nil {
 		return err
 	}
 	c.clearWriteDeadline()
-	final, err := s.Full.Maintenance.Finalize(c.ctx(), c.caller.ID, c.slug(), c.path("key"), request.Reason)
-	return reply(c, http.StatusOK, newStoredPeriod(query.StoredPeriod{Record: final}), err)
+	final, err := s.Full.Maintenance.Finalize(c.ctx(), c.caller.ID, c.slug(), c.path("key"), string(request.Reason))
+	return reply(c, http.StatusOK, newReviewedPeriod(query.StoredPeriod{Record: final}), err)
 }

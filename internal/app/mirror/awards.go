@@ -46,7 +46,7 @@ func setStoredAwards(p ranking.Payout, top []ranking.Entry, place int) error {
 	}
 	awardRange(p, top, 0, len(top))
 	last := top[len(top)-1]
-	if len(top) < p.Count && top[place-1].Rank == last.Rank && last.Award.HasPrize {
+	if len(top) < p.Count && top[place-1].Rank == last.Rank && last.Award.Band != "" {
 		return errNoCopy
 	}
 	return nil
