@@ -1418,12 +1418,13 @@ components:
                       likedAt: {type: string, format: date-time}
     Member:
       type: object
-      required: [userId, referrerId, referralEventId, hidden, erased, profile]
+      required: [userId, referrerId, referralEventId, hidden, voidScores, erased, profile]
       properties:
         userId: {type: string}
         referrerId: {type: string, nullable: true}
         referralEventId: {type: string, nullable: true}
         hidden: {type: boolean}
+        voidScores: {type: boolean, description: Their scores count for nobody else.}
         erased: {type: boolean}
         profile: {$ref: "#/components/schemas/Profile"}
     Profile:

@@ -129,3 +129,20 @@ func TestTheCauseOfOutdatedShowsAtOnceAndOnlyRealChangesCount(t *testing.T) {
 		}
 	})
 }
+
+func TestVoidedScoresHelpNobodyUntilTheMemberIsPutBack(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.withLeaders("A=9 B=7")
+		isVoided := func() bool { return decoded[struct{ VoidScores bool }](s.admin("GET", "/members/A1", "")).VoidScores }
+		s.call("PUT", "/members/A1/hidden", adminToken, `{"voidScores":"yes"}`).blames("voidScores")
+		s.admin("PUT", "/members/A1/hidden", `{"reason":"Fake orders","voidScores":true}`)
+		audit := s.admin("GET", "/audit?limit=1", "").body
+		same(t, "audited", strings.Contains(audit, `"reason":"Fake orders"`) && strings.Contains(audit, `"voidScores":true`), true)
+		s.hide("A1")
+		same(t, "void after a second, plain hiding", isVoided(), true)
+		s.shows("daily", "1:B=7")
+		s.admin("DELETE", "/members/A1/hidden", "")
+		same(t, "void once put back", isVoided(), false)
+		s.shows("daily", "1:A=9 2:B=7")
+	})
+}

@@ -100,6 +100,7 @@ type memberReply struct {
 	ReferrerID      *event.MemberID `json:"referrerId"`
 	ReferralEventID *string         `json:"referralEventId"`
 	Hidden          bool            `json:"hidden"`
+	VoidScores      bool            `json:"voidScores"`
 	Erased          bool            `json:"erased"`
 	Profile         *datedProfile   `json:"profile"`
 }
@@ -110,7 +111,7 @@ type datedProfile struct {
 }
 
 func newMemberReply(m query.Member) memberReply {
-	r := memberReply{UserID: m.ID, ReferrerID: wire.OrNull(m.Referrer), ReferralEventID: wire.OrNull(m.ReferralEventID), Hidden: m.Hidden, Erased: m.Erased}
+	r := memberReply{UserID: m.ID, ReferrerID: wire.OrNull(m.Referrer), ReferralEventID: wire.OrNull(m.ReferralEventID), Hidden: m.Hidden, VoidScores: m.Voided, Erased: m.Erased}
 	if m.Card != nil {
 		r.Profile = &datedProfile{newProfile(m.Card), m.ProfiledAt}
 	}

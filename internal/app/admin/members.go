@@ -18,7 +18,7 @@ type Hiding struct {
 // Hide takes a member off every board. The member need not have appeared yet.
 func (s *Service) Hide(ctx context.Context, actor, id event.MemberID, how Hiding) error {
 	return s.moderate(ctx, actor, "member.hide", id, func(_ context.Context, c *change) error {
-		void := false
+		void := c.state.IsVoided(c.state.Find(id))
 		if how.VoidScores != nil {
 			void = *how.VoidScores
 		}

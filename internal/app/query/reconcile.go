@@ -39,6 +39,8 @@ type Member struct {
 	Card           *event.Card
 	ProfiledAt     time.Time
 	Hidden, Erased bool
+	// Voided says that their scores count for nobody else.
+	Voided bool
 }
 
 // Member looks a member up.
@@ -54,7 +56,10 @@ func (l *Ledger) Member(id event.MemberID) (Member, error) {
 
 func memberIn(state *projection.Snapshot, m member.Number) Member {
 	referrer, eventID := state.Referral(m)
-	found := Member{ID: state.ID(m), Referrer: state.ID(referrer), ReferralEventID: eventID, Hidden: state.IsHidden(m), Erased: state.IsErased(m)}
+	found := Member{
+		ID: state.ID(m), Referrer: state.ID(referrer), ReferralEventID: eventID,
+		Hidden: state.IsHidden(m), Erased: state.IsErased(m), Voided: state.IsVoided(m),
+	}
 	if at, eventID := state.ProfiledAt(m); eventID != "" {
 		found.Card, found.ProfiledAt = new(state.Card(m)), at.Time()
 	}

@@ -9,19 +9,21 @@ import { dialog } from './forms.js';
 import { call, get } from './session.js';
 import { PAGE_SIZE, actions, button, card, paged, panel, perBoard, tile } from './widgets.js';
 
+const HIDING = [{ name: 'reason' }, { name: 'voidScores', type: 'checkbox' }];
+
 const addressOf = (userId) => path`#members?id=${userId}`;
 
 const link = (userId, label) => (userId ? h('a', { href: addressOf(userId) }, label) : label);
 
 function moderation({ userId, hidden }, done) {
-  const confirmed = (control, verb, note, method, url, style) => button(control, verb, () => dialog({
-    title: `${verb}: ${userId}`, note, verb, danger: style === 'danger', save: () => call(method, url), done,
+  const confirmed = (control, verb, note, method, url, style, fields) => button(control, verb, () => dialog({
+    title: `${verb}: ${userId}`, note, verb, fields, danger: style === 'danger', save: (values) => call(method, url, fields && values), done,
   }), style);
   const url = path`/members/${userId}`;
   return actions(
     hidden
       ? confirmed('unhide', t('unhide'), t('unhideNote'), 'DELETE', `${url}/hidden`)
-      : confirmed('hide', t('hide'), t('hideNote'), 'PUT', `${url}/hidden`),
+      : confirmed('hide', t('hide'), t('hideNote'), 'PUT', `${url}/hidden`, undefined, HIDING),
     confirmed('erase', t('erase'), t('eraseNote'), 'DELETE', url, 'danger'));
 }
 

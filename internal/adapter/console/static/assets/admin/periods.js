@@ -30,7 +30,7 @@ async function revise(slug, key, done) {
   const { changed, digest, totalCount, oldPrizeTotal, prizeTotal } = await call('POST', `${url}?limit=1`, { dryRun: true });
   if (!changed) return toast(t('nothingToRevise'));
   return dialog({
-    title: `${t('revise')}: ${periodName(key)}`, verb: t('revise'), fields: [{ name: 'reason', label: t('reason') }], done,
+    title: `${t('revise')}: ${periodName(key)}`, verb: t('revise'), fields: [{ name: 'reason' }], done,
     note: t('reviseNote', { count: digits(totalCount), before: digits(oldPrizeTotal), after: digits(prizeTotal) }),
     save: ({ reason }) => call('POST', url, { reason, expectDigest: digest, expectPrizeTotal: prizeTotal }),
   });
