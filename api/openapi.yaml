@@ -67,7 +67,7 @@ paths:
       summary: Send one event or up to 10,000
       description: Arrival order does not matter, and an event sent again with the same content is counted once. The body is at most 32 MiB.
       x-access: ingest
-      requestBody:
+      requestBody: &events
         required: true
         content:
           application/json:
@@ -78,7 +78,7 @@ paths:
             example:
               - {id: r1, type: referral, userId: bob, referrerId: alice}
               - {id: p1, type: score, userId: bob, amount: 3}
-      responses:
+      responses: &receipt
         "200":
           description: Every event is stored or was a duplicate.
           headers: {X-Log-Position: {$ref: "#/components/headers/LogPosition"}}
@@ -150,6 +150,38 @@ paths:
         - {name: id, in: path, required: true, schema: {type: string}}
       responses:
         "200": {description: The event., content: {application/json: {schema: {$ref: "#/components/schemas/LoggedEvent"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /ingest/restore:
+    post:
+      tags: [Events]
+      summary: Send events that another install exported
+      description: As `POST /events`, but an id may start with `leaderboard:`. The `import` command uses it.
+      x-access: admin
+      requestBody: *events
+      responses: *receipt
+  /exports/events:
+    get:
+      tags: [Look-ups]
+      summary: Boards, hidden members and events, for `import` to load into an empty install
+      x-access: read
+      responses:
+        "200":
+          description: JSON Lines. The export is whole only if its last line has the type `end`.
+          content: {application/x-ndjson: {}}
+        default: {$ref: "#/components/responses/Error"}
+  /exports/members:
+    get:
+      tags: [Look-ups]
+      summary: Every member, with their referrer and profile
+      x-access: read
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [ndjson, csv, xlsx], default: ndjson}}
+        - {name: bom, in: query, description: Starts the CSV with a byte-order mark., schema: {type: boolean, default: false}}
+      responses:
+        "200":
+          description: One member on each line.
+          headers: {X-Total-Count: {required: true, schema: {type: integer}}}
+          content: {application/x-ndjson: {}, text/csv: {}, application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}}
         default: {$ref: "#/components/responses/Error"}
   /rejected-events:
     get:

@@ -75,6 +75,8 @@ var fullSteps = []step{
 	{name: "export-csv", request: "GET /leaderboard/points/export?format=csv", contains: "$member"},
 	{name: "export-xlsx-of-province", request: "GET /leaderboard/points/export?format=xlsx&province=P7", contains: "xl/worksheets"},
 	{name: "export-final", request: "GET /leaderboard/final/export", contains: "$member"},
+	{name: "export-members", request: "GET /exports/members", contains: "$member"},
+	{name: "export-events", request: "GET /exports/events", contains: `"type":"end"`, once: true},
 	{name: "event", request: "GET /events/$event", contains: `"live":true`},
 	{name: "event-feed", request: "GET /events?after=$n", contains: `"live":true`},
 	memberEvents, memberSearch,
@@ -94,6 +96,7 @@ var fullSteps = []step{
 	{name: "account", request: "GET /virtual-accounts/$n", contains: "placeholder"},
 
 	{name: "send-event", request: "POST /events", body: aPlanting, contains: `"accepted":1`},
+	{name: "restore-event", request: "POST /ingest/restore", body: aPlanting, contains: `"rejected":[]`},
 	{name: "retract", request: "POST /events", body: `{"id":"undo-$n","type":"retraction","targetId":"width-$event-$n"}`, contains: `"accepted":1`,
 		before: &step{request: "POST /events", body: aPlanting}},
 	{name: "refresh", request: "POST /leaderboard/config/refresh", contains: `"periodsStored"`, before: &step{request: "POST /events", body: aPlanting}},

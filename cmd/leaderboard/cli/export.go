@@ -16,7 +16,9 @@ import (
 type exportCmd struct {
 	serverFlags
 
-	Board    string  `arg:"" help:"The board: daily, weekly, monthly or a custom slug."`
+	Board    string  `arg:"" optional:"" help:"The board: daily, weekly, monthly or a custom slug."`
+	Events   bool    `help:"Instead of a board, JSON Lines that import loads into an empty install to give the same boards."`
+	Members  bool    `help:"Instead of a board, every member with their referrer and profile."`
 	Period   string  `help:"A period key such as 2024-01-15, or 'previous'. The open period by default."`
 	Revision int     `help:"A revision of a finalized period. The latest by default." xor:"state"`
 	At       *string `help:"The board as it stood at a time such as 2024-01-15T09:30:00Z." placeholder:"TIME" xor:"state"`
@@ -31,7 +33,7 @@ type exportCmd struct {
 // comes from a variable that is not set, and must not get the whole board.
 func (c *exportCmd) boardQuery() (apiclient.ExportQuery, error) {
 	q := apiclient.ExportQuery{Board: c.Board, Period: c.Period, Revision: c.Revision, Format: "csv", ByteOrderMark: c.BOM}
-	if strings.EqualFold(filepath.Ext(c.Output), ".xlsx") {
+	if c.namesWorkbook() {
 		q.Format = "xlsx"
 	}
 	for _, flag := range []struct {
@@ -55,8 +57,19 @@ func (c *exportCmd) boardQuery() (apiclient.ExportQuery, error) {
 // Validate makes a flag without effect a wrong command line.
 func (c *exportCmd) Validate() error {
 	_, err := c.boardQuery()
+	ofBoard := c.Period != "" || c.Revision != 0 || c.At != nil || c.Province != nil || c.City != nil
+	switch {
+	case c.Events && c.Members || (c.Events || c.Members) == (c.Board != ""):
+		return errors.New("give one of a board, --events and --members")
+	case c.Board == "" && ofBoard:
+		return errors.New("--period, --revision, --at, --province and --city apply to a board only")
+	case c.Events && (c.BOM || c.Format != nil && *c.Format != "ndjson" || c.Format == nil && c.namesWorkbook()):
+		return errors.New("--events writes JSON Lines only, so it takes no other --format and no --bom")
+	}
 	return err
 }
+
+func (c *exportCmd) namesWorkbook() bool { return strings.EqualFold(filepath.Ext(c.Output), ".xlsx") }
 
 func (c *exportCmd) Run(ctx context.Context, h Host) error {
 	query, err := c.boardQuery()
@@ -68,8 +81,18 @@ func (c *exportCmd) Run(ctx context.Context, h Host) error {
 		return err
 	}
 	var got apiclient.Exported
+	counted := "entries"
 	download := func(out io.Writer) (err error) {
-		got, err = client.Export(ctx, query, out)
+		switch {
+		case c.Events:
+			counted = "events"
+			got.Entries, err = client.ExportEvents(ctx, out)
+		case c.Members:
+			counted = "members"
+			got, err = client.ExportMembers(ctx, query.Format, query.ByteOrderMark, out)
+		default:
+			got, err = client.Export(ctx, query, out)
+		}
 		return err
 	}
 	if c.Output == "" || c.Output == "-" {
@@ -80,7 +103,7 @@ func (c *exportCmd) Run(ctx context.Context, h Host) error {
 	if err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("entries: %d", got.Entries)
+	summary := fmt.Sprintf("%s: %d", counted, got.Entries)
 	if got.Revision != "" {
 		summary += ", revision: " + got.Revision
 	}

@@ -73,12 +73,16 @@ func (c *importCmd) Run(ctx context.Context, h Host) error {
 	if err != nil {
 		return err
 	}
+	admin, err := c.administrator(to, report)
+	if err != nil {
+		return err
+	}
 	total, err := tabular.Import(ctx, c.File, tabular.Options{
 		Type: c.Type, Map: c.Map, Set: c.Set, IDPrefix: c.IDPrefix, Retract: c.Retract,
 		Encoding: c.Encoding, Sheet: c.Sheet, NoHeader: c.NoHeader,
 		DateOrder: strings.ToLower(c.DateOrder), Decimal: strings.ToLower(c.Decimal), Verbatim: c.Verbatim,
 		NoReferrer: c.NoReferrer, Zone: zone, ZoneStated: c.TimeZone != "", OtherZones: otherZones, LatestMetrics: intake.LatestMetrics,
-		MaxEvents: intake.MaxEvents, MaxBodyBytes: min(intake.MaxBodyBytes, maxImportBodyBytes),
+		MaxEvents: intake.MaxEvents, MaxBodyBytes: min(intake.MaxBodyBytes, maxImportBodyBytes), Admin: admin,
 	}, to, report)
 	report.clear()
 	if err == nil || total.Rows > 0 {
@@ -139,6 +143,19 @@ func (c *importCmd) destination(ctx context.Context, h Host, report *importRepor
 	}
 	dryRun.Real = client
 	return dryRun, told, nil
+}
+
+// administrator signs a token of its own, unless one was given.
+func (c *importCmd) administrator(to tabular.Service, report *importReport) (tabular.Administrator, error) {
+	if dryRun, dry := to.(*tabular.DryRun); dry {
+		return dryRun, nil
+	}
+	client, err := c.client("admin")
+	if err != nil {
+		return nil, err
+	}
+	client.OnRetry = report.retrying
+	return client, nil
 }
 
 func (c *importCmd) summarize(out io.Writer, total tabular.Summary, to tabular.Service) {

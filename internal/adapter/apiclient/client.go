@@ -14,6 +14,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
 
@@ -53,6 +54,11 @@ func (e *Error) Error() string {
 		text += ": " + e.Message
 	}
 	return text
+}
+
+// Is matches wire.ErrForbidden for a 403.
+func (e *Error) Is(target error) bool {
+	return target == wire.ErrForbidden && e.Status == http.StatusForbidden
 }
 
 type request struct {

@@ -51,16 +51,19 @@ func (c *Client) Export(ctx context.Context, q ExportQuery, out io.Writer) (Expo
 	if q.Revision != 0 {
 		params.Set("revision", strconv.Itoa(q.Revision))
 	}
-	req := request{method: http.MethodGet, path: "/leaderboard/" + url.PathEscape(q.Board) + "/export?" + params.Encode()}
+	return c.download(ctx, "/leaderboard/"+url.PathEscape(q.Board)+"/export?"+params.Encode(), q.Format, out)
+}
+
+func (c *Client) download(ctx context.Context, path, format string, out io.Writer) (Exported, error) {
 	var got Exported
-	err := c.exchange(ctx, req, func(res *http.Response) (err error) {
-		got, err = download(res, q.Format, out)
+	err := c.exchange(ctx, request{method: http.MethodGet, path: path}, func(res *http.Response) (err error) {
+		got, err = copyExport(res, format, out)
 		return backoff.Permanent(err)
 	})
 	return got, err
 }
 
-func download(res *http.Response, format string, out io.Writer) (Exported, error) {
+func copyExport(res *http.Response, format string, out io.Writer) (Exported, error) {
 	announced, err := strconv.Atoi(res.Header.Get("X-Total-Count"))
 	if err != nil {
 		return Exported{}, errors.New("the reply has no X-Total-Count, so it cannot be checked for completeness")

@@ -17,8 +17,12 @@ func (c *Client) Intake(ctx context.Context) (wire.Intake, error) {
 // are no error. Events have ids, so a batch whose reply was lost is sent again;
 // what the first attempt stored then counts as duplicates.
 func (c *Client) Send(ctx context.Context, events []byte) (wire.Receipt, error) {
+	return c.post(ctx, "/events", events)
+}
+
+func (c *Client) post(ctx context.Context, path string, events []byte) (wire.Receipt, error) {
 	return call[wire.Receipt](ctx, c, request{
-		method: http.MethodPost, path: "/events", body: events,
+		method: http.MethodPost, path: path, body: events,
 		idempotent: true, timeout: attemptTimeout, partial: http.StatusUnprocessableEntity,
 	})
 }

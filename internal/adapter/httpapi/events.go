@@ -11,12 +11,16 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-func (s *server) postEvents(c *call) error {
+func (s *server) postEvents(c *call) error { return c.submit(s.Full.Ingest.Submit) }
+
+func (s *server) restoreEvents(c *call) error { return c.submit(s.Full.Ingest.Restore) }
+
+func (c *call) submit(store func(body []byte) (ingest.Result, error)) error {
 	body, err := c.read(maxEventsBody)
 	if err != nil {
 		return err
 	}
-	result, err := s.Full.Ingest.Submit(body)
+	result, err := store(body)
 	if err != nil {
 		return err
 	}

@@ -12,12 +12,11 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// eventReply has only the fields of its event's type.
-type eventReply struct {
+// sentEvent has only the fields of its event's type.
+type sentEvent struct {
 	ID         string         `json:"id"`
 	Type       string         `json:"type"`
 	OccurredAt time.Time      `json:"occurredAt"`
-	Live       bool           `json:"live"`
 	TargetID   string         `json:"targetId,omitempty"`
 	UserID     event.MemberID `json:"userId,omitempty"`
 	ReferrerID event.MemberID `json:"referrerId,omitempty"`
@@ -25,9 +24,14 @@ type eventReply struct {
 	Metric     string         `json:"metric,omitempty"`
 	FriendID   event.MemberID `json:"friendId,omitempty"`
 	Linked     *bool          `json:"linked,omitempty"`
-	Erased     *bool          `json:"erased,omitempty"`
 	*profile
-	Replaces    string  `json:"replaces,omitempty"`
+	Replaces string `json:"replaces,omitempty"`
+}
+
+type eventReply struct {
+	sentEvent
+	Erased      *bool   `json:"erased,omitempty"`
+	Live        bool    `json:"live"`
 	RetractedBy *string `json:"retractedBy"`
 	ReplacedBy  *string `json:"replacedBy"`
 }
@@ -47,10 +51,15 @@ func newProfile(card *event.Card) *profile {
 }
 
 func newEventReply(e query.LoggedEvent) eventReply {
-	r := eventReply{
-		ID: e.ID, Type: e.Kind.String(), OccurredAt: e.At.Time(), Live: e.Live, UserID: e.User, Replaces: e.Target,
-		RetractedBy: wire.OrNull(e.RetractedBy), ReplacedBy: wire.OrNull(e.ReplacedBy),
+	r := eventReply{sentEvent: newSentEvent(&e.Event), Live: e.Live, RetractedBy: wire.OrNull(e.RetractedBy), ReplacedBy: wire.OrNull(e.ReplacedBy)}
+	if e.Kind == event.Profile {
+		r.Erased = new(e.Card == nil)
 	}
+	return r
+}
+
+func newSentEvent(e *event.Event) sentEvent {
+	r := sentEvent{ID: e.ID, Type: e.Kind.String(), OccurredAt: e.At.Time(), UserID: e.User, Replaces: e.Target}
 	switch e.Kind {
 	case event.Retraction:
 		r.TargetID, r.UserID, r.Replaces = e.Target, "", ""
@@ -61,7 +70,7 @@ func newEventReply(e query.LoggedEvent) eventReply {
 	case event.Friendship:
 		r.FriendID, r.Linked = e.Other, &e.On
 	default:
-		r.Erased, r.profile = new(e.Card == nil), newProfile(e.Card)
+		r.profile = newProfile(e.Card)
 	}
 	return r
 }

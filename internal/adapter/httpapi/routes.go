@@ -51,6 +51,9 @@ func (s *server) routes() []route {
 
 		{method: "POST", pattern: "/events", role: access.Ingest, handle: s.postEvents, takesBody: true},
 		{method: "POST", pattern: "/ingest/lookup", role: access.Ingest, handle: s.lookUpEvents, takesBody: true},
+		{method: "POST", pattern: "/ingest/restore", role: access.Admin, handle: s.restoreEvents, takesBody: true},
+		{method: "GET", pattern: "/exports/events", role: access.Read, handle: s.exportEvents},
+		{method: "GET", pattern: "/exports/members", role: access.Read, handle: s.exportMembers, params: []string{"format", "bom"}},
 		{method: "GET", pattern: "/ingest", role: access.Ingest, handle: s.ingestInfo},
 		{method: "GET", pattern: "/events/totals", role: access.Read, handle: s.totals, params: []string{"metric", "from", "to", "limit", "offset"}},
 		{method: "GET", pattern: "/events", role: access.Read, handle: s.eventFeed, params: []string{"after", "limit"}},

@@ -33,8 +33,23 @@ func (r *DryRun) LookUp(ctx context.Context, events []byte) (wire.Findings, erro
 
 // Send counts an event that passes as accepted.
 func (r *DryRun) Send(_ context.Context, events []byte) (wire.Receipt, error) {
+	return r.check(events, event.DecodeBatch)
+}
+
+// Restore is Send for events whose ids may be reserved ones.
+func (r *DryRun) Restore(_ context.Context, events []byte) (wire.Receipt, error) {
+	return r.check(events, event.DecodeExported)
+}
+
+// HasMembers answers as an empty install would.
+func (r *DryRun) HasMembers(context.Context) (bool, error) { return false, nil }
+
+// Apply does nothing.
+func (r *DryRun) Apply(context.Context, wire.ExportLine) error { return nil }
+
+func (r *DryRun) check(events []byte, decode func([]byte, time.Time) ([]event.Candidate, error)) (wire.Receipt, error) {
 	var receipt wire.Receipt
-	candidates, err := event.DecodeBatch(events, r.Now)
+	candidates, err := decode(events, r.Now)
 	for i, c := range candidates {
 		if c.Refusal != nil {
 			receipt.Rejected = append(receipt.Rejected, wire.Rejection{Index: i, Message: c.Refusal.Error()})

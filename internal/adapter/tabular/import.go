@@ -57,6 +57,8 @@ type Options struct {
 	OtherZones []*time.Location
 	// LatestMetrics are those for which the order of scores with one time matters.
 	LatestMetrics []string
+	// Admin is for an export of events. Other files do without it.
+	Admin Administrator
 }
 
 // Watcher follows an import. Its calls come one at a time.
@@ -108,6 +110,10 @@ func Import(ctx context.Context, path string, opts Options, to Service, watcher 
 		return total, err
 	}
 	err = withSource(ctx, path, &opts, p, func(src *source) error {
+		if src.exported != nil {
+			total, err = loadExport(ctx, src, &opts, to, watcher)
+			return err
+		}
 		if s := src.layout.schema; opts.Retract && s != nil && !s.retractable() {
 			return errNotRetractable(s)
 		}

@@ -46,6 +46,8 @@ type source struct {
 	size int64
 	// from1904 marks a workbook that counts its days from 1904.
 	from1904 bool
+	// exported is set, in place of each and layout, for an export of events.
+	exported objects
 }
 
 // errStop is what a visitor returns to stop reading early.
@@ -90,6 +92,8 @@ func withSource(ctx context.Context, path string, opts *Options, p *plan, use fu
 		return errors.New("the file is compressed; unpack it first")
 	case opts.Sheet != "":
 		return errors.New("--sheet: the file is not an xlsx workbook")
+	case isExport(head):
+		return use(&source{exported: text.jsonLines, size: info.Size()})
 	}
 	if start := jsonStart.FindSubmatch(head); start != nil {
 		if len(start[1]) > 0 {

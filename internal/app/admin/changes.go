@@ -68,20 +68,21 @@ func (c *change) definition(slug board.Slug) *board.Definition {
 
 // moderation is what admins have decided about a member.
 type moderation struct {
-	Hidden bool `json:"hidden"`
-	Erased bool `json:"erased"`
+	Hidden     bool `json:"hidden"`
+	VoidScores bool `json:"voidScores"`
+	Erased     bool `json:"erased"`
 }
 
 // moderationChanges returns what the change's entries do to a member.
 func (c *change) moderationChanges(id event.MemberID) fieldChanges {
 	m := c.state.Find(id)
-	before := moderation{Hidden: c.state.IsHidden(m), Erased: c.state.IsErased(m)}
+	before := moderation{Hidden: c.state.IsHidden(m), VoidScores: c.state.IsVoided(m), Erased: c.state.IsErased(m)}
 	after := before
 	for _, e := range c.entries {
 		if e.Kind == event.Erased {
 			after.Hidden, after.Erased = true, true
 		} else if e.Kind == event.Hidden {
-			after.Hidden = e.On
+			after.Hidden, after.VoidScores = e.On, e.On && e.Void
 		}
 	}
 	return changesBetween(&before, &after)

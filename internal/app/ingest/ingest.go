@@ -91,14 +91,20 @@ func New(projector *projection.Projector, rejected RejectionList, now func() tim
 
 // Submit stores the events in a JSON body. After an error they may or may not be
 // stored, and sending them again is safe.
-func (s *Service) Submit(body []byte) (Result, error) {
+func (s *Service) Submit(body []byte) (Result, error) { return s.submit(body, event.DecodeBatch) }
+
+// Restore is Submit for another install's events. Those that its sources made keep
+// their ids, so that the same source counts nothing twice here.
+func (s *Service) Restore(body []byte) (Result, error) { return s.submit(body, event.DecodeExported) }
+
+func (s *Service) submit(body []byte, decode func([]byte, time.Time) ([]event.Candidate, error)) (Result, error) {
 	if err := s.projector.Ready(); err != nil {
 		return Result{}, err
 	}
 	if s.waiting.Load() >= maxWaiting {
 		return Result{}, ErrBusy
 	}
-	events, err := event.DecodeBatch(body, s.now())
+	events, err := decode(body, s.now())
 	if err != nil {
 		return Result{}, err
 	}

@@ -68,6 +68,15 @@ func DecodeOwn(raw []byte, now time.Time) Candidate {
 // DecodeBatch validates a body that holds one event or an array of them. It
 // fails only when the body is not JSON or holds more than MaxBatch.
 func DecodeBatch(body []byte, now time.Time) ([]Candidate, error) {
+	return decodeBatch(body, now, false)
+}
+
+// DecodeExported is DecodeBatch for events whose ids may start with OwnPrefix.
+func DecodeExported(body []byte, now time.Time) ([]Candidate, error) {
+	return decodeBatch(body, now, true)
+}
+
+func decodeBatch(body []byte, now time.Time, own bool) ([]Candidate, error) {
 	d := jx.DecodeBytes(body)
 	batch := make([]Candidate, 0, min(len(body)/80+1, MaxBatch))
 	next := func(d *jx.Decoder) error {
@@ -76,7 +85,7 @@ func DecodeBatch(body []byte, now time.Time) ([]Candidate, error) {
 		}
 		var f rawEvent
 		err := f.read(d)
-		batch = append(batch, f.candidate(now, false))
+		batch = append(batch, f.candidate(now, own))
 		return err
 	}
 	read := next

@@ -1,0 +1,185 @@
+package query
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"leaderboard/internal/app/projection"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
+)
+
+// ExportWriter takes the parts of an EventExport, in the order in which to load them.
+type ExportWriter interface {
+	Board(*board.Board)
+	// Moderated takes a member who is hidden or erased.
+	Moderated(Member)
+	// Event must not keep e. An empty Metric is one to leave out.
+	Event(e *event.Event)
+}
+
+// EventExport is the log up to one position, as events that give an empty install
+// the same boards.
+//
+// Sending the log's events again would not: what they meant depended on when they
+// arrived, and on the release that took them. So each is written with its time, and
+// corrections and placements are written as they turned out.
+type EventExport struct {
+	ledger *Ledger
+	state  *projection.Snapshot
+	out    ExportWriter
+
+	// undone holds the scores that do not count, and restated the metrics that
+	// became known later.
+	undone   map[string]bool
+	restated map[string]string
+	// retractions is by target. chains groups the scores that replace or are replaced.
+	retractions map[string][]event.Event
+	chains      scoreChains
+	// notScores holds the other events that a score has named as its target.
+	notScores     map[string]bool
+	earliestScore event.Instant
+	// historyEnd is when the first period ends that is not history. It is 0 if
+	// history has no scores, so that nothing needs to reach back over it.
+	historyEnd event.Instant
+}
+
+// ExportEvents returns an export that can be written while events go on.
+func (l *Ledger) ExportEvents() (*EventExport, error) {
+	state, err := l.Projector.Snapshot()
+	return &EventExport{
+		ledger: l, state: state, undone: map[string]bool{}, restated: map[string]string{},
+		retractions: map[string][]event.Event{}, chains: scoreChains{}, notScores: map[string]bool{},
+		earliestScore: board.Forever,
+	}, err
+}
+
+// Position is where in the log the export ends.
+func (x *EventExport) Position() event.Position { return x.state.Position() }
+
+// Write reads the log twice. Its memory grows with the number of corrections.
+func (x *EventExport) Write(ctx context.Context, out ExportWriter) error {
+	x.out = out
+	for _, b := range x.state.Boards() {
+		out.Board(b)
+	}
+	if err := x.eachEntry(ctx, x.survey); err != nil {
+		return err
+	}
+	x.findHistoryEnd()
+	for m := member.Number(1); int(m) <= x.state.MemberCount(); m++ {
+		if x.state.IsHidden(m) || x.state.IsErased(m) {
+			out.Moderated(memberIn(x.state, m))
+		}
+	}
+	for m := member.Number(1); int(m) <= x.state.MemberCount(); m++ {
+		x.writeLinks(m)
+		x.writeEarlyRegions(m)
+	}
+	corrected := map[string][]event.Event{}
+	err := x.eachEntry(ctx, func(e *event.Event) {
+		switch {
+		case !wasSent(e) || e.Kind == event.Retraction:
+		case e.Kind == event.Score && (x.chains[e.ID] != "" || x.undone[e.ID] || x.retractions[e.ID] != nil):
+			chain := x.chains.find(e.ID)
+			corrected[chain] = append(corrected[chain], detached(e))
+		default:
+			x.writeUncorrected(e)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	x.writeCorrected(corrected)
+	// A restored database may have given the passes different logs.
+	_, err = x.ledger.Log.After(ctx, x.state.Mark, 0)
+	return err
+}
+
+func (x *EventExport) eachEntry(ctx context.Context, visit func(*event.Event)) error {
+	_, err := x.ledger.eachEntryAfter(ctx, 0, func(position event.Position, e *event.Event) bool {
+		visit(e)
+		return position < x.Position()
+	})
+	return err
+}
+
+// detached copies an entry without keeping its chunk in memory.
+func detached(e *event.Event) event.Event {
+	copied, _ := event.Unpack(nil, string(event.Pack([]event.Event{*e}))) // what was just packed is whole
+	return copied[0]
+}
+
+// survey notes what an entry says of other events.
+func (x *EventExport) survey(e *event.Event) {
+	if e.Scoring() {
+		x.earliestScore = min(x.earliestScore, e.At)
+	}
+	if e.Target == "" && e.Undoes == nil && !e.Void {
+		return
+	}
+	e = new(detached(e))
+	switch {
+	case e.Undoes != nil && e.Undoes.ID == e.ID:
+		x.restated[e.ID] = e.Metric
+	case e.Undoes != nil:
+		x.undone[e.Undoes.ID] = true
+	}
+	switch {
+	case e.Kind == event.Retraction && e.ID != "":
+		x.retractions[e.Target] = append(x.retractions[e.Target], *e)
+	case e.Kind == event.Score && e.Target != "":
+		x.chains.join(e.ID, e.Target)
+	}
+	if e.Void {
+		x.undone[e.ID] = true
+	}
+}
+
+// writeUncorrected writes any event but a retraction or a corrected score.
+func (x *EventExport) writeUncorrected(e *event.Event) {
+	retractions := x.retractions[e.ID]
+	delete(x.retractions, e.ID)
+	if x.chains[e.ID] != "" {
+		x.notScores[e.ID] = true
+	}
+	switch e.Kind {
+	case event.Referral:
+		// Those that ever held are written already. A retracted one keeps its id taken.
+		if _, holds := x.state.Links(x.state.Find(e.User)).Find(e.ID); !holds && retractions != nil {
+			x.writeAll(retractions)
+			x.out.Event(&event.Event{ID: e.ID, Kind: e.Kind, At: e.At, User: e.User, Other: e.Other})
+		}
+	case event.Profile:
+		if m := x.state.Find(e.User); e.Card != nil && !x.state.IsErased(m) {
+			x.writeProfile(m, e.ID, e.At, *e.Card)
+		}
+	default:
+		x.out.Event(e)
+	}
+}
+
+func (x *EventExport) writeAll(events []event.Event) {
+	for i := range events {
+		x.out.Event(&events[i])
+	}
+}
+
+// writeCorrected writes each chain of scores, and then the retractions whose
+// target has not arrived.
+func (x *EventExport) writeCorrected(chains map[string][]event.Event) {
+	retractions := map[string][]event.Event{}
+	for _, target := range slices.Sorted(maps.Keys(x.retractions)) {
+		chain := x.chains.find(target)
+		retractions[chain] = append(retractions[chain], x.retractions[target]...)
+	}
+	for _, chain := range slices.Sorted(maps.Keys(chains)) {
+		x.writeChain(chains[chain], retractions[chain])
+		delete(retractions, chain)
+	}
+	for _, chain := range slices.Sorted(maps.Keys(retractions)) {
+		x.writeAll(retractions[chain])
+	}
+}
