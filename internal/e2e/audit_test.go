@@ -69,3 +69,15 @@ func TestTheAuditTrailHasEachChangedFieldsOldAndNewValue(t *testing.T) {
 		}
 	})
 }
+
+func TestTheAuditTrailShowsWhatRevisingChanged(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.withPaidBoard(marchSeason)
+		s.hide("A")
+		s.admin("POST", "/boards/prize/periods/season/revise", "")
+		var fields map[string]json.RawMessage
+		sure(0, json.Unmarshal(s.audited("action=period.revise&target=prize/season")[0].Changes, &fields))
+		same(t, "revision", string(fields["revision"]), `{"old":1,"new":2}`)
+		same(t, "the digest changed", fields["digest"] != nil, true)
+	})
+}

@@ -7,6 +7,7 @@ import (
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking"
 	"leaderboard/internal/domain/virtual"
 )
 
@@ -21,7 +22,7 @@ type fieldChange struct {
 
 // audited is what has fields that an admin can change.
 type audited interface {
-	board.LeaderboardConfig | board.Definition | virtual.VirtualAccount | moderation
+	board.LeaderboardConfig | board.Definition | virtual.VirtualAccount | moderation | finalStandings
 }
 
 // changesBetween compares two values. One that does not exist is nil.
@@ -86,4 +87,15 @@ func (c *change) moderationChanges(id event.MemberID) fieldChanges {
 		}
 	}
 	return changesBetween(&before, &after)
+}
+
+// finalStandings is what revising changes in a period.
+type finalStandings struct {
+	Revision   int         `json:"revision"`
+	Digest     string      `json:"digest"`
+	PrizeTotal json.Number `json:"prizeTotal"`
+}
+
+func finalStandingsOf(r ranking.Record) *finalStandings {
+	return &finalStandings{r.Revision, r.Digest, r.PrizeTotal}
 }

@@ -53,6 +53,7 @@ func (m *Maintenance) Revise(ctx context.Context, actor event.MemberID, q refres
 	return m.Refresher.Revise(ctx, q, func(ctx context.Context, tx store.Tables, old, revised ranking.Record) error {
 		entry := auditEntry{actor: actor, action: "period.revise", target: string(q.Board) + "/" + old.Period.Key}
 		entry.details = details{reason, revised.Revision, revised.Digest, old.PrizeTotal, revised.PrizeTotal}
+		entry.changes = changesBetween(finalStandingsOf(old), finalStandingsOf(revised))
 		return entry.save(ctx, tx.Audit, m.Now())
 	})
 }
