@@ -16,22 +16,30 @@ const (
 	// fullSegment is the number of entries at which a segment stays as it is. It
 	// bounds the memory of building one, and the time that storing it takes.
 	fullSegment = 400_000
+	// burst is the growth between two passes beyond which only full segments are
+	// stored. Partial ones would soon be read again, at the expense of the writes.
+	burst = 30_000
 	// maxPartial is how many smaller segments may follow the full ones.
 	maxPartial = 32
 )
 
 // Run keeps the index up with the log, whose end position gives, until ctx ends.
 func (x *Index) Run(ctx context.Context, position func() event.Position, log *slog.Logger) {
-	var checked event.Position
+	var seen, checked event.Position
 	supervise.Loop{
 		Log: log, Level: slog.LevelWarn, Failure: "cannot index members' events", Expected: store.ErrLeaseHeld,
 		Every: time.Second, RetryAfter: 2 * time.Second,
 	}.Run(ctx, func(ctx context.Context) error {
 		end := position()
+		grown := end - seen
+		seen = end
 		if end == checked {
 			return nil
 		}
-		err := x.CatchUp(ctx, end)
+		if grown > burst {
+			return x.catchUp(ctx, end, fullSegment)
+		}
+		err := x.catchUp(ctx, end, minSegment)
 		if err == nil {
 			checked = end
 		}
@@ -39,11 +47,11 @@ func (x *Index) Run(ctx context.Context, position func() event.Position, log *sl
 	})
 }
 
-// CatchUp indexes the log to about a position. It fails with store.ErrLeaseHeld
-// while another instance is doing so.
-func (x *Index) CatchUp(ctx context.Context, end event.Position) error {
+// catchUp indexes the log until fewer than slack entries are left before end. It
+// fails with store.ErrLeaseHeld while another instance is doing so.
+func (x *Index) catchUp(ctx context.Context, end, slack event.Position) error {
 	segments, err := x.segments(ctx, 0)
-	if err != nil || end-endOf(segments).Position < minSegment {
+	if err != nil || end-endOf(segments).Position < slack {
 		return err
 	}
 	// The lease only saves work. A segment is right whoever stores it, and reads
@@ -51,10 +59,10 @@ func (x *Index) CatchUp(ctx context.Context, end event.Position) error {
 	return store.WithLease(ctx, x.Leases, "member-index", func(ctx context.Context, _ store.Fence) error {
 		for {
 			segments, err := x.segments(ctx, 0)
-			if err != nil || end-endOf(segments).Position < minSegment {
+			if err != nil || end-endOf(segments).Position < slack {
 				return err
 			}
-			stored, err := x.storeSegment(ctx, nextStart(segments, end))
+			stored, err := x.storeSegment(ctx, nextStart(segments, end), end)
 			if err != nil || stored.Position <= endOf(segments).Position {
 				return err
 			}
@@ -76,8 +84,8 @@ func nextStart(segments []store.IndexBucket, end event.Position) store.Mark {
 }
 
 // storeSegment indexes what follows a mark, and returns how far.
-func (x *Index) storeSegment(ctx context.Context, after store.Mark) (store.Mark, error) {
-	var references []reference
+func (x *Index) storeSegment(ctx context.Context, after store.Mark, logEnd event.Position) (store.Mark, error) {
+	references := make([]reference, 0, min(logEnd-after.Position, fullSegment*5/4))
 	end, err := x.scan(ctx, after, after.Position+fullSegment, func(member event.MemberID, chunk event.Position) {
 		references = append(references, reference{keyOf(member), chunk})
 	})

@@ -33,7 +33,7 @@ func TestSegmentsAreMergedAsTheLogGrowsAndLoseNoEntry(t *testing.T) {
 		}
 		end, err = db.TryAppend(t.Context(), end, entries)
 		check(err)
-		check(index.CatchUp(t.Context(), end.Position))
+		check(index.catchUp(t.Context(), end.Position, minSegment))
 
 		segments, err := index.segments(t.Context(), 0)
 		check(err)
