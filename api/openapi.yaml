@@ -798,7 +798,7 @@ paths:
       summary: Find members by a part of their id or nickname
       x-access: read
       parameters:
-        - {name: q, in: query, required: true, description: In any letter case., schema: {type: string, minLength: 1}, example: ali}
+        - {name: q, in: query, description: "In any letter case. Without it, every member is listed.", schema: {type: string}, example: ali}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
         - $ref: "#/components/parameters/Offset"
       responses:

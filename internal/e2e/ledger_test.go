@@ -219,7 +219,7 @@ func TestMembersAreFoundByAPartOfTheirIDOrNicknameInAnyCase(t *testing.T) {
 		same(t, "Chinese", search("三", ""), "[{8}] 1")
 		same(t, "no wildcard", search("%", ""), "[{10}] 1")
 		same(t, "an erased nickname", search("Hanna", ""), "[] 0")
-		s.get("/members?q=", adminToken).blames("q")
+		same(t, "no text", search("", "&limit=2"), "[{joanna} {7}] 6")
 		s.get("/members?q=%ff", adminToken).blames("q")
 	})
 }

@@ -62,9 +62,6 @@ func (s *server) eventFeed(c *call) error {
 
 func (s *server) searchMembers(c *call) error {
 	text, page := c.filter("q", event.MaxNicknameBytes), c.page(100, 1000)
-	if text == "" {
-		c.refuse(fault.Invalid("q", "is required: a part of an id or a nickname"))
-	}
 	if c.paramErr != nil {
 		return c.paramErr
 	}

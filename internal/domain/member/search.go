@@ -15,7 +15,7 @@ type Search struct {
 	starts [256]bool
 }
 
-// NewSearch prepares to look for a text that is not empty.
+// NewSearch prepares to look for a text. The empty one is in every other.
 func NewSearch(text string) *Search {
 	s := &Search{text: text}
 	first, _ := utf8.DecodeRuneInString(text)
@@ -29,6 +29,9 @@ func NewSearch(text string) *Search {
 
 // In reports whether within holds the text.
 func (s *Search) In(within string) bool {
+	if s.text == "" {
+		return true
+	}
 	for i := 0; i+len(s.text) <= len(within); i++ {
 		if s.starts[within[i]] && strings.EqualFold(within[i:i+len(s.text)], s.text) {
 			return true
