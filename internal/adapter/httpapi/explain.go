@@ -1,0 +1,88 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"math"
+	"net/http"
+
+	"leaderboard/internal/app/query"
+	"leaderboard/internal/app/wire"
+	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/ranking/score"
+)
+
+// counted says whether a score or a team counts.
+type counted struct {
+	Counts bool          `json:"counts"`
+	Reason *score.Reason `json:"reason"`
+}
+
+func newCounted(reason score.Reason) counted { return counted{reason == "", wire.OrNull(reason)} }
+
+type explainedScore struct {
+	eventReply
+	counted
+}
+
+type explainedTeam struct {
+	directTeam
+	LeaderVoided bool `json:"leaderVoided"`
+	counted
+}
+
+type arithmetic struct {
+	Formula board.Formula `json:"formula"`
+	Metric  string        `json:"metric"`
+	Terms   []term        `json:"terms"`
+	Result  event.Amount  `json:"result"`
+}
+
+type term struct {
+	Name    string        `json:"name"`
+	StartAt *wire.Time    `json:"startAt,omitempty"`
+	Amount  event.Amount  `json:"amount"`
+	Weight  *int          `json:"weight,omitempty"`
+	Adds    event.Amount  `json:"adds"`
+	Reason  *score.Reason `json:"reason,omitempty"`
+}
+
+func newTerm(t score.Term) term {
+	shown := term{Name: t.Name, Amount: t.Amount, Adds: t.Adds, Reason: wire.OrNull(t.Reason)}
+	if t.Day != nil {
+		shown.StartAt, shown.Weight = new(wire.Time(t.Day.Start.Time())), &t.Day.Weight
+	}
+	return shown
+}
+
+func (s *server) explain(c *call) error {
+	q := query.ExplainQuery{Target: c.target(), User: c.pathMember(), Revision: c.number("revision", 0, 1, math.MaxInt32), Page: c.page(100, 1000)}
+	if c.paramErr != nil {
+		return c.paramErr
+	}
+	x, err := s.Full.Query.Explain(c.ctx(), s.Full.Ledger, q)
+	if err != nil {
+		return err
+	}
+	var standing encoder
+	standing.standing(&x.Standing)
+	c.position = x.Standing.LogPosition
+	return reply(c, http.StatusOK, struct {
+		Standing   json.RawMessage  `json:"standing"`
+		Unranked   *score.Reason    `json:"unrankedReason"`
+		Arithmetic arithmetic       `json:"arithmetic"`
+		ScoreCount int              `json:"scoreCount"`
+		Scores     []explainedScore `json:"scores"`
+		TeamCount  int              `json:"teamCount"`
+		Teams      []explainedTeam  `json:"teams"`
+	}{
+		Standing: standing.Buf, Unranked: wire.OrNull(x.Unranked), ScoreCount: x.ScoreCount, TeamCount: x.TeamCount,
+		Arithmetic: arithmetic{x.Rules.Formula, x.Rules.Metric, convertAll(x.Arithmetic.Terms, newTerm), x.Arithmetic.Result()},
+		Scores: convertAll(x.Scores, func(e query.ExplainedScore) explainedScore {
+			return explainedScore{newEventReply(e.LoggedEvent), newCounted(e.Reason)}
+		}),
+		Teams: convertAll(x.Teams, func(t query.ExplainedTeam) explainedTeam {
+			return explainedTeam{newDirectTeam(t.Direct), t.LeaderVoided, newCounted(t.Reason)}
+		}),
+	}, nil)
+}

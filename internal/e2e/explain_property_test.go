@@ -1,0 +1,90 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"leaderboard/internal/testkit/naive"
+)
+
+func TestEveryExplanationAddsUpToItsStanding(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		c, s := newGenerator(propertySeed), site.start()
+		boards := []naive.Board{
+			{Formula: "team", Window: "day"}, {Formula: "team", Window: "rolling", Days: 3, CountOwn: true},
+			{Formula: "sum", Window: "day"}, {Formula: "count", Window: "day"},
+			{Formula: "best", Window: "rolling", Days: 2, Order: "asc"}, {Formula: "latest", Window: "day", Ties: "earliest"},
+			{Formula: "sum", Window: "rolling", Days: 4, Weights: []int{100, 33, 0, 7}},
+			{Formula: "sum", Window: "rolling", Days: 3, Aggregate: "min", Weights: []int{90, 15, 0}},
+			{Formula: "sum", Window: "rolling", Days: 2, Aggregate: "max", EveryDay: true},
+		}
+		for i := range boards {
+			if boards[i].Formula != "team" {
+				boards[i].Metric = "points"
+			}
+			s.define(fmt.Sprint("b", i), boards[i])
+		}
+		// The day is open, closed, stored, finalized and then revised, while events,
+		// refunds and moves that concern it keep arriving.
+		const day = "2026-03-11"
+		for round, now := range []string{"11T20", "12T02", "12T04", "13T05", "13T06"} {
+			s.setClock("2026-03-" + now + ":00:00Z")
+			if round > 1 {
+				s.refresh()
+			}
+			s.post(c.round(s.now(), 200)...)
+			s.admin("PUT", "/members/"+oneOf(c, c.members)+"/hidden", fmt.Sprintf(`{"voidScores":%t}`, round%2 == 0))
+			if round == 2 {
+				s.refresh()
+				s.post(c.round(s.now(), 100)...)
+			}
+			for i, b := range boards {
+				slug, query := fmt.Sprint("b", i), "limit=1000&period="+day
+				standings := s.standings(slug, day, c.members)
+				if round == 4 && i%2 == 0 {
+					s.admin("POST", "/boards/"+slug+"/periods/"+day+"/revise", "")
+					query += "&revision=1"
+				}
+				for m, member := range c.members {
+					x := s.explain(slug, member, query)
+					same(t, "the standing", x.Standing.String(), standings[m].String())
+					addsUp(t, b, x)
+					if t.Failed() {
+						t.Fatalf("seed %d, round %d, %s on %s: %s", propertySeed, round, member, asJSON(b), x)
+					}
+				}
+			}
+		}
+	})
+}
+
+// addsUp works the score out again from the lines that are said to count.
+func addsUp(t *testing.T, b naive.Board, x explanation) {
+	t.Helper()
+	var terms, lines, days naive.Amount
+	counted := 0
+	for _, term := range x.Arithmetic.Terms {
+		terms += term.Adds
+		if term.Reason == "" {
+			days += term.Amount
+		}
+	}
+	for _, line := range slices.Concat(x.Scores, x.Teams) {
+		same(t, "it has a reason unless it counts", line.Counts, line.Reason == "")
+		if line.Counts {
+			lines, counted = lines+line.Amount+line.TeamPlanting, counted+1
+		}
+	}
+	score := x.Standing.EffectiveScore
+	same(t, "the terms and the result", [2]naive.Amount{terms, x.Arithmetic.Result}, [2]naive.Amount{score, score})
+	same(t, "it says why there is no rank", x.UnrankedReason != "", x.Standing.Rank == 0)
+	switch {
+	case b.Formula == "count":
+		same(t, "the scores that count", naive.Amount(counted)*naive.Unit, score)
+	case b.Formula == "sum" && b.Window == "rolling":
+		same(t, "the days that count", lines, days)
+	default:
+		same(t, "what counts", lines, score)
+	}
+}
