@@ -444,6 +444,21 @@ paths:
       responses:
         "200": {description: A page of teams., content: {application/json: {schema: {$ref: "#/components/schemas/Teams"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /leaderboard/{board}/users/{userId}/explain:
+    parameters: *read
+    get:
+      tags: [Look-ups]
+      summary: A member's standing, its arithmetic, and the scores or teams behind it
+      description: A finalized period is explained as it was finalized, by the rules of that time. `limit` and `offset` page both the scores and the teams.
+      x-access: read
+      parameters:
+        - $ref: "#/components/parameters/UserId"
+        - {name: revision, in: query, description: An earlier revision of a finalized period., schema: {type: integer, minimum: 1}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - $ref: "#/components/parameters/Offset"
+      responses:
+        "200": {description: The explanation., content: {application/json: {schema: {$ref: "#/components/schemas/Explanation"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /leaderboard/{board}/users/{userId}/history:
     get:
       tags: [Look-ups]
@@ -1430,6 +1445,62 @@ components:
                     properties:
                       teamPlanting: {type: number, description: "The direct referral and everyone below."}
                       subtracted: {type: boolean, description: "True for the one largest team."}
+    Explanation:
+      type: object
+      required: [standing, unrankedReason, arithmetic, scoreCount, scores, teamCount, teams]
+      properties:
+        standing: {$ref: "#/components/schemas/Standing"}
+        unrankedReason: {type: string, nullable: true, description: "`hidden`, `voided`, `no_scores`, `missing_day` or `not_above_zero`. Null for a member who has a rank."}
+        arithmetic:
+          type: object
+          required: [formula, metric, terms, result]
+          properties:
+            formula: {type: string}
+            metric: {type: string}
+            terms:
+              type: array
+              items:
+                type: object
+                required: [name, amount, adds]
+                properties:
+                  name: {type: string, description: "`sum`, `count`, `score`, `day`, `own`, `teams` or `largest_team`."}
+                  startAt: {type: string, format: date-time, description: Days only.}
+                  amount: {type: number}
+                  weight: {type: integer, description: A percentage. Days only.}
+                  adds: {type: number, description: What the formula makes of `amount`.}
+                  reason: {type: string, description: Why a day adds nothing.}
+            result: {type: number, description: "The sum of `adds`, which is the standing's `effectiveScore`."}
+        scoreCount: {type: integer}
+        scores:
+          type: array
+          description: "The member's scores of the board's metric: the period's first, and newest first."
+          items:
+            allOf: [{$ref: "#/components/schemas/LoggedEvent"}, {$ref: "#/components/schemas/Counted"}]
+        teamCount: {type: integer}
+        teams:
+          type: array
+          description: Their direct teams, largest first. Empty unless this service adds teams up for the board.
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Identity"
+              - $ref: "#/components/schemas/Counted"
+              - type: object
+                required: [teamPlanting, subtracted, leaderVoided]
+                properties:
+                  teamPlanting: {type: number}
+                  subtracted: {type: boolean}
+                  leaderVoided: {type: boolean, description: "The leader's own plantings are voided, and left out of `teamPlanting`."}
+    Counted:
+      type: object
+      required: [counts, reason]
+      properties:
+        counts: {type: boolean}
+        reason:
+          type: string
+          nullable: true
+          description: >-
+            Why not: `other_period`, `retracted`, `replaced`, `after_finalizing`, `awaiting_refresh`, `not_best`, `not_latest`,
+            `zero_weight`, `not_lowest_day`, `not_highest_day`, `missing_day`, `own_planting`, `largest_team` or `voided`.
     Likers:
       allOf:
         - $ref: "#/components/schemas/Heading"

@@ -53,6 +53,26 @@ func TestABoardAtAnInstantHasWhatHadOccurredByThen(t *testing.T) {
 	})
 }
 
+func TestAnInstantHasTheTreeAndTheRegionsOfItsTime(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s, first := site.start(), referred("A2", "A")
+		s.send(dated("2026-03-11T01:00:00Z", append(leaders("B=20"), referred("A1", "A"), first, planted("A1", 30), planted("A2", 30), residing("B", "11", ""))...)...)
+		s.send(dated("2026-03-11T10:00:00Z", replacing(first, referred("A2", "B")), residing("B", "44", ""))...)
+		const nine, ten = "daily?at=2026-03-11T09:00:00Z", "daily?at=2026-03-11T10:00:00Z"
+		s.shows(nine, "1:A=30 2:B=20")
+		s.shows(ten, "1:B=40")
+		s.shows(nine+"&province=11", "1:B=20")
+		s.shows(ten+"&province=11", "")
+		same(t, "B in their province", s.myRank("B", "daily&scope=province&at=2026-03-11T09:00:00Z").String(), "1:B=20")
+
+		s.send(dated("2026-03-11T08:00:00Z", residing("A", "11", ""))...)
+		entries, _ := s.exported("daily", "&province=11&at=2026-03-11T09:00:00Z")
+		same(t, "after a late profile", entries.String(), "1:A=30 2:B=20")
+		s.send(dated("2026-03-11T08:00:00Z", replacing(first, referred("A2", "C")))...)
+		s.shows(nine, "1:B=20")
+	})
+}
+
 func TestAnInstantKeepsTheWeightsOfItsDayAndTheBoundsOfItsSeason(t *testing.T) {
 	s := sqliteSite(t).start()
 	s.define("recent", naive.Board{Metric: "points", Formula: "sum", Window: "rolling", Days: 3, Weights: []int{100, 50, 10}, TimeZone: "UTC"})

@@ -44,6 +44,7 @@ func (s *server) routes() []route {
 		{method: "DELETE", pattern: board + "/likes/{ref}", role: access.User, handle: s.like, params: period},
 		{method: "GET", pattern: board + "/users/{userId}", role: access.Read, handle: s.user, params: rank},
 		{method: "GET", pattern: board + "/users/{userId}/team", role: access.Read, handle: s.userTeam, params: periodPage},
+		{method: "GET", pattern: board + "/users/{userId}/explain", role: access.Read, handle: s.explain, params: []string{"period", "revision", "limit", "offset"}},
 		{method: "GET", pattern: board + "/users/{userId}/history", role: access.Read, handle: s.userHistory, params: []string{"limit"}},
 		{method: "POST", pattern: board + "/users", role: access.Read, handle: s.users, params: rank, takesBody: true},
 		{method: "GET", pattern: board + "/export", role: access.Read, handle: s.export, params: []string{"period", "at", "format", "revision", "province", "city", "bom"}},

@@ -23,18 +23,23 @@ func (s *server) userTeam(c *call) error {
 	return s.team(c, c.pathMember(), query.Viewer{Trusted: true})
 }
 
+type directTeam struct {
+	identity
+	Size       event.Amount `json:"teamPlanting"`
+	Subtracted bool         `json:"subtracted"`
+}
+
+func newDirectTeam(d query.Direct) directTeam {
+	return directTeam{newIdentity(d.Identity), d.Size, d.Subtracted}
+}
+
 func (s *server) team(c *call, user event.MemberID, viewer query.Viewer) error {
 	target, page := c.target(), c.page(30, 100)
 	if c.paramErr != nil {
 		return c.paramErr
 	}
-	type direct struct {
-		identity
-		Size       event.Amount `json:"teamPlanting"`
-		Subtracted bool         `json:"subtracted"`
-	}
 	team, err := s.Full.Query.Team(c.ctx(), target, user, viewer, page)
-	directs := convertAll(team.Directs, func(d query.Direct) direct { return direct{newIdentity(d.Identity), d.Size, d.Subtracted} })
+	directs := convertAll(team.Directs, newDirectTeam)
 	c.position = team.LogPosition
 	return reply(c, http.StatusOK, struct {
 		heading
@@ -43,7 +48,7 @@ func (s *server) team(c *call, user event.MemberID, viewer query.Viewer) error {
 		Total   event.Amount   `json:"totalTeamPlanting"`
 		Largest event.Amount   `json:"maxDirectTeamPlanting"`
 		Own     event.Amount   `json:"ownPlanting"`
-		Directs []direct       `json:"teams"`
+		Directs []directTeam   `json:"teams"`
 	}{newHeading(team.Heading), user, team.Figures.Score, team.Figures.Total, team.Figures.Largest, team.Own, directs}, err)
 }
 

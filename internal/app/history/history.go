@@ -71,6 +71,8 @@ type Period struct {
 	Ranking     *ranking.LeaderboardRanking
 	Baseline    ranking.Baseline
 	RefreshedAt time.Time
+	// Checked is how far the log is known to agree with the stored draft of a closed period.
+	Checked event.Position
 	// IsPartial says that Ranking is of an instant, and has only what had occurred by then.
 	IsPartial bool
 	// Version differs whenever Ranking's content may.
@@ -196,6 +198,9 @@ func (s *Service) locate(ctx context.Context, r Request, now event.Instant) (loc
 	switch sameRules := record.Version == r.Plan.Version; {
 	case final || record.Status == board.Closed && sameRules && record.Checked >= facts.moderated:
 		at.key.source, at.load = fromRevision, s.decoder(record)
+		if !final {
+			at.Checked = record.Checked
+		}
 		at.isCurrent = sameRules && !at.Outdated && record.Checked >= facts.lastChange
 	case facts.live:
 		at.Baseline = facts.stored.Baseline

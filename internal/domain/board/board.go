@@ -102,6 +102,9 @@ type Board struct {
 	Since event.Instant
 	// Successions lists, oldest first, the calendars that finalized periods keep.
 	Successions []Succession `json:",omitempty"`
+	// Earlier holds the board's earlier versions, oldest first, by which revisions
+	// are explained. They have only their exported fields.
+	Earlier []Board `json:",omitempty"`
 
 	zone     Zone
 	calendar calendar
@@ -119,6 +122,7 @@ func Define(slug Slug, d Definition, previous *Board, position event.Position, a
 		if previous.Equal(d.Rules) {
 			b.Version = previous.Version
 		}
+		b.Earlier = b.earlierOf(previous)
 		if previous.Window == d.Window {
 			b.Since = previous.Since
 		}

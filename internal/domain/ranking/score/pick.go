@@ -16,14 +16,14 @@ import (
 // bestFormula prefers the better amount, and then the first event to reach it.
 var bestFormula = Formula{Name: board.Best, New: func(b *board.Board, _ board.Period) Scorer {
 	o := index.Ordering{Order: b.Order}
-	return &pick{timed: b.Ties == board.Earliest, wins: func(x, y Event) bool {
+	return &pick{timed: b.Ties == board.Earliest, loses: NotBest, wins: func(x, y Event) bool {
 		return cmp.Or(cmp.Compare(o.Sortable(x.Amount), o.Sortable(y.Amount)), cmp.Compare(x.At, y.At)) < 0
 	}}
 }}
 
 var latestFormula = Formula{Name: board.Latest, New: func(b *board.Board, _ board.Period) Scorer {
 	isLater := func(x, y Event) bool { return cmp.Or(cmp.Compare(x.At, y.At), cmp.Compare(x.ID, y.ID)) > 0 }
-	return withTimes(b, &pick{wins: isLater, keepsIDs: true}, ordersByID, lastNewAmount)
+	return withTimes(b, &pick{wins: isLater, loses: NotLatest, keepsIDs: true}, ordersByID, lastNewAmount)
 }}
 
 func lastNewAmount(_ *pick, _ member.Number, events []timedEvent) int {
@@ -40,6 +40,8 @@ type pick struct {
 	individual
 	wins            func(a, b Event) bool
 	timed, keepsIDs bool
+	// loses is the reason given for the other events.
+	loses Reason
 
 	// Each member's events form a pairing heap with the winner on top. Its nodes
 	// are numbered from 1, like members, so that they can key the same storage.

@@ -116,6 +116,8 @@ type Scorer interface {
 	Summary(yield func(Event))
 	// Teams returns a member's teams. ok is false unless the formula adds teams up.
 	Teams(c Community, m member.Number) (teams Teams, ok bool)
+	// Explain shows how a member's score comes about. It needs no events to have been added.
+	Explain(Evidence) Arithmetic
 	// Snapshot returns a copy to read, which later events do not reach.
 	Snapshot() Scorer
 }
