@@ -673,7 +673,7 @@ paths:
               type: object
               required: [reason]
               properties:
-                reason: {type: string, minLength: 1, description: Kept in the audit trail.}
+                reason: {type: string, minLength: 1, maxLength: 1000, description: Kept in the audit trail.}
             example: {reason: All results are in}
       responses:
         "200": {description: The finalized period., content: {application/json: {schema: {$ref: "#/components/schemas/ReviewedPeriod"}}}}

@@ -46,7 +46,7 @@ func TestFinalizingOnDemandRefusesWhatIsNotSettled(t *testing.T) {
 		s.finalize("daily", "2026-03-12").is(400, "invalid_period")
 		s.finalize("daily", "%00").is(400, "invalid_period")
 		s.finalize("none", "2026-03-10").is(404, "board_not_found")
-		for _, body := range []string{`{}`, `{"reason":" "}`, `{"reason":7}`} {
+		for _, body := range []string{`{}`, `{"reason":" "}`, `{"reason":7}`, `{"reason":"` + strings.Repeat("a", 1001) + `"}`} {
 			s.call("POST", "/boards/daily/periods/2026-03-10/finalize", adminToken, body).blames("reason")
 		}
 		s.stepClock(3 * oneDay)

@@ -108,3 +108,21 @@ func TestASeasonCannotLieInFinalizedTime(t *testing.T) {
 	s.call("PUT", "/boards/prize", adminToken, marchSeason).blames("endAt")
 	same(t, "the definition", s.admin("GET", "/boards/prize", "").body, before)
 }
+
+func TestAPeriodWhoseCalendarAReleaseReplacedIsRevisedOverItsStoredBounds(t *testing.T) {
+	onBothStores(t, func(t *testing.T, site *site) {
+		s := site.withPaidBoard(asJSON(pointsBy("day", "UTC")))
+		for i, change := range []string{`{"timeZone":"Asia/Shanghai"}`, `{"window":"week"}`} {
+			// With nothing finalized, the entry has no tiling, as in format 1.
+			site.tamper(`UPDATE leaderboard_periods SET status = 'CLOSED' WHERE revision > 0`)
+			s.admin("PUT", "/boards/prize", change)
+			site.tamper(`UPDATE leaderboard_periods SET status = 'FINALIZED' WHERE revision > 0`)
+			s.send(dated("2026-03-11T23:00:00Z", scored("B", "1"))...)
+			s.refresh()
+			same(t, "outdated after "+change, s.list("prize?period=2026-03-11").Period.Outdated, true)
+			s.admin("POST", "/boards/prize/periods/2026-03-11/revise", "")
+			s.shows("prize?period=2026-03-11", fmt.Sprint("1:A=30 2:B=", 21+i))
+			s.passesVerify()
+		}
+	})
+}
