@@ -4,4 +4,5 @@ package main
 var (
 	memberEvents = step{name: "member-events", request: "GET /members/$member/events", contains: `"userId":"$member"`}
 	memberSearch = step{name: "member-search", request: "GET /members?q=$member", contains: `"userId":"$member"`}
+	explanation  = step{name: "explain", request: "GET /leaderboard/points/users/$member/explain", contains: `"counts":true`}
 )

@@ -63,7 +63,7 @@ var fullSteps = []step{
 	{name: "member", request: "GET /members/$member", contains: `"nickname"`},
 	{name: "member-standings", request: "GET /members/$member/standings", ranked: &teamBoard},
 	{name: "member-team", request: "GET /leaderboard/daily/users/$member/team", contains: `"ownPlanting"`},
-	{name: "explain", request: "GET /leaderboard/points/users/$member/explain", contains: `"counts":true`},
+	explanation,
 	{name: "explain-team", request: "GET /leaderboard/daily/users/$member/explain", contains: `"largest_team"`},
 	{name: "explain-final", request: "GET /leaderboard/final/users/$member/explain", contains: `"counts":true`},
 	{name: "distribution", request: "GET /leaderboard/points/distribution", contains: `"count"`},

@@ -63,6 +63,7 @@ func setups() []setup {
 			{"alone/my-rank", reads(myRank, sumBoard)},
 			{"alone/around-me", reads(aroundMe, sumBoard)},
 			{"alone/member-events", memberEvents.timing(sendStep)},
+			{"alone/explain", explanation.timing(sendStep)},
 			{"alone/member-search", memberSearch.timing(sendStep)},
 			{"alone/single-write", singleWrites(sumBoard)},
 			{"alone/new-board", newBoard(sumBoard, `{"metric":"points","formula":"sum","window":"month"}`)},

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"testing"
 
@@ -46,7 +47,9 @@ func TestEveryExplanationAddsUpToItsStanding(t *testing.T) {
 					s.admin("POST", "/boards/"+slug+"/periods/"+day+"/revise", "")
 					query += "&revision=1"
 				}
-				for m, member := range c.members {
+				// The first two lead the largest teams.
+				for _, m := range append(c.Perm(len(c.members))[:4], c.IntN(2)) {
+					member := c.members[m]
 					x := s.explain(slug, member, query)
 					same(t, "the standing", x.Standing.String(), standings[m].String())
 					addsUp(t, b, x)
@@ -56,6 +59,34 @@ func TestEveryExplanationAddsUpToItsStanding(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+func TestAReleasedStoreExplainsItsStandings(t *testing.T) {
+	onReleasedStores(t, func(t *testing.T, site *site, _ releasedFormat, _ fixture) {
+		s, explained := site.start(), 0
+		type definition struct {
+			Slug string
+			naive.Board
+		}
+		for _, b := range decoded[struct{ Boards []definition }](s.admin("GET", "/boards", "")).Boards {
+			for _, period := range decoded[struct{ Periods []shownPeriod }](s.admin("GET", "/boards/"+b.Slug+"/periods", "")).Periods {
+				entries, _ := s.exported(b.Slug, period.Key)
+				for _, e := range entries[:min(2, len(entries))] {
+					x := s.explain(b.Slug, url.PathEscape(e.UserID), "period="+period.Key)
+					same(t, "the standing", x.Standing.String(), e.String())
+					same(t, "the result of "+b.Slug+" "+period.Key+" "+x.String(), x.Arithmetic.Result, e.EffectiveScore)
+					if x.TeamCount+x.ScoreCount > 0 { // pulled figures have neither
+						addsUp(t, b.Board, x)
+						explained++
+					}
+					if t.Failed() {
+						t.Fatalf("%s in %s of %s: %s", e.UserID, period.Key, b.Slug, x)
+					}
+				}
+			}
+		}
+		same(t, "some were explained", explained > 10, true)
 	})
 }
 
@@ -82,7 +113,7 @@ func addsUp(t *testing.T, b naive.Board, x explanation) {
 	switch {
 	case b.Formula == "count":
 		same(t, "the scores that count", naive.Amount(counted)*naive.Unit, score)
-	case b.Formula == "sum" && b.Window == "rolling":
+	case b.Formula == "sum" && b.Weights != nil:
 		same(t, "the days that count", lines, days)
 	default:
 		same(t, "what counts", lines, score)

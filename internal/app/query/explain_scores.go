@@ -57,7 +57,7 @@ func (l *Ledger) accountOf(ctx context.Context, id event.MemberID, feed string, 
 		switch {
 		case e.User != id || late && period.Status == board.Open:
 		case e.Kind == event.Score && e.Metric == feed && by != e.ID:
-			a.scores = append(a.scores, accountScore{detachedScore(e, id, feed), reasonAgainst(e, period, late, cancelled)})
+			a.scores = append(a.scores, accountScore{detached(e), reasonAgainst(e, period, late, cancelled)})
 		case e.Kind == event.Erased && !late && !moderated:
 			a.hidden = true
 		case e.Kind == event.Hidden && !late && !moderated:
@@ -69,13 +69,6 @@ func (l *Ledger) accountOf(ctx context.Context, id event.MemberID, feed string, 
 		return cmp.Or(cmp.Compare(x.group(), y.group()), cmp.Compare(y.At, x.At), cmp.Compare(y.ID, x.ID))
 	})
 	return a, err
-}
-
-// detachedScore copies a score without the chunk of the log that its strings point into.
-func detachedScore(e *event.Event, user event.MemberID, metric string) event.Event {
-	copied := *e
-	copied.ID, copied.Target, copied.User, copied.Metric, copied.Undoes = strings.Clone(e.ID), strings.Clone(e.Target), user, metric, nil
-	return copied
 }
 
 // reasonAgainst says why a score never reached the formula.
