@@ -2,7 +2,7 @@ package main
 
 // A step is one request, or one command line, that the width scenarios repeat.
 // $member stands for a member drawn at random, $ref for one whose id needs no
-// masking, $event for a stored event's id, $now for the time and $n for the number
+// masking, $event for a stored event's id, $time for the time and $n for the number
 // of the call.
 type step struct {
 	name, request, body string
@@ -70,7 +70,7 @@ var fullSteps = []step{
 	{name: "periods", request: "GET /leaderboard/steps/periods", contains: `"CLOSED"`},
 	{name: "past-top", request: "GET /leaderboard/steps?period=previous", contains: aList},
 	{name: "past-rolling", request: "GET /leaderboard/streak?period=previous", contains: aList},
-	{name: "top-at-an-instant", request: "GET /leaderboard/points?at=$now", contains: aList, once: true},
+	{name: "top-at-an-instant", request: "GET /leaderboard/points?at=$time", contains: aList, once: true},
 	{name: "past-team", request: "GET /leaderboard/daily/my-team?period=previous", asMember: true, contains: `"ownPlanting"`},
 	{name: "final-rank", request: "GET /leaderboard/my-rank?board=final", asMember: true, ranked: &sumBoard},
 	{name: "member-history", request: "GET /leaderboard/steps/users/$member/history", contains: `"CLOSED"`},

@@ -88,7 +88,7 @@ func (s *bench) placeholders(member, n int) *strings.Replacer {
 		return append(s.appendMember(append(b, '"'), (member+i*7919)%s.Members), '"')
 	})
 	return strings.NewReplacer("$members", string(members), "$member", s.memberID(member), "$n", strconv.Itoa(n),
-		"$now", time.Now().UTC().Format(time.RFC3339Nano),
+		"$time", time.Now().UTC().Format(time.RFC3339Nano),
 		"$ref", s.memberID(s.unmasked((member+1)%s.Members)), "$event", string(appendEventID(nil, uint64(1+member), s.IDs)))
 }
 
