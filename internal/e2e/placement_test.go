@@ -138,3 +138,22 @@ func TestMovesInAnyOrderGiveTheSameDays(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyABackdatedChangeOfRegionOutdatesAFinalPeriod(t *testing.T) {
+	const day = "daily?period=2026-03-11"
+	s := sqliteSite(t).withLeaders("A=30 B=20")
+	s.send(living("A", "44"), living("B", "11"))
+	s.setClock("2026-03-13T00:01:00Z")
+	s.refresh()
+	s.send(living("B", "44"))
+	s.send(dated("2026-03-11T20:00:00Z", living("A", "44"), living("unranked", "11"))...)
+	s.refresh()
+	same(t, "while the ranked stay put", state(s.list(day).Period), "FINALIZED revision 1 outdated false")
+
+	s.send(dated("2026-03-11T21:00:00Z", living("A", "11"))...)
+	s.refresh()
+	same(t, "after a backdated move", state(s.list(day).Period), "FINALIZED revision 1 outdated true")
+	s.admin("POST", "/boards/daily/periods/2026-03-11/revise", "")
+	s.shows(day+"&province=11", "1:A=30 2:B=20")
+	same(t, "revised", state(s.list(day).Period), "FINALIZED revision 2 outdated false")
+}

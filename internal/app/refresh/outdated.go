@@ -23,6 +23,9 @@ func (p *pass) recheck(j job, r *ranking.LeaderboardRanking) ranking.Record {
 		}
 		causes = cmp.Or((record.Causes|p.state.ChangesSince(j.Plan, j.Period, since))&^ranking.ByBands, ranking.ByRules)
 	}
+	if p.state.RegionsChangedSince(r, record.Position) {
+		causes |= ranking.ByPlacement
+	}
 	if r.AwardsDiffer(record.Prizes, j.Plan.Prizes) {
 		causes |= ranking.ByBands
 	}

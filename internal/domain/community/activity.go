@@ -57,6 +57,8 @@ type activity struct {
 	teamSince member.Column[slot]
 	// moves concerns every period, and historyMoves only those that are history.
 	moves, historyMoves moves
+	// regionMoves is the same for the profiles that may change a member's regions.
+	regionMoves moves
 }
 
 // moves ascends in both fields: a later move that reaches further back makes an
@@ -68,6 +70,10 @@ func (ms moves) before(s slot) moves {
 	return ms[:n]
 }
 
+func (ms *moves) add(since slot, position event.Position) {
+	*ms = append(ms.before(since), move{since, position})
+}
+
 // lastIn returns the position of the last move that affects a period, or 0.
 func (ms moves) lastIn(p board.Period) event.Position {
 	if affecting := ms.before(slotOf(p.End-1) + 1); len(affecting) > 0 {
@@ -76,7 +82,7 @@ func (ms moves) lastIn(p board.Period) event.Position {
 	return 0
 }
 
-// move is a change of referrer and the earliest time that it affects.
+// move is a change of placement and the earliest time that it affects.
 type move struct {
 	since    slot
 	position event.Position
@@ -123,10 +129,9 @@ func (a *activity) moved(m member.Number, before, after referral.Links, tree *re
 	}
 	from, inHistory := referral.Difference(before, after)
 	if inHistory {
-		a.historyMoves = append(a.historyMoves.before(since), move{since, position})
+		a.historyMoves.add(since, position)
 	}
-	since = max(since, slotOf(from))
-	a.moves = append(a.moves.before(since), move{since, position})
+	a.moves.add(max(since, slotOf(from)), position)
 }
 
 // ScoresOf returns where in the log a period's scores lie.
@@ -206,7 +211,7 @@ func (a *activity) snapshot() activity {
 	for feed, slots := range a.feeds {
 		feeds[feed] = new(slots.Snapshot())
 	}
-	return activity{a.moderated, feeds, a.teamSince.Snapshot(), slices.Clone(a.moves), slices.Clone(a.historyMoves)}
+	return activity{a.moderated, feeds, a.teamSince.Snapshot(), slices.Clone(a.moves), slices.Clone(a.historyMoves), slices.Clone(a.regionMoves)}
 }
 
 func (a *activity) write(w *pack.Writer) {
@@ -221,7 +226,7 @@ func (a *activity) write(w *pack.Writer) {
 		}
 	}
 	member.WriteColumn(w, &a.teamSince)
-	for _, list := range []moves{a.moves, a.historyMoves} {
+	for _, list := range []moves{a.moves, a.historyMoves, a.regionMoves} {
 		w.Count(len(list))
 		for _, move := range list {
 			w.Int(int64(move.since))
@@ -238,7 +243,7 @@ func (a *activity) read(r *pack.Reader) {
 		}
 	}
 	member.ReadColumn(r, &a.teamSince)
-	for _, list := range []*moves{&a.moves, &a.historyMoves} {
+	for _, list := range []*moves{&a.moves, &a.historyMoves, &a.regionMoves} {
 		for range r.Count() {
 			*list = append(*list, move{slot(r.Int()), event.Position(r.Int())})
 		}

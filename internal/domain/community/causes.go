@@ -17,9 +17,26 @@ func (s *State) ChangesSince(plan *ranking.Plan, p board.Period, since event.Pos
 	note(ranking.ByRules, plan.Version)
 	if scores := s.ScoresOf(plan, p); scores.Scores > 0 {
 		note(ranking.ByScores, scores.Last)
-		note(ranking.ByPlacement, s.lastMove(plan, p))
+		note(ranking.ByPlacement, max(s.lastMove(plan, p), s.activity.regionMoves.lastIn(p)))
 		note(ranking.ByModeration, s.activity.moderated)
 		note(ranking.ByBands, plan.PrizesVersion)
 	}
 	return causes
+}
+
+// RegionsChangedSince reports whether a profile dated before a period's end, and
+// logged after a position, has put anyone whom r ranks in another region.
+func (s *State) RegionsChangedSince(r *ranking.LeaderboardRanking, since event.Position) bool {
+	if s.activity.regionMoves.lastIn(r.Period) <= since {
+		return false
+	}
+	now := r.Plan.AsOf(r.Period)
+	then := now
+	then.Position = since
+	for key := range r.All().Keys() {
+		if s.profiles.Places.Differ(key.Member(), then, now) {
+			return true
+		}
+	}
+	return false
 }

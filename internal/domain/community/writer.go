@@ -75,7 +75,11 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 	case event.Profile:
 		m := w.members.Enrol(e.User)
 		if e.Card != nil {
+			changes := w.profiles.Places.Changes()
 			w.profiles.Set(m, e, w.position)
+			if e.Reach != event.ForAllTime && w.profiles.Places.Changes() != changes {
+				w.activity.regionMoves.add(slotOf(e.At), w.position)
+			}
 			journal.Reprofiled = append(journal.Reprofiled, m)
 		}
 	case event.Friendship:

@@ -63,7 +63,10 @@ func (p *Places) Of(m Number, scope Scope, asOf AsOf) Region {
 	var holding, first *placement
 	for i := range history {
 		next := &history[i]
-		if next.HadBegun(asOf) && (holding == nil || supersedes(next.At, next.eventID, holding.At, holding.eventID)) {
+		if next.Position() > asOf.Position {
+			break
+		}
+		if next.At < asOf.Before && (holding == nil || supersedes(next.At, next.eventID, holding.At, holding.eventID)) {
 			holding = next
 		}
 		if first == nil && next.regions[scope] != 0 {
@@ -73,11 +76,16 @@ func (p *Places) Of(m Number, scope Scope, asOf AsOf) Region {
 	switch {
 	case holding != nil && holding.regions[scope] != 0:
 		return holding.regions[scope]
-	case first != nil && first.ReachesBack(asOf):
+	case first != nil && first.At >= asOf.Before && (first.ReachesBack(asOf) || first.Reach() == event.ForAllTime):
 		return first.regions[scope]
 	default:
 		return 0
 	}
+}
+
+// Differ reports whether m's regions differ as of two times.
+func (p *Places) Differ(m Number, a, b AsOf) bool {
+	return p.Of(m, Province, a) != p.Of(m, Province, b) || p.Of(m, City, a) != p.Of(m, City, b)
 }
 
 // Named returns the number of a code, or 0 if no profile has named it.
