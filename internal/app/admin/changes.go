@@ -80,9 +80,10 @@ func (c *change) moderationChanges(id event.MemberID) fieldChanges {
 	before := moderation{Hidden: c.state.IsHidden(m), VoidScores: c.state.IsVoided(m), Erased: c.state.IsErased(m)}
 	after := before
 	for _, e := range c.entries {
-		if e.Kind == event.Erased {
+		switch e.Kind {
+		case event.Erased:
 			after.Hidden, after.Erased = true, true
-		} else if e.Kind == event.Hidden {
+		case event.Hidden:
 			after.Hidden, after.VoidScores = e.On, e.On && e.Void
 		}
 	}
