@@ -62,7 +62,10 @@ func (t *team) Add(e Event) { t.added.Set(e.Member, t.added.Get(e.Member)+e.sign
 // Settle makes one upward pass that visits each affected member once.
 func (t *team) Settle(c Community, batch *Changes, changed Listener) {
 	upline := c.Tree.Upline()
-	var changes []teamChange
+	for m := range t.added.Members() {
+		upline.Include(m) // so that changes is allocated once, unless there are moves
+	}
+	changes := make([]teamChange, len(upline.Steps))
 	changeOf := func(m member.Number) *teamChange {
 		i := upline.Include(m)
 		changes = append(changes, make([]teamChange, len(upline.Steps)-len(changes))...)
