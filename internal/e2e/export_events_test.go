@@ -133,6 +133,17 @@ func TestAnExportKeepsWhenAnUndatedPlacementHeld(t *testing.T) {
 	}
 }
 
+func TestAnExportKeepsALinkThatOutlastsOthersToTheSameReferrer(t *testing.T) {
+	s := sqliteSite(t).start()
+	lasting, first := referred("A", "B"), referred("A", "B")
+	second := replacing(first, referred("A", "B"))
+	third := replacing(second, referred("A", "B"))
+	for i, e := range []naive.Event{lasting, first, second, third, retracted(third)} {
+		s.send(dated(fmt.Sprintf("2026-03-0%dT00:00:00Z", 1+i), e)...)
+	}
+	same(t, "the member", s.exportedCopy().download("/members/A"), s.download("/members/A"))
+}
+
 func TestAnImportedExportGoesOnWhereTheOriginalLeftOff(t *testing.T) {
 	s := sqliteSite(t).withPoints("")
 	const fromChain = `{"id":"leaderboard:chain:1","type":"score","userId":"D","amount":4,"metric":"points","occurredAt":"2026-03-11T08:00:00Z"}`

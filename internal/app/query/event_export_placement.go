@@ -53,11 +53,12 @@ func (x *EventExport) datedLinks(m member.Number) referral.Links {
 	return slices.DeleteFunc(links, func(l referral.Link) bool { return l.Until <= l.At })
 }
 
-// writeLinks writes a member's links, the latest first. Each then arrives after the
-// move that ends it, and never seems to last long enough to close a cycle.
+// writeLinks writes a member's links, the last to end first. Each then arrives after
+// the move that ends it, so it never seems to last long enough to close a cycle, and
+// no move that ends sooner cuts it short.
 func (x *EventExport) writeLinks(m member.Number) {
 	links := x.datedLinks(m)
-	slices.SortStableFunc(links, func(a, b referral.Link) int { return cmp.Compare(b.At, a.At) })
+	slices.SortStableFunc(links, func(a, b referral.Link) int { return cmp.Compare(b.Until, a.Until) })
 	events := make([]event.Event, len(links))
 	for i, l := range links {
 		events[i] = event.Event{ID: l.EventID, Kind: event.Referral, At: l.At, User: x.state.ID(m), Other: x.state.ID(l.Referrer)}
