@@ -146,13 +146,14 @@ type logFacts struct {
 	recordKey
 	stored                projection.StoredPeriod
 	moderated, lastChange event.Position
-	live                  bool
+	live, mayBeFinal      bool
 }
 
 func (s *Service) logFacts(target projection.Target, ended bool) (logFacts, error) {
 	return projection.Get(s.projector, func(state *projection.Snapshot) (logFacts, error) {
 		plan, period := target.Plan, target.Period
 		facts := logFacts{recordKey: recordKey{state.Epoch, state.TablesChanged(), plan.Slug, period.Key}, stored: state.Tables.Stored(plan.Board, period.Key)}
+		facts.mayBeFinal = facts.stored.Status == board.Finalized || state.Tables.MayBeFinal(plan.Slug, period)
 		if ended {
 			facts.moderated, facts.lastChange = state.Moderated(), state.LastChange(plan, period)
 			facts.live = state.Live(target) != nil
@@ -172,8 +173,10 @@ func (s *Service) locate(ctx context.Context, r Request, now event.Instant) (loc
 		return location{}, err
 	}
 	at := location{Period: Period{PeriodState: ranking.PeriodState{Period: period, Status: board.Open}, Version: Version{Epoch: facts.epoch}}}
-	if !period.Current(now) || facts.stored.Status == board.Finalized {
+	if !period.Current(now) || facts.mayBeFinal {
 		at.record, err = s.record(ctx, facts.recordKey)
+	}
+	if !period.Current(now) || at.record.Status == board.Finalized {
 		at.Status, at.RefreshedAt = board.Closed, at.record.CalculatedAt
 	}
 	record, final := at.record, at.record.Status == board.Finalized
@@ -206,7 +209,7 @@ func (s *Service) locate(ctx context.Context, r Request, now event.Instant) (loc
 		at.Baseline = facts.stored.Baseline
 	default:
 		at.Version = Version{facts.epoch, r.Plan.Version, facts.lastChange, -1}
-		at.key.source, at.load = fromLog, s.builder(target, facts.stored.Baseline)
+		at.key.source, at.load = fromLog, s.builder(target, period.End, facts.stored.Baseline)
 	}
 	return at, nil
 }

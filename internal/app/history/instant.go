@@ -28,18 +28,18 @@ func (s *Service) findAt(ctx context.Context, r Request, now event.Instant) (Per
 	if at >= period.End {
 		found.Status = board.Closed
 	}
-	soFar := projection.Target{Plan: r.Plan, Period: period}
-	soFar.Period.End = min(period.End, at+1)
+	soFar := period
+	soFar.End = min(period.End, at+1)
 	found.Version, err = projection.Get(s.projector, func(state *projection.Snapshot) (Version, error) {
-		return Version{Epoch: state.Epoch, board: r.Plan.Version, position: state.LastChange(r.Plan, soFar.Period)}, nil
+		return Version{Epoch: state.Epoch, board: r.Plan.Version, position: state.LastChangeOfStart(r.Plan, soFar)}, nil
 	})
 	if err != nil {
 		return Period{}, err
 	}
-	key := cacheKey{board: r.Plan.Slug, period: period.Key, source: fromLogUntil, until: soFar.Period.End}
+	key := cacheKey{board: r.Plan.Slug, period: period.Key, source: fromLogUntil, until: soFar.End}
 	held := s.rankings.peek(key, found.Version)
 	if held == nil {
-		held, err = s.rankings.load(ctx, key, found.Version, s.builder(soFar, nil))
+		held, err = s.rankings.load(ctx, key, found.Version, s.builder(projection.Target{Plan: r.Plan, Period: period}, soFar.End, nil))
 	}
 	if err != nil {
 		return Period{}, err

@@ -36,14 +36,14 @@ func (s *Service) decoder(record ranking.Record) loader {
 	}
 }
 
-// builder works a period out from the log as it is now.
-func (s *Service) builder(target projection.Target, baseline ranking.Baseline) loader {
+// builder works a period out from the log as it is now, from what occurred before until.
+func (s *Service) builder(target projection.Target, until event.Instant, baseline ranking.Baseline) loader {
 	return func(ctx context.Context) (*cached, error) {
 		snapshot, err := s.projector.Snapshot()
 		if err != nil {
 			return nil, err
 		}
-		r, err := s.build(ctx, snapshot, target)
+		r, err := s.build(ctx, snapshot, target, until)
 		return &cached{ranking: r, baseline: baseline}, err
 	}
 }
@@ -56,7 +56,7 @@ func (s *Service) teamsOfFormat1(ctx context.Context, plan *ranking.Plan, at loc
 		return held, nil
 	}
 	if at.isCurrent {
-		return s.rankings.load(ctx, at.key, at.Version, s.builder(projection.Target{Plan: plan, Period: at.record.Period}, nil))
+		return s.rankings.load(ctx, at.key, at.Version, s.builder(projection.Target{Plan: plan, Period: at.record.Period}, at.record.Period.End, nil))
 	}
 	return s.rankings.load(ctx, at.key, at.Version, func(ctx context.Context) (*cached, error) {
 		then, err := s.projector.Replay().To(ctx, position)
@@ -67,16 +67,19 @@ func (s *Service) teamsOfFormat1(ctx context.Context, plan *ranking.Plan, at loc
 		if err != nil {
 			return nil, err
 		}
-		r, err := s.build(ctx, then, projection.Target{Plan: plan, Period: at.record.Period})
+		r, err := s.build(ctx, then, projection.Target{Plan: plan, Period: at.record.Period}, at.record.Period.End)
 		return &cached{ranking: r, replayedMembers: then.MemberCount()}, err
 	})
 }
 
-func (s *Service) build(ctx context.Context, snapshot *projection.Snapshot, target projection.Target) (*ranking.LeaderboardRanking, error) {
+func (s *Service) build(ctx context.Context, snapshot *projection.Snapshot, target projection.Target, until event.Instant) (*ranking.LeaderboardRanking, error) {
+	whole := target.Period
+	target.Period.End = until
 	built, err := projection.Build(ctx, s.log, snapshot, []projection.Target{target})
 	if err != nil {
 		return nil, err
 	}
+	built[0].TakeAsStartOf(whole)
 	built[0].Rank()
 	built[0].StopAt(snapshot.Position())
 	built[0].UseRoster(snapshot.Roster().Minimal())

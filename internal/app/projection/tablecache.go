@@ -8,6 +8,7 @@ import (
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 	"leaderboard/internal/domain/virtual"
@@ -24,6 +25,8 @@ type TableCache struct {
 	RefKey      string
 
 	newest map[periodKey]StoredPeriod
+	// finalUntil holds the end of each board's last finalized period.
+	finalUntil map[board.Slug]event.Instant
 }
 
 type periodKey struct {
@@ -47,6 +50,13 @@ func (s *TableCache) Stored(b *board.Board, key string) StoredPeriod {
 	return stored
 }
 
+// MayBeFinal reports whether a period ends no later than its board's last finalized
+// one. The current period does only if a clock is or was wrong.
+func (s *TableCache) MayBeFinal(slug board.Slug, p board.Period) bool {
+	until, exists := s.finalUntil[slug]
+	return exists && p.End <= until
+}
+
 // loadTables reads the tables, reusing the rows of previous that have not changed.
 func loadTables(ctx context.Context, tables store.Tables, previous *TableCache) (*TableCache, error) {
 	config, err := tables.Config.Load(ctx)
@@ -57,7 +67,7 @@ func loadTables(ctx context.Context, tables store.Tables, previous *TableCache) 
 	if err != nil {
 		return nil, err
 	}
-	s := &TableCache{Config: config, Virtual: shown, newest: map[periodKey]StoredPeriod{}}
+	s := &TableCache{Config: config, Virtual: shown, newest: map[periodKey]StoredPeriod{}, finalUntil: map[board.Slug]event.Instant{}}
 	if err := s.loadCursors(ctx, tables.Cursors); err != nil {
 		return nil, err
 	}
@@ -75,6 +85,9 @@ func loadTables(ctx context.Context, tables store.Tables, previous *TableCache) 
 			}
 		}
 		s.newest[key] = StoredPeriod{record, stored.Baseline}
+		if record.Status == board.Finalized {
+			s.finalUntil[record.Board] = record.Period.End
+		}
 	}
 	return s, nil
 }

@@ -39,6 +39,8 @@ type selection struct {
 	// to leave out.
 	ended   map[*ranking.Plan]history.Period
 	skipped []*ranking.Plan
+	// foundOpen holds the periods that the history has said are open.
+	foundOpen []projection.Target
 }
 
 // read calls use once, with the selected periods in the present state. What is not
@@ -121,7 +123,9 @@ func (sel *selection) views(state *projection.Snapshot, now event.Instant) (view
 // to be loaded.
 func (sel *selection) inMemory(state *projection.Snapshot, plan *ranking.Plan, now event.Instant) history.Period {
 	if open := state.Open(plan, now); open != nil && sel.revision == 0 && sel.At.IsZero() && (sel.Period == "" || sel.Period == open.Period.Key) {
-		if stored := state.Tables.Stored(plan.Board, open.Period.Key); stored.Status != board.Finalized {
+		stored := state.Tables.Stored(plan.Board, open.Period.Key)
+		inDoubt := state.Tables.MayBeFinal(plan.Slug, open.Period) && !slices.Contains(sel.foundOpen, projection.Target{Plan: plan, Period: open.Period})
+		if stored.Status != board.Finalized && !inDoubt {
 			return history.Period{
 				PeriodState: ranking.PeriodState{Period: open.Period, Status: board.Open},
 				Ranking:     open, Baseline: stored.Baseline, RefreshedAt: state.Tables.RefreshedAt,
@@ -152,6 +156,7 @@ func (s *Service) load(ctx context.Context, sel *selection, plan *ranking.Plan, 
 	}
 	target := projection.Target{Plan: plan, Period: period.Period}
 	if period.Status == board.Open && !period.IsPartial {
+		sel.foundOpen = append(sel.foundOpen, target)
 		err = s.awaitLive(ctx, sel, target, now)
 	} else {
 		if sel.ended == nil {

@@ -25,7 +25,7 @@ func (p *pass) storeEnded(ctx context.Context) error {
 		switch {
 		case j.stored.Status == board.Finalized:
 			j.stored = p.recheck(j, r)
-		case j.stored.Status != board.Closed || j.revision != 0 || j.changedTo(r) || j.stored.UnrankedFingerprint != r.UnrankedFingerprint():
+		case j.stored.Status != board.Closed || j.revision != 0 || j.inFormat1 || j.changedTo(r) || j.stored.UnrankedFingerprint != r.UnrankedFingerprint():
 			_, err := p.saveEnded(ctx, j, r, nil)
 			return err
 		}

@@ -21,6 +21,8 @@ type job struct {
 	stored ranking.Record
 	// revision is the number to finalize the result as, or 0.
 	revision int
+	// inFormat1 says that what is stored lacks teams, and how regions are taken.
+	inFormat1 bool
 }
 
 func byEnd(a, b job) int { return cmp.Compare(a.Period.End, b.Period.End) }
@@ -91,6 +93,7 @@ func (p *pass) plan(ctx context.Context) (jobs []job, err error) {
 			if err != nil {
 				return nil, err
 			}
+			j.inFormat1 = j.stored.Position <= format1Until
 			storedWhole := j.stored.Status == board.Closed || j.stored.Status == board.Finalized
 			if j.revision != 0 || !storedWhole || j.stored.Checked <= format1Until || p.mayHaveChanged(j) {
 				jobs = append(jobs, j)

@@ -163,6 +163,16 @@ func (s *State) LastChange(plan *ranking.Plan, p board.Period) event.Position {
 	return max(plan.Version, scores.Last, s.activity.moderated, s.lastMove(plan, p))
 }
 
+// LastChangeOfStart is LastChange for a period that is cut short, into which a first
+// referral without a date may reach back.
+func (s *State) LastChangeOfStart(plan *ranking.Plan, start board.Period) event.Position {
+	changed := s.LastChange(plan, start)
+	if plan.FollowsTree() {
+		changed = max(changed, s.activity.historyMoves.lastIn(start))
+	}
+	return changed
+}
+
 // lastMove returns the position of the last move that may affect a period, or 0.
 func (s *State) lastMove(plan *ranking.Plan, p board.Period) event.Position {
 	if !plan.FollowsTree() {

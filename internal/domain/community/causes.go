@@ -24,10 +24,10 @@ func (s *State) ChangesSince(plan *ranking.Plan, p board.Period, since event.Pos
 	return causes
 }
 
-// RegionsChangedSince reports whether a profile dated before a period's end, and
-// logged after a position, has put anyone whom r ranks in another region.
+// RegionsChangedSince reports whether a profile logged after a position has put anyone
+// whom r ranks in another region. In history, a first one without a date can too.
 func (s *State) RegionsChangedSince(r *ranking.LeaderboardRanking, since event.Position) bool {
-	if s.activity.regionMoves.lastIn(r.Period) <= since {
+	if r.Plan.Publishes(r.Period) && s.activity.regionMoves.lastIn(r.Period) <= since {
 		return false
 	}
 	now := r.Plan.AsOf(r.Period)

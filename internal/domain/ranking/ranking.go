@@ -87,6 +87,12 @@ func (r *LeaderboardRanking) AsOf() member.AsOf {
 // StopAt says that w will not follow the log past a position.
 func (w *Writer) StopAt(position event.Position) { w.treeAt = position }
 
+// TakeAsStartOf says, before Rank, that w's period is a whole one cut short. First
+// placements without a date then reach back into it as they do into the whole.
+func (w *Writer) TakeAsStartOf(whole board.Period) {
+	w.asOf.FirstBefore = w.Plan.AsOf(whole).FirstBefore
+}
+
 func (r *LeaderboardRanking) community(roster Roster) score.Community {
 	return score.Community{Names: roster.Names, Tree: roster.Tree.AsOf(r.AsOf()), Voided: roster.Voided}
 }
