@@ -1013,6 +1013,7 @@ components:
       in: query
       description: >-
         The board of the period that holds this instant, from the scores and placements that had occurred by then.
+        It needs the role `read`, on a public or user route too.
         Not in the future, and within `period` if that is given. A board whose figures are pulled gives 409 `at_unavailable`.
       schema: {type: string, format: date-time}
     MinPosition: {name: X-Min-Position, in: header, description: "Wait briefly for this log position, or answer 503.", schema: {type: integer}}

@@ -12,17 +12,17 @@ func TestAnInstantTakesFirstPlacementsAsItsPeriodDoes(t *testing.T) {
 	s.send(dated("2026-03-11T08:00:00Z", planted("a", 5), planted("b", 7), planted("x", 70), planted("y", 70))...)
 	s.advance(time.Hour)
 	for _, at := range instants {
-		s.shows(at, "")
+		s.showsAt(at, "")
 	}
 	s.send(referred("a", "A"), referred("b", "A"), living("A", "44"))
 	for _, at := range instants {
-		s.shows(at+"&province=44", "1:A=5")
+		s.showsAt(at+"&province=44", "1:A=5")
 	}
 
 	s.advance(oneDay)
 	s.send(referred("x", "newcomer"), referred("y", "newcomer"))
 	for _, at := range instants {
-		s.shows(at, "1:A=5")
+		s.showsAt(at, "1:A=5")
 	}
 }
 

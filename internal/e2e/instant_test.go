@@ -9,6 +9,12 @@ import (
 	"leaderboard/internal/testkit/naive"
 )
 
+// showsAt is shows for a list that needs the role read.
+func (s *server) showsAt(path, want string) {
+	s.t.Helper()
+	same(s.t, path, decoded[shownList](s.admin("GET", "/leaderboard/"+path, "")).Rankings.String(), want)
+}
+
 func TestABoardAtAnInstantHasWhatHadOccurredByThen(t *testing.T) {
 	onBothStores(t, func(t *testing.T, site *site) {
 		s := site.start()
@@ -21,11 +27,11 @@ func TestABoardAtAnInstantHasWhatHadOccurredByThen(t *testing.T) {
 		const nine = "at=2026-03-11T09:00:00Z"
 		check := func() {
 			t.Helper()
-			s.shows("days?at=2026-03-11T07:59:59Z", "")
-			s.shows("daily?"+nine, "")
-			s.shows("days?at=2026-03-11T09:59:59.999999999Z", "1:A=10 2:B=5")
-			s.shows("days?at=2026-03-11T18:00:00+08:00&period=2026-03-11", "1:B=25 2:A=10")
-			period := s.list("days?" + nine).Period
+			s.showsAt("days?at=2026-03-11T07:59:59Z", "")
+			s.showsAt("daily?"+nine, "")
+			s.showsAt("days?at=2026-03-11T09:59:59.999999999Z", "1:A=10 2:B=5")
+			s.showsAt("days?at=2026-03-11T18:00:00+08:00&period=2026-03-11", "1:B=25 2:A=10")
+			period := decoded[shownList](s.admin("GET", "/leaderboard/days?"+nine, "")).Period
 			same(t, "the period", fmt.Sprint(period.Key, " ", period.Status, " ", period.EndAt.Hour()), "2026-03-11 OPEN 23")
 
 			entries, reply := s.exported("days", "&"+nine)
@@ -33,7 +39,7 @@ func TestABoardAtAnInstantHasWhatHadOccurredByThen(t *testing.T) {
 			everywhere := decoded[myRanks](s.admin("GET", "/members/B/standings?"+nine, "")).Boards
 			same(t, "boards", len(everywhere), 4)
 			for route, got := range map[string]shownStanding{
-				"my-rank": s.myRank("B", "days&"+nine), "batch": s.standings("days", "&"+nine, []string{"B"})[0], "everywhere": everywhere[3],
+				"my-rank": decoded[myRanks](s.get("/leaderboard/my-rank?board=days&"+nine, tokenFor("B", "leaderboard:read")).ok()).Boards[0], "batch": s.standings("days", "&"+nine, []string{"B"})[0], "everywhere": everywhere[3],
 				"user": decoded[shownStanding](s.admin("GET", "/leaderboard/days/users/B?"+nine, "")),
 			} {
 				same(t, route, fmt.Sprint(got.shownEntry, " of ", got.TotalCount, ", behind by ", got.ToNextRank), "2:B=5 of 2, behind by 5")
@@ -47,9 +53,9 @@ func TestABoardAtAnInstantHasWhatHadOccurredByThen(t *testing.T) {
 		same(t, "the command, with "+stderr, strings.Contains(stdout, "2,2,,,B,B,,,false,5,"), true)
 
 		s.send(dated("2026-03-11T08:30:00Z", scored("B", "6"))...)
-		s.shows("days?"+nine, "1:B=11 2:A=10")
+		s.showsAt("days?"+nine, "1:B=11 2:A=10")
 		s.hide("B")
-		s.shows("days?"+nine, "1:A=10")
+		s.showsAt("days?"+nine, "1:A=10")
 	})
 }
 
@@ -59,17 +65,17 @@ func TestAnInstantHasTheTreeAndTheRegionsOfItsTime(t *testing.T) {
 		s.send(dated("2026-03-11T01:00:00Z", append(leaders("B=20"), referred("A1", "A"), first, planted("A1", 30), planted("A2", 30), residing("B", "11", ""))...)...)
 		s.send(dated("2026-03-11T10:00:00Z", replacing(first, referred("A2", "B")), residing("B", "44", ""))...)
 		const nine, ten = "daily?at=2026-03-11T09:00:00Z", "daily?at=2026-03-11T10:00:00Z"
-		s.shows(nine, "1:A=30 2:B=20")
-		s.shows(ten, "1:B=40")
-		s.shows(nine+"&province=11", "1:B=20")
-		s.shows(ten+"&province=11", "")
-		same(t, "B in their province", s.myRank("B", "daily&scope=province&at=2026-03-11T09:00:00Z").String(), "1:B=20")
+		s.showsAt(nine, "1:A=30 2:B=20")
+		s.showsAt(ten, "1:B=40")
+		s.showsAt(nine+"&province=11", "1:B=20")
+		s.showsAt(ten+"&province=11", "")
+		same(t, "B in their province", decoded[shownStanding](s.admin("GET", "/leaderboard/daily/users/B?scope=province&at=2026-03-11T09:00:00Z", "")).String(), "1:B=20")
 
 		s.send(dated("2026-03-11T08:00:00Z", residing("A", "11", ""))...)
 		entries, _ := s.exported("daily", "&province=11&at=2026-03-11T09:00:00Z")
 		same(t, "after a late profile", entries.String(), "1:A=30 2:B=20")
 		s.send(dated("2026-03-11T08:00:00Z", replacing(first, referred("A2", "C")))...)
-		s.shows(nine, "1:B=20")
+		s.showsAt(nine, "1:B=20")
 	})
 }
 
@@ -87,7 +93,7 @@ func TestAnInstantKeepsTheWeightsOfItsDayAndTheBoundsOfItsSeason(t *testing.T) {
 		"cup?at=2026-03-08T11:00:00Z":                      "", "cup?at=2026-03-09T11:00:00Z": "1:A=100", "cup?at=2026-03-11T11:00:00Z": "1:A=200",
 		"points?at=2026-03-10T11:00:00Z": "1:A=300", "points?at=1970-01-01T00:00:00Z": "", "points?at=1700-01-01T00:00:00Z": "",
 	} {
-		s.shows(path, want)
+		s.showsAt(path, want)
 	}
 }
 
@@ -111,21 +117,27 @@ func TestPulledFiguresHaveNoInstants(t *testing.T) {
 	s := site.start(service.flags...)
 	s.define("points", pointsBoard)
 	s.refresh()
-	s.get("/leaderboard/daily?at=2026-03-11T12:00:00Z", "").is(409, "at_unavailable")
-	boards := decoded[myRanks](s.get("/leaderboard/my-rank?at=2026-03-11T12:00:00Z", as("A")).ok()).Boards
+	s.get("/leaderboard/daily?at=2026-03-11T12:00:00Z", adminToken).is(409, "at_unavailable")
+	boards := decoded[myRanks](s.get("/leaderboard/my-rank?at=2026-03-11T12:00:00Z", adminToken).ok()).Boards
 	same(t, "the boards that have one", spell(boards, func(b shownStanding) string { return b.Type }), "POINTS")
 }
 
-func TestInstantsAreCostlyReads(t *testing.T) {
-	s := sqliteSite(t).start("--rate-limit-public=2")
-	eventually(t, "they are limited", func() bool {
-		return s.get("/leaderboard/daily?at=2026-03-11T00:00:00Z", "", "X-Forwarded-For", "192.0.2.1").status == 429
-	})
+// Each instant reads the whole log, and two of them show what a member sent in between.
+func TestAnInstantNeedsTheRoleRead(t *testing.T) {
+	s := sqliteSite(t).withLeaders("A=1")
+	for _, route := range []string{"daily", "my-rank", "daily/users/A", "daily/export"} {
+		path := "/leaderboard/" + route + "?at=2026-03-11T12:00:00Z"
+		s.get(path, "").is(401, "missing_token")
+		s.get(path, as("A")).is(403, "role_required")
+		reply := s.get(path, tokenFor("auditor", "leaderboard:read")).ok()
+		same(t, "how "+route+" is cached", reply.header.Get("Cache-Control"), "private, no-store")
+	}
+	same(t, "how the present list is cached", s.get("/leaderboard/daily", "").ok().header.Get("Cache-Control"), "no-cache")
 }
 
 func TestAReaderSendsInstantsToAFullInstance(t *testing.T) {
 	p := startPair(postgresSite(t), "--redis-url="+servertest.OwnRedis(t).URL())
 	for _, route := range []string{"daily", "my-rank"} {
-		p.reader.get("/leaderboard/"+route+"?at=2026-03-11T00:00:00Z", as("A")).is(421, "not_on_reader")
+		p.reader.get("/leaderboard/"+route+"?at=2026-03-11T00:00:00Z", adminToken).is(421, "not_on_reader")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"leaderboard/internal/app/query"
@@ -101,7 +100,7 @@ func (c *call) filter(name string, limit int) string {
 	return c.text(name)
 }
 
-// bound reads a time or a date. A + that was not escaped arrives as a space.
+// bound reads a time or a date.
 func (c *call) bound(name string) query.Bound {
 	text := c.text(name)
 	if text == "" {
@@ -111,7 +110,7 @@ func (c *call) bound(name string) query.Bound {
 	if len(text) == len(time.DateOnly) {
 		layout = time.DateOnly
 	}
-	at, err := time.Parse(layout, strings.ReplaceAll(text, " ", "+"))
+	at, err := parseTime(layout, text)
 	if err != nil || at.Year() < event.FirstYear || at.Year() > 2200 {
 		c.refuse(fault.Invalid(name, "must be a date such as 2024-01-15, or a time such as 2024-01-15T09:30:00Z"))
 	}

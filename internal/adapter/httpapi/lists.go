@@ -86,11 +86,11 @@ var (
 	gzipEncoded = []string{"gzip"}
 )
 
-// requestedList returns the list that a call asks for. A named period or an instant
-// that is not cached counts as a costly read, since it may be loaded from the database.
+// requestedList returns the list that a call asks for. A named period that is not
+// cached counts as a costly read, since it may be loaded from the database.
 func (s *server) requestedList(c *call) (query.ListQuery, cachedList, error) {
 	q := c.listQuery()
-	if c.paramErr == nil && (q.Period != "" || !q.At.IsZero()) && !s.lists.lists.Contains(q) {
+	if c.paramErr == nil && q.Period != "" && !s.lists.lists.Contains(q) {
 		c.refuse(s.limits.admitCostly(c))
 	}
 	if c.paramErr != nil {
@@ -101,12 +101,15 @@ func (s *server) requestedList(c *call) (query.ListQuery, cachedList, error) {
 }
 
 func (s *server) list(c *call) error {
-	_, list, err := s.requestedList(c)
+	q, list, err := s.requestedList(c)
 	if err != nil {
 		return err
 	}
 	header := c.w.Header()
-	header["Etag"], header["Cache-Control"], header["Vary"] = list.etag, revalidate, append(header["Vary"], "Accept-Encoding")
+	header["Etag"], header["Vary"] = list.etag, append(header["Vary"], "Accept-Encoding")
+	if q.At.IsZero() { // an instant needs a token, so it is never cached
+		header["Cache-Control"] = revalidate
+	}
 	c.position = list.position
 	if known := c.r.Header.Get("If-None-Match"); known == "*" || strings.Contains(known, strings.TrimPrefix(list.etag[0], "W/")) {
 		c.writeHeader(http.StatusNotModified, nil)

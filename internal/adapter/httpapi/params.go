@@ -90,14 +90,18 @@ func (c *call) target() query.Target {
 	return query.Target{Board: board.SlugOf(c.path("board")), Period: c.text("period"), At: c.at()}
 }
 
-// at reads a space as the plus sign of an offset that was not escaped. A route that
-// does not take the parameter has refused it.
+// parseTime reads a space as the plus sign of an offset that was not escaped.
+func parseTime(layout, text string) (time.Time, error) {
+	return time.Parse(layout, strings.ToUpper(strings.Replace(text, " ", "+", 1)))
+}
+
+// at is zero on a route that does not take the parameter, which has refused it.
 func (c *call) at() time.Time {
 	text := c.text("at")
 	if text == "" {
 		return time.Time{}
 	}
-	at, err := time.Parse(time.RFC3339, strings.ToUpper(strings.Replace(text, " ", "+", 1)))
+	at, err := parseTime(time.RFC3339, text)
 	if err != nil || at.Year() < event.FirstYear {
 		c.refuse(fault.Invalid("at", fmt.Sprintf("must be an RFC 3339 time such as 2024-01-15T09:30:00Z, in the year %d or later", event.FirstYear)))
 	}

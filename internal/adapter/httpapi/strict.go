@@ -16,11 +16,19 @@ import (
 func (r *route) strict() bool { return r.role > access.User }
 
 // checked returns the route's handler, behind a check for parameters and fields
-// that it would ignore: a mistyped filter must not get an unfiltered reply.
+// that it would ignore: a mistyped filter must not get an unfiltered reply. The
+// parameter at needs the role read on every route.
 func (s *server) checked(r route) handler {
 	return func(c *call) error {
 		if err := s.parseQuery(c, &r); err != nil {
 			return err
+		}
+		// An instant is worked out from the log, and shows when each member scored.
+		if r.role < access.Read && c.text("at") != "" {
+			c.w.Header()["Cache-Control"] = neverCache
+			if err := s.authorize(c, access.Read); err != nil {
+				return err
+			}
 		}
 		if r.strict() && !r.takesBody && c.r.ContentLength != 0 {
 			if err := c.decodeOptional(&struct{}{}); err != nil {
