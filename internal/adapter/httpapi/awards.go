@@ -58,10 +58,7 @@ func (s *server) awards(c *call) error {
 	header.Set("X-Total-Count", strconv.Itoa(a.Total))
 	header.Set("X-Revision", strconv.Itoa(a.Period.Revision))
 	header.Set("X-Digest", a.Digest)
-	if format == "csv" {
-		return c.sendCSV(awardsSheet(&a), withMark)
-	}
-	return c.sendXLSX(awardsSheet(&a))
+	return c.sendSheet(awardsSheet(&a), format, withMark)
 }
 
 func awardsSheet(a *query.Awards) spreadsheet {

@@ -25,11 +25,8 @@ func (s *server) export(c *call) error {
 		return err
 	}
 	c.describeExport(&export, format)
-	switch format {
-	case "csv":
-		return c.sendCSV(exportSheet(&export), withMark)
-	case "xlsx":
-		return c.sendXLSX(exportSheet(&export))
+	if format != "ndjson" {
+		return c.sendSheet(exportSheet(&export), format, withMark)
 	}
 	c.writeHeader(http.StatusOK, []string{"application/x-ndjson"})
 	_ = writeNDJSON(deadlineWriter{c.w}, &export) // an error means that the client has gone

@@ -80,11 +80,8 @@ func (s *server) exportMembers(c *call) error {
 	c.position = export.Position
 	c.w.Header().Set("Content-Disposition", `attachment; filename="members.`+format+`"`)
 	c.w.Header().Set("X-Total-Count", strconv.Itoa(export.Count))
-	switch format {
-	case "csv":
-		return c.sendCSV(memberSheet(export), withMark)
-	case "xlsx":
-		return c.sendXLSX(memberSheet(export))
+	if format != "ndjson" {
+		return c.sendSheet(memberSheet(export), format, withMark)
 	}
 	w := c.startLines()
 	for m := range export.Members {

@@ -73,6 +73,14 @@ func (c *call) format(own string) (format string, withMark bool) {
 	return format, withMark
 }
 
+// sendSheet replies with s in a format, which is csv or xlsx.
+func (c *call) sendSheet(s spreadsheet, format string, withMark bool) error {
+	if format == "csv" {
+		return c.sendCSV(s, withMark)
+	}
+	return c.sendXLSX(s)
+}
+
 // sendCSV replies with s. Excel needs the byte-order mark to read it as UTF-8.
 func (c *call) sendCSV(s spreadsheet, withMark bool) error {
 	c.writeHeader(http.StatusOK, []string{"text/csv; charset=utf-8"})
