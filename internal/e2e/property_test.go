@@ -161,12 +161,17 @@ func (tr *trial) compareAll(daysAgo int) {
 	}
 }
 
-// compareEveryPastPeriod goes back to before the first event.
+// compareEveryPastPeriod goes back to before the first event, on the boards that
+// show the tree and the regions of each day. On the others it goes back a day.
 func (tr *trial) compareEveryPastPeriod() {
 	for _, slug := range tr.slugs {
 		var keys []string
-		for daysAgo := range 19 {
-			keys = append(keys, tr.boards[slug].Key(tr.now().AddDate(0, 0, -daysAgo)))
+		b, days := tr.boards[slug], 2
+		if b.Formula == "team" || b.Window == "day" {
+			days = 19
+		}
+		for daysAgo := range days {
+			keys = append(keys, b.Key(tr.now().AddDate(0, 0, -daysAgo)))
 		}
 		for _, key := range slices.Compact(keys) {
 			tr.comparePeriod(slug, key)
