@@ -63,9 +63,11 @@ func (t *team) Add(e Event) { t.added.Set(e.Member, t.added.Get(e.Member)+e.sign
 func (t *team) Settle(c Community, batch *Changes, changed Listener) {
 	upline := c.Tree.Upline()
 	for m := range t.added.Members() {
-		upline.Include(m) // so that changes is allocated once, unless there are moves
+		if !c.Voided.Get(m) {
+			upline.Include(m) // so that changes is allocated once, unless there are moves
+		}
 	}
-	changes := make([]teamChange, len(upline.Steps))
+	changes := make([]teamChange, 0, len(upline.Steps))
 	changeOf := func(m member.Number) *teamChange {
 		i := upline.Include(m)
 		changes = append(changes, make([]teamChange, len(upline.Steps)-len(changes))...)
