@@ -69,6 +69,9 @@ func TestAScrapeWorksOnAReaderAndWhileTheDatabaseIsFrozen(t *testing.T) {
 	p := startPair(site, "--redis-url="+servertest.Redis(t))
 	p.full.send(leaders("A=3")...)
 	p.full.refresh()
+	eventually(t, "the reader has learned which copy is its own", func() bool {
+		return p.reader.get("/leaderboard/my-rank", as("A")).status == 200
+	})
 	const names = `ready part_up{part="database"} members refresh_age_seconds rejected_events_held`
 	for _, state := range []struct {
 		enter        func() error
