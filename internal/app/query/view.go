@@ -1,6 +1,8 @@
 package query
 
 import (
+	"sync"
+
 	"leaderboard/internal/app/history"
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/domain/board"
@@ -72,10 +74,16 @@ func (v *periodView) complete(t *index.Table, entries []ranking.Entry) []ranking
 	return entries
 }
 
+// entryBuffers holds the entries of a list until the presenter has copied them.
+var entryBuffers = sync.Pool{New: func() any { return new([]ranking.Entry) }}
+
 func (v *periodView) list(t *index.Table, d ranking.Display, w ranking.Window) List {
 	from, to := d.Places(w)
-	entries := v.Ranking.AppendEntries(make([]ranking.Entry, 0, 32), t, from, to)
-	return v.presenter.List(v.heading(t), d, w, v.complete(t, entries))
+	entries := entryBuffers.Get().(*[]ranking.Entry)
+	defer entryBuffers.Put(entries)
+	*entries = v.Ranking.AppendEntries((*entries)[:0], t, from, to)
+	defer clear(*entries)
+	return v.presenter.List(v.heading(t), d, w, v.complete(t, *entries))
 }
 
 func (v *periodView) standing(id event.MemberID, q RankQuery) Standing {
