@@ -13,6 +13,7 @@ import (
 	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
+	"leaderboard/internal/domain/ranking"
 )
 
 type reviseRequest struct {
@@ -111,8 +112,8 @@ type changeReply struct {
 	NewPrize *event.Amount  `json:"newPrize"`
 }
 
-func newChangeReply(c refresh.ResultChange) changeReply {
-	scoreOf := func(e *refresh.Result) *event.Amount {
+func newChangeReply(c ranking.Difference) changeReply {
+	scoreOf := func(e *ranking.Outcome) *event.Amount {
 		if e.Rank == 0 {
 			return nil
 		}

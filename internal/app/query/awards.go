@@ -67,15 +67,15 @@ func (s *Service) Awards(ctx context.Context, target Target, revision int, page 
 }
 
 func (v *periodView) payment(d *ranking.Difference, before ranking.Result) Payment {
-	payee, rankedIn := &d.New, v.Ranking
-	if payee.Rank == 0 {
-		payee, rankedIn = &d.Old, before.Ranking
+	rankedIn := v.Ranking
+	if d.New.Rank == 0 {
+		rankedIn = before.Ranking
 	}
-	nickname := v.state.Group(rankedIn.Layout.Entrant.Kind(), string(payee.UserID)).Name.In()
-	if !payee.NotMember {
-		nickname = v.state.Card(payee.Member).Nickname
+	nickname := v.state.Group(rankedIn.Layout.Entrant.Kind(), string(d.UserID)).Name.In()
+	if d.Member != 0 {
+		nickname = v.state.Card(d.Member).Nickname
 	}
-	return Payment{d.Key, payee.UserID, nickname, d.New.Rank, *d.New.Award, d.New.Award.Prize - d.Old.Award.Prize}
+	return Payment{d.Key, d.UserID, nickname, d.New.Rank, *d.New.Award, d.New.Award.Prize - d.Old.Award.Prize}
 }
 
 func (s *Service) revisionAndPrevious(ctx context.Context, target Target, revision int) (v *periodView, previous ranking.Result, err error) {

@@ -44,7 +44,7 @@ func (p *pass) storeEnded(ctx context.Context) error {
 func (p *pass) updateTo(ctx context.Context, j job, r *ranking.LeaderboardRanking, batch *endedBatch) (err error) {
 	switch {
 	case j.stored.Status == board.Finalized:
-		j.stored, err = p.recheck(ctx, j, r)
+		j.stored, err = p.recheck(ctx, j, r, r.Digest())
 	case j.stored.Status != board.Closed || j.revision != 0 || j.inFormat1 || j.changedTo(r) || j.stored.DetailsFingerprint != r.DetailsFingerprint():
 		change, err := p.prepareEnded(ctx, j, r)
 		if err != nil {

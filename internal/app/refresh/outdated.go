@@ -11,11 +11,11 @@ import (
 )
 
 // recheck returns a finalized period's record, saying whether and why r, which is
-// the period as it would come out now, outdates it.
-func (p *pass) recheck(ctx context.Context, j job, r *ranking.LeaderboardRanking) (ranking.Record, error) {
+// the period as it would come out now, outdates it. digest is r's.
+func (p *pass) recheck(ctx context.Context, j job, r *ranking.LeaderboardRanking, digest string) (ranking.Record, error) {
 	record := j.stored
 	var causes ranking.Causes
-	differs, err := p.standingsDiffer(ctx, record, r)
+	differs, err := p.standingsDiffer(ctx, record, r, digest)
 	if err != nil {
 		return record, err
 	}
@@ -42,12 +42,12 @@ func (p *pass) recheck(ctx context.Context, j job, r *ranking.LeaderboardRanking
 }
 
 // standingsDiffer reports whether r shows anything other than a finalized period does.
-func (p *pass) standingsDiffer(ctx context.Context, final ranking.Record, r *ranking.LeaderboardRanking) (bool, error) {
+func (p *pass) standingsDiffer(ctx context.Context, final ranking.Record, r *ranking.LeaderboardRanking, digest string) (bool, error) {
 	// The digest does not say what kind of entrant it lists, nor cover a team board's further
 	// figures or further columns. The fingerprint covers the last two, but also the times that
 	// break ties, which nobody is shown.
 	switch {
-	case r.Digest() != final.Digest:
+	case digest != final.Digest:
 		return true, nil
 	case r.IsTeam && r.Fingerprint() != final.Fingerprint:
 		return true, nil

@@ -1,13 +1,13 @@
 package refresh
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
 	"time"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 )
@@ -22,22 +22,8 @@ type Preview struct {
 	Digest     string
 	PrizeTotal json.Number
 	// Changes is a page of the Count members whose results would change.
-	Changes []ResultChange
+	Changes []ranking.Difference
 	Count   int
-}
-
-// ResultChange is how a revision would change one entrant's result under one key.
-type ResultChange struct {
-	Key      string
-	UserID   event.MemberID
-	Old, New Result
-}
-
-// Result has no rank or score for an entrant who is unranked. Its Award is never nil.
-type Result struct {
-	Rank  int
-	Score event.Amount
-	Award *ranking.Award
 }
 
 // previewed is a Preview with all its changes, and what it was made from.
@@ -87,17 +73,23 @@ func (p *pass) dropOldPreview() {
 }
 
 func (p *pass) preview(ctx context.Context, j job) (*previewed, error) {
+	var reading supervise.Group
+	var old *ranking.LeaderboardRanking
+	reading.Go(func() (err error) {
+		old, err = p.Rankings.Find(ctx, j.stored, p.state.Directory())
+		return err
+	})
+	defer func() { _ = reading.Wait() }()
 	r, err := p.computeOne(ctx, j.Target)
 	if err != nil {
 		return nil, err
 	}
 	whole := &previewed{Preview{Digest: r.Digest(), PrizeTotal: r.PrizeTotal(j.Plan.Prizes)}, p.state.Epoch, p.state.Position(), p.RefreshedAt}
-	whole.Present, err = p.recheck(ctx, j, r)
+	whole.Present, err = p.recheck(ctx, j, r, whole.Digest)
 	if err != nil || !whole.Present.Outdated {
 		return whole, err
 	}
-	old, err := p.Rankings.Find(ctx, j.stored, p.state.Directory())
-	if err != nil {
+	if err := reading.Wait(); err != nil {
 		return nil, err
 	}
 	whole.Changes = changesBetween(old.Final(), ranking.Result{Ranking: r, Prizes: j.Plan.Prizes})
@@ -107,23 +99,13 @@ func (p *pass) preview(ctx context.Context, j job) (*previewed, error) {
 
 // changesBetween puts the changes of prize before the others. A winner who drops out
 // would otherwise follow everyone who moves up a place.
-func changesBetween(old, revised ranking.Result) []ResultChange {
-	awards := map[ranking.Award]*ranking.Award{} // a million entries share a few
-	resultOf := func(e *ranking.Entry) Result {
-		award := awards[*e.Award]
-		if award == nil {
-			award = new(*e.Award)
-			awards[*award] = award
-		}
-		return Result{e.Rank, e.Score, award}
-	}
-	var ofPrize, others []ResultChange
+func changesBetween(old, revised ranking.Result) []ranking.Difference {
+	var ofPrize, others []ranking.Difference
 	for d := range revised.Differences(old) {
-		change := ResultChange{d.Key, cmp.Or(d.New.UserID, d.Old.UserID), resultOf(&d.Old), resultOf(&d.New)}
 		if d.Old.Award.Prize != d.New.Award.Prize {
-			ofPrize = append(ofPrize, change)
+			ofPrize = append(ofPrize, d)
 		} else {
-			others = append(others, change)
+			others = append(others, d)
 		}
 	}
 	return slices.Insert(others, 0, ofPrize...)

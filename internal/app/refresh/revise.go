@@ -54,7 +54,7 @@ func (s *Service) Revise(ctx context.Context, q Revising, note func(ctx context.
 		if err := q.check(next.Digest, next.PrizeTotal); err != nil {
 			return err
 		}
-		checked, err := p.recheck(ctx, j, r)
+		checked, err := p.recheck(ctx, j, r, next.Digest)
 		if err != nil {
 			return err
 		}

@@ -4,7 +4,9 @@ import (
 	"iter"
 
 	"leaderboard/internal/domain/board"
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
+	"leaderboard/internal/domain/ranking/score"
 )
 
 // Result is a ranking with the prizes that it is paid by. In the zero Result nobody
@@ -17,11 +19,24 @@ type Result struct {
 // Final returns the result of a ranking that was read from a finalized revision.
 func (r *LeaderboardRanking) Final() Result { return Result{r, r.Stored.Revision.Prizes} }
 
-// Difference is one entrant, under one key, in two results. An Award is never nil, and an
-// entry in which they are unranked has only that.
+// Outcome is how one entrant fares in a Result. Its Award is never nil, is shared with
+// others, and is all that an unranked entrant has.
+type Outcome struct {
+	Rank   int
+	Score  event.Amount
+	ThenBy score.Columns
+	Award  *Award
+}
+
+var unrankedOutcome = Outcome{Award: new(Award)}
+
+// Difference is one entrant, under one key, in two results.
 type Difference struct {
-	Key      string
-	Old, New Entry
+	Key    string
+	UserID event.MemberID
+	// Member is 0 for a group or a tag's value.
+	Member   member.Number
+	Old, New Outcome
 }
 
 func (r Result) under(key string) Result {
@@ -31,36 +46,64 @@ func (r Result) under(key string) Result {
 	return r
 }
 
-func (r Result) entry(m member.Number) Entry {
-	var entries [1]Entry
-	if r.Ranking != nil {
-		entries[0] = r.Ranking.Entry(r.Ranking.all, m)
-		r.Ranking.SetAwards(r.Prizes, r.Ranking.all, entries[:])
+// outcomes yields the entrants at some places of one ranking, in order.
+func (r Result) outcomes(from, to int) iter.Seq2[member.Number, Outcome] {
+	return func(yield func(member.Number, Outcome) bool) {
+		one, o := r.Ranking, unrankedOutcome
+		payout, mayWin := one.Payout(r.Prizes), r.Prizes.HasBands()
+		for item := range one.all.Items(from, to) {
+			if mayWin && item.Rank != o.Rank {
+				first, end := one.all.TieAt(item.Place)
+				award := payout.Award(Tie{item.Rank, first, end, item.Score})
+				mayWin = award.Band != "" // no later tie has a band either
+				if award != *o.Award {
+					o.Award = new(award)
+				}
+			}
+			o.Rank, o.Score = item.Rank, item.Score
+			if one.Layout.ThenBy > 0 {
+				o.ThenBy = one.Figures(item.Member).ThenBy
+			}
+			if !yield(item.Member, o) {
+				return
+			}
+		}
 	}
-	e := entries[0]
-	if e.Rank == 0 {
-		return Entry{Award: new(Award)}
-	}
-	if e.Award == nil {
-		e.Award = new(Award)
-	}
-	return e
 }
 
-// entryLike returns the entry of the entrant whom another result has an entry for.
-func (r Result) entryLike(other *Entry) Entry {
-	switch {
-	case r.Ranking == nil:
-		return Result{}.entry(0)
-	case other.NotMember:
-		return r.entry(r.Ranking.EntrantNamed(string(other.UserID)))
+// search finds one entrant's outcome in one ranking.
+func (r Result) search(m member.Number) Outcome {
+	if position := r.Ranking.Entry(r.Ranking.all, m).Position; position != 0 {
+		for _, o := range r.outcomes(position-1, position) {
+			return o
+		}
 	}
-	return r.entry(other.Member)
+	return unrankedOutcome
 }
 
-// beside yields some of r's entries as New, each with its entry in other as Old. places
-// says how many to take of one of r's rankings.
-func (r Result) beside(other Result, places func(Result) int) iter.Seq[Difference] {
+// finder returns the quicker way to find a number of entrants' outcomes in one ranking:
+// a search for each, or one pass over it all.
+func (r Result) finder(sought int) func(member.Number) Outcome {
+	const placesPerSearch = 32
+	if r.Ranking == nil {
+		return func(member.Number) Outcome { return unrankedOutcome }
+	}
+	count := r.Ranking.all.Len()
+	if sought*placesPerSearch < count {
+		return r.search
+	}
+	var positions member.Column[int32]
+	byPosition := append(make([]Outcome, 0, 1+count), unrankedOutcome)
+	for m, o := range r.outcomes(0, count) {
+		positions.Set(m, int32(len(byPosition)))
+		byPosition = append(byPosition, o)
+	}
+	return func(m member.Number) Outcome { return byPosition[positions.Get(m)] }
+}
+
+// beside yields some of r's entrants with their outcomes in r as New and in other as Old,
+// if keep holds for those. places says how many to take of one of r's rankings.
+func (r Result) beside(other Result, places func(Result) int, keep func(own, others Outcome) bool) iter.Seq[Difference] {
 	return func(yield func(Difference) bool) {
 		if r.Ranking == nil {
 			return
@@ -69,10 +112,22 @@ func (r Result) beside(other Result, places func(Result) int) iter.Seq[Differenc
 			other = Result{} // a clan is not the city or the member that has the same code
 		}
 		for one := range r.Ranking.Rankings {
-			own, others := Result{one, r.Prizes}, other.under(one.Key)
-			for item := range one.all.Items(0, places(own)) {
-				e := own.entry(item.Member)
-				if !yield(Difference{one.Key, others.entryLike(&e), e}) {
+			own := Result{one, r.Prizes}
+			count := places(own)
+			find := other.under(one.Key).finder(count)
+			for m, o := range own.outcomes(0, count) {
+				d, inOther := Difference{Key: one.Key, New: o}, m
+				if one.entrants == nil {
+					d.Member = m
+				} else if other.Ranking != nil {
+					inOther = other.Ranking.EntrantNamed(string(one.ids().ID(m)))
+				}
+				d.Old = find(inOther)
+				if !keep(d.New, d.Old) {
+					continue
+				}
+				d.UserID = one.ids().ID(m)
+				if !yield(d) {
 					return
 				}
 			}
@@ -82,15 +137,16 @@ func (r Result) beside(other Result, places func(Result) int) iter.Seq[Differenc
 
 // compare yields those of r's entrants for whom keep holds, in its order, and then those
 // of old's for whom gone holds.
-func (r Result) compare(old Result, places func(Result) int, keep, gone func(Difference) bool) iter.Seq[Difference] {
+func (r Result) compare(old Result, places func(Result) int, keep, gone func(own, others Outcome) bool) iter.Seq[Difference] {
 	return func(yield func(Difference) bool) {
-		for d := range r.beside(old, places) {
-			if keep(d) && !yield(d) {
+		for d := range r.beside(old, places, keep) {
+			if !yield(d) {
 				return
 			}
 		}
-		for swapped := range old.beside(r, places) {
-			if d := (Difference{swapped.Key, swapped.New, swapped.Old}); gone(d) && !yield(d) {
+		for d := range old.beside(r, places, gone) {
+			d.Old, d.New = d.New, d.Old
+			if !yield(d) {
 				return
 			}
 		}
@@ -100,16 +156,16 @@ func (r Result) compare(old Result, places func(Result) int, keep, gone func(Dif
 // Differences yields the entrants whose rank, score, band or prize is not what it was in
 // old: in r's order, and then those who are no longer ranked, in old's.
 func (r Result) Differences(old Result) iter.Seq[Difference] {
-	changed := func(d Difference) bool {
-		return d.Old.Rank != d.New.Rank || d.Old.Score != d.New.Score || d.Old.ThenBy != d.New.ThenBy || *d.Old.Award != *d.New.Award
+	changed := func(now, was Outcome) bool {
+		return was.Rank != now.Rank || was.Score != now.Score || was.ThenBy != now.ThenBy || *was.Award != *now.Award
 	}
-	return r.compare(old, func(one Result) int { return one.Ranking.all.Len() }, changed, func(d Difference) bool { return d.New.Rank == 0 })
+	return r.compare(old, func(one Result) int { return one.Ranking.all.Len() }, changed, func(_, now Outcome) bool { return now.Rank == 0 })
 }
 
 // Payees yields r's winners, best first, and then those who won only in old.
 func (r Result) Payees(old Result) iter.Seq[Difference] {
-	wins := func(d Difference) bool { return d.New.Award.Prize != 0 }
-	return r.compare(old, Result.lastWinner, wins, func(d Difference) bool { return d.Old.Award.Prize != 0 && !wins(d) })
+	wins := func(now, _ Outcome) bool { return now.Award.Prize != 0 }
+	return r.compare(old, Result.lastWinner, wins, func(was, now Outcome) bool { return was.Award.Prize != 0 && now.Award.Prize == 0 })
 }
 
 // lastWinner returns the position of the last entry whose prize is above 0.
