@@ -12,6 +12,7 @@ import (
 	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/market"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 )
@@ -57,7 +58,7 @@ func (r *Replay) Offer() (withdraw func()) {
 }
 
 // replay applies the log to the community up to a position, or to its end, reading
-// ahead of itself. After each chunk it calls applied with the position before it.
+// ahead of itself. After each step it calls applied with the position before it.
 func (s *state) replay(ctx context.Context, log store.Log, until event.Position, applied func(*community.Journal, event.Position)) error {
 	group, ctx := supervise.WithContext(ctx)
 	chunks, mark := make(chan store.Chunk, pageChunks), s.Mark
@@ -80,23 +81,47 @@ func (s *state) replay(ctx context.Context, log store.Log, until event.Position,
 		}
 		return nil
 	})
-	group.Go(func() (err error) {
-		var events []event.Event
-		for chunk := range chunks {
-			events, err = event.Unpack(events[:0], chunk.Data)
-			if err != nil {
-				return err
-			}
-			before := s.Position()
-			journal, err := s.applyToCommunity(events, chunk.End)
-			if err != nil {
-				return err
-			}
+	group.Go(func() error { return s.replayChunks(chunks, applied) })
+	return group.Wait()
+}
+
+// replayChunks takes a step for each chunk, but joins consecutive chunks of market events
+// up to the size of a batch. A step with a late trade goes through all the later trades
+// of its position, so replaying a batch then costs no more than writing it did.
+func (s *state) replayChunks(chunks <-chan store.Chunk, applied func(*community.Journal, event.Position)) (err error) {
+	var events []event.Event // unpacked, and not yet applied
+	var end store.Mark
+	step := func(count int) error {
+		if count == 0 {
+			return nil
+		}
+		before := s.Position()
+		journal, err := s.applyToCommunity(events[:count], end)
+		if err == nil {
 			applied(journal, before)
 		}
-		return nil
-	})
-	return group.Wait()
+		events = append(events[:0], events[count:]...)
+		return err
+	}
+	for chunk := range chunks {
+		waiting := len(events)
+		events, err = event.Unpack(events, chunk.Data)
+		if err != nil {
+			return err
+		}
+		joins := market.ConcernsAny(events[waiting:])
+		if !joins {
+			err = step(waiting)
+		}
+		end = chunk.End
+		if err == nil && (!joins || len(events) >= event.MaxBatch) {
+			err = step(len(events))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return step(len(events))
 }
 
 // load brings a state that is not yet served to about the end of the log. Scores

@@ -43,7 +43,7 @@ type Admission struct {
 	newcomers map[event.MemberID]member.Number
 	// newcomerIDs holds them in order of number.
 	newcomerIDs []event.MemberID
-	markets     *market.Draft
+	markets     *market.Batch
 	volumes     pendingVolumes
 	receipts    receipts
 	// newKinds holds the kinds of group that the batch is the first to name.

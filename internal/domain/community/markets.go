@@ -13,10 +13,10 @@ func (s *State) Markets() *market.Book { return &s.markets }
 // applyToMarkets applies some entries whose members are enrolled. Their scores are
 // entries of their own, so it adds nothing to the journal.
 func (w *Writer) applyToMarkets(entries []event.Event) {
-	draft := w.markets.Draft(len(entries))
+	batch := w.markets.NewBatch(len(entries))
 	var bounds []market.ProfitBound
 	count := func(e *event.Event, m member.Number, times event.Amount) {
-		bounds = draft.AppendBounds(bounds[:0], e, m)
+		bounds = batch.AppendBounds(bounds[:0], e, m)
 		for _, bound := range bounds {
 			w.volumes.add(event.TradeProfit, bound.Member, bound.Amount*times)
 		}
@@ -25,15 +25,15 @@ func (w *Writer) applyToMarkets(entries []event.Event) {
 		switch e := &entries[i]; {
 		case market.Concerns(e.Undoes):
 			m := w.members.Find(e.Undoes.User)
-			draft.Remove(e.Undoes, m)
+			batch.Remove(e.Undoes, m)
 			count(e.Undoes, m, -1)
 		case market.Concerns(e) && !e.Void:
 			m := w.members.Find(e.User)
 			count(e, m, 1)
-			draft.Add(e, m)
+			batch.Add(e, m)
 		}
 	}
-	draft.Commit()
+	batch.Commit()
 }
 
 // Entries ends the batch, and returns what to append: the accepted events, and then the
@@ -45,9 +45,9 @@ func (a *Admission) Entries() []event.Event {
 	return a.markets.AppendProfits(a.Accepted, a.memberID)
 }
 
-func (a *Admission) pendingMarkets() *market.Draft {
+func (a *Admission) pendingMarkets() *market.Batch {
 	if a.markets == nil {
-		a.markets = a.state.markets.Draft(cap(a.Accepted))
+		a.markets = a.state.markets.NewBatch(cap(a.Accepted))
 	}
 	return a.markets
 }
@@ -62,21 +62,21 @@ func (a *Admission) trader(e *event.Event) member.Number {
 
 // addToMarkets admits a market, a trade or a settlement. A refusal changes nothing.
 func (a *Admission) addToMarkets(e *event.Event) *fault.Error {
-	draft, m := a.pendingMarkets(), a.trader(e)
-	if refusal := draft.Check(e, m); refusal != nil {
+	batch, m := a.pendingMarkets(), a.trader(e)
+	if refusal := batch.Check(e, m); refusal != nil {
 		return refusal
 	}
 	if refusal := a.volumes.exchange(nil, e); refusal != nil {
 		return errTradeLimit
 	}
-	bounds := draft.AppendBounds(make([]market.ProfitBound, 0, 1), e, m)
+	bounds := batch.AppendBounds(make([]market.ProfitBound, 0, 1), e, m)
 	for i, bound := range bounds {
 		if refusal := a.volumes.exchange(nil, new(a.asScore(bound))); refusal != nil {
 			a.giveBack(e, bounds[:i])
 			return errTradeLimit
 		}
 	}
-	draft.Add(e, m)
+	batch.Add(e, m)
 	return nil
 }
 
@@ -85,9 +85,9 @@ var errTradeLimit = fault.New(fault.Conflict, "amount_limit",
 
 // removeFromMarkets admits the retraction of a market, a trade or a settlement.
 func (a *Admission) removeFromMarkets(undone *event.Event) {
-	draft, m := a.pendingMarkets(), a.trader(undone)
-	draft.Remove(undone, m)
-	a.giveBack(undone, draft.AppendBounds(nil, undone, m))
+	batch, m := a.pendingMarkets(), a.trader(undone)
+	batch.Remove(undone, m)
+	a.giveBack(undone, batch.AppendBounds(nil, undone, m))
 }
 
 // giveBack returns what an event took of the lifetime limits.

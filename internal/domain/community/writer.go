@@ -30,7 +30,7 @@ func (w *Writer) Snapshot() *State {
 // Apply takes the next entries of the log, and returns what they mean for rankings.
 // It refuses only an entry that it cannot understand; w is then unusable.
 func (w *Writer) Apply(entries []event.Event) (*Journal, error) {
-	journal, inMarkets := NewJournal(), false
+	journal := NewJournal()
 	for i := range entries {
 		if i%member.Batch == 0 {
 			w.prefetch(entries[i:min(len(entries), i+member.Batch)])
@@ -38,9 +38,8 @@ func (w *Writer) Apply(entries []event.Event) (*Journal, error) {
 		if err := w.apply(&entries[i], journal); err != nil {
 			return nil, err
 		}
-		inMarkets = inMarkets || market.Concerns(&entries[i]) || market.Concerns(entries[i].Undoes)
 	}
-	if inMarkets {
+	if market.ConcernsAny(entries) {
 		w.applyToMarkets(entries)
 	}
 	return journal, nil

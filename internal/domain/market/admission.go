@@ -10,21 +10,21 @@ import (
 )
 
 // Check refuses an event that cannot be added. m is a trade's member.
-func (d *Draft) Check(e *event.Event, m member.Number) *fault.Error {
+func (b *Batch) Check(e *event.Event, m member.Number) *fault.Error {
 	switch e.Kind {
 	case event.Trade:
-		return d.positionOf(e, m).checkTrade(e)
+		return b.positionOf(e, m).checkTrade(e)
 	case event.Settlement:
-		return d.market(termsOf(e).Market).checkSettlement(e)
+		return b.market(termsOf(e).Market).checkSettlement(e)
 	}
-	market := d.market(cardOf(e).Market)
+	market := b.market(cardOf(e).Market)
 	if listedIn(market.cards[market.placeOf(e):]) != nil {
 		return nil
 	}
 	return market.checkPaid("outcomes", cardOf(e).Outcomes...)
 }
 
-func (p *positionDraft) checkTrade(e *event.Event) *fault.Error {
+func (p *pendingPosition) checkTrade(e *event.Event) *fault.Error {
 	if terms, _ := e.Body.(event.TradeTerms); !terms.Sells && terms.Quantity > event.MaxAmount-p.bought {
 		return fault.New(fault.Conflict, "amount_limit", "quantity: the member's purchases of this outcome would pass 900000000000000")
 	}
@@ -73,11 +73,11 @@ type ProfitBound struct {
 	Amount event.Amount
 }
 
-// AppendBounds appends those of an event that the Draft does not hold.
-func (d *Draft) AppendBounds(bounds []ProfitBound, e *event.Event, m member.Number) []ProfitBound {
+// AppendBounds appends the ProfitBounds of an event. Call it before Add, or after Remove.
+func (b *Batch) AppendBounds(bounds []ProfitBound, e *event.Event, m member.Number) []ProfitBound {
 	switch body := e.Body.(type) {
 	case event.TradeTerms:
-		p, paid := d.positionOf(e, m), event.Amount(0)
+		p, paid := b.positionOf(e, m), event.Amount(0)
 		if payout := p.outcome().payout; payout != nil && !body.Sells {
 			paid = scale(p.bought+body.Quantity, payout.Cash, event.One)
 			if paid != tooLarge {
@@ -90,7 +90,7 @@ func (d *Draft) AppendBounds(bounds []ProfitBound, e *event.Event, m member.Numb
 		for _, payout := range body.Payouts {
 			payouts[payout.Outcome] = payout.Amount
 		}
-		for _, p := range d.positionsIn(d.market(body.Market)) {
+		for _, p := range b.positionsIn(b.market(body.Market)) {
 			if paid := scale(p.bought, payouts[p.asset.Outcome], event.One); paid != 0 {
 				bounds = append(bounds, ProfitBound{p.member, paid})
 			}
@@ -99,11 +99,11 @@ func (d *Draft) AppendBounds(bounds []ProfitBound, e *event.Event, m member.Numb
 	return bounds
 }
 
-// AppendProfits appends the entries that turn the Book's profits into the Draft's: each
+// AppendProfits appends the entries that turn the Book's profits into the Batch's: each
 // new or changed one, and the taking back of each that no longer holds.
-func (d *Draft) AppendProfits(entries []event.Event, idOf func(member.Number) event.MemberID) []event.Event {
-	entries = slices.Grow(entries, len(d.changed))
-	for _, p := range d.changed {
+func (b *Batch) AppendProfits(entries []event.Event, idOf func(member.Number) event.MemberID) []event.Event {
+	entries = slices.Grow(entries, len(b.changed))
+	for _, p := range b.changed {
 		p.history.rework(p.added, p.removed, func(f *Fill, was, is profit) {
 			entries = append(entries, profitEntry(idOf(p.member), f, was, is))
 		})

@@ -13,7 +13,7 @@ import (
 )
 
 // Book holds every market, position and live trade. The zero Book is empty, and takes
-// no memory until a Draft is committed to it.
+// no memory until a Batch is committed to it.
 type Book struct {
 	markets   *btree.BTreeG[*Market]
 	positions *btree.BTreeG[position]

@@ -40,23 +40,23 @@ func (b *Book) Write(w *pack.Writer) {
 // Read decodes what Write wrote into an empty Book.
 func (b *Book) Read(r *pack.Reader) {
 	for range r.Count() {
-		draft := b.Draft(0)
+		batch := b.NewBatch(0)
 		events, err := event.Unpack(nil, r.Text())
 		if err != nil {
 			r.Fail()
 		}
 		for i := range events {
-			draft.Add(&events[i], 0)
+			batch.Add(&events[i], 0)
 		}
 		trade := event.Event{Kind: event.Trade}
 		for n := r.Count(); n > 0 && r.Err() == nil; n-- {
 			trade.ID, trade.At, trade.Tags, trade.Amount = r.Text(), trade.At+event.Instant(r.Int()), event.Tags(r.Text()), event.Amount(r.Int())
 			trade.Body = event.TradeTerms{Sells: r.Bool(), Quantity: event.Amount(r.Int()), Order: event.ReadChainOrder(r)}
-			draft.Add(&trade, member.Number(r.Uint()))
+			batch.Add(&trade, member.Number(r.Uint()))
 		}
 		if r.Err() != nil {
 			return
 		}
-		draft.Commit()
+		batch.Commit()
 	}
 }

@@ -1,25 +1,25 @@
 package market
 
-// Commit writes the Draft into its Book, and ends it.
-func (d *Draft) Commit() {
-	book := d.book
+// Commit writes the Batch into its Book, and ends it.
+func (b *Batch) Commit() {
+	book := b.book
 	if book.isEmpty() {
 		book.allocate()
 	}
 	lastNumber := uint32(book.markets.Len())
-	for _, market := range d.markets {
+	for _, market := range b.markets {
 		if market.number == 0 {
 			lastNumber++
 			market.number = lastNumber
 		}
 	}
-	for _, p := range d.changed {
+	for _, p := range b.changed {
 		book.storePosition(p)
 		book.storeTrades(p)
 	}
-	for _, draft := range d.markets {
-		market := draft.Market
-		market.positions = append(market.positions, draft.opened...)
+	for _, pending := range b.markets {
+		market := pending.Market
+		market.positions = append(market.positions, pending.opened...)
 		book.findLastTrades(&market)
 		replaced, _ := book.markets.Set(&market)
 		book.count(replaced, -1)
@@ -27,7 +27,7 @@ func (d *Draft) Commit() {
 	}
 }
 
-func (b *Book) storePosition(p *positionDraft) {
+func (b *Book) storePosition(p *pendingPosition) {
 	p.history = p.history.rework(p.added, p.removed, func(*Fill, profit, profit) {})
 	hasTrades := p.trades > 0
 	if hasTrades && !p.hadTrades && !b.hasTraded(p.member, p.market.Name) {
@@ -39,8 +39,9 @@ func (b *Book) storePosition(p *positionDraft) {
 	}
 }
 
-// storeTrades notes a new last trade only where it knows the one before.
-func (b *Book) storeTrades(p *positionDraft) {
+// storeTrades leaves an outcome's last trade nil if it cannot tell which that is.
+// findLastTrades then looks it up.
+func (b *Book) storeTrades(p *pendingPosition) {
 	o := p.outcome()
 	for _, f := range p.added {
 		if f.settles {

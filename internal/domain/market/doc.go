@@ -7,7 +7,7 @@
 // has changed. The log therefore holds every score, and the scores up to any position
 // are those of the trades up to there.
 //
-// A Draft holds a batch's changes to a Book. Admission asks it for the profits and drops
-// it; applying the log commits it. A take-back is worked out from the Book, not read
-// from the log, so the arithmetic in position.go must not change.
+// A Batch holds some events' changes to a Book. Admission asks it for the profits and drops
+// it; applying the log commits it. The profit to take back is worked out from the Book,
+// not read from the log, so the arithmetic in position.go must not change.
 package market

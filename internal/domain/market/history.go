@@ -10,7 +10,7 @@ const blockSize = 128
 
 // block is a position's latest fills and, through previous, its history, which is in
 // blocks so that a late trade need not go through all the later ones. A block never
-// changes, so snapshots and drafts share them. nil is a position with no fills.
+// changes, so snapshots and batches share them. nil is a position with no fills.
 type block struct {
 	previous *block
 	last     *link
@@ -58,6 +58,7 @@ func (b *block) rework(added, removed []*Fill, changed func(f *Fill, was, is pro
 			added, removed = added[gains:], removed[losses:]
 			continue
 		}
+		// Its profits stay, so its fills are shared and only its totals shift.
 		end := Holding{is.Quantity + old.end.Quantity - was.Quantity, is.Cost + old.end.Cost - was.Cost, is.Realized + old.end.Realized - was.Realized}
 		r.head, r.room = &block{r.head, old.last, end, old.count, old.sells}, 0
 	}
@@ -77,12 +78,12 @@ func inOrder(fills []*Fill) []*Fill {
 	return slices.SortedFunc(slices.Values(fills), compareFills)
 }
 
-// endsAfterAny and countUpToEnd take fills that are in order. The block's own last
-// fill counts as one that it ends after.
+// endsAfterAny reports whether a fill of either sorted list belongs in b or before it.
 func (b *block) endsAfterAny(added, removed []*Fill) bool {
 	return len(added) > 0 && compareFills(added[0], b.last.fill) <= 0 || len(removed) > 0 && compareFills(removed[0], b.last.fill) <= 0
 }
 
+// countUpToEnd returns how many of some sorted fills belong in b or before it.
 func (b *block) countUpToEnd(fills []*Fill) int {
 	return sort.Search(len(fills), func(i int) bool { return compareFills(fills[i], b.last.fill) > 0 })
 }

@@ -43,7 +43,7 @@ func TestAHistoryAndItsLoggedProfitsAreThoseOfItsFillsInOrder(t *testing.T) {
 					removed, live[f] = append(removed, new(*f)), false
 				}
 			}
-			h.rework([]*Fill{{Stamp: Stamp{At: 1e6}}}, nil, func(*Fill, profit, profit) {}) // a draft that is dropped
+			h.rework([]*Fill{{Stamp: Stamp{At: 1e6}}}, nil, func(*Fill, profit, profit) {}) // a batch that is dropped
 			h = h.rework(added, removed, func(f *Fill, was, is profit) {
 				if amount, found := logged[f]; was != (profit{amount, found}) {
 					t.Fatalf("a trader %s: %v is taken back from %s, which has %v", trader, was, f.ID, amount)

@@ -27,19 +27,19 @@ type Market struct {
 	Trades, Traders int
 
 	number uint32
-	// cards holds the live market events, oldest first. It is replaced, never changed.
+	// cards holds the live events of type "market", oldest first. It is replaced, never changed.
 	cards []*event.Event
 	// settlement is nil unless one is live.
 	settlement *event.Event
 	outcomes   []outcome
-	// The volume is that many event.MaxAmount, and the rest.
+	// The volume is volumeLimits × event.MaxAmount + volumeRest.
 	volumeLimits int
 	volumeRest   event.Amount
 	// positions is only appended to, so snapshots share its memory.
 	positions []positionKey
 }
 
-// outcome is one that has been traded or has a payout.
+// outcome is the figures of an outcome that has been traded or has a payout.
 type outcome struct {
 	*Asset
 	trades int
@@ -159,4 +159,16 @@ func (m *Market) find(name string) *outcome {
 		}
 	}
 	return nil
+}
+
+// Contradicts reports whether a card would change the market, and names the latest
+// market event. m may be nil.
+func (m *Market) Contradicts(card event.MarketCard) (at event.Instant, eventID string, differs bool) {
+	if m == nil || len(m.cards) == 0 {
+		return 0, "", false
+	}
+	last := m.cards[len(m.cards)-1]
+	return last.At, last.ID, card.Closed != cardOf(last).Closed ||
+		card.Title != "" && card.Title != m.Title() ||
+		len(card.Outcomes) > 0 && !slices.Equal(card.Outcomes, listedIn(m.cards))
 }

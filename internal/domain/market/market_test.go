@@ -33,15 +33,15 @@ func trade(t *testing.T, line string) *event.Event {
 
 // commit changes a book, and describes the entries of profit that go with that.
 func commit(book *market.Book, added []*event.Event, removed ...*event.Event) string {
-	draft := book.Draft(0)
+	batch := book.NewBatch(0)
 	for _, e := range added {
-		draft.Add(e, ann)
+		batch.Add(e, ann)
 	}
 	for _, e := range removed {
-		draft.Remove(e, ann)
+		batch.Remove(e, ann)
 	}
 	var changes []string
-	for _, e := range draft.AppendProfits(nil, func(member.Number) event.MemberID { return "ann" }) {
+	for _, e := range batch.AppendProfits(nil, func(member.Number) event.MemberID { return "ann" }) {
 		if e.Undoes != nil {
 			changes = append(changes, fmt.Sprint("undo ", e.Undoes.Data, "=", e.Undoes.Amount))
 		}
@@ -49,7 +49,7 @@ func commit(book *market.Book, added []*event.Event, removed ...*event.Event) st
 			changes = append(changes, fmt.Sprint(e.Data, "=", e.Amount))
 		}
 	}
-	draft.Commit()
+	batch.Commit()
 	return strings.Join(changes, ", ")
 }
 

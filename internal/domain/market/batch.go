@@ -9,34 +9,34 @@ import (
 	"leaderboard/internal/domain/member"
 )
 
-// Draft is a Book as a batch of events changes it. It leaves the Book alone until
-// Commit. However many of its events concern a position, that is reworked once.
-type Draft struct {
+// Batch holds the changes that some events make to a Book, and leaves the Book alone until
+// Commit. However many of the events concern a position, its history is worked out once.
+type Batch struct {
 	book      *Book
-	markets   map[string]*marketDraft
-	positions map[positionKey]*positionDraft
+	markets   map[string]*pendingMarket
+	positions map[positionKey]*pendingPosition
 	// changed holds positions in the order in which the batch first named them.
-	changed []*positionDraft
+	changed []*pendingPosition
 	// recent is the last trade's position, which is asked for several times in a row.
-	recent *positionDraft
+	recent *pendingPosition
 }
 
-type marketDraft struct {
+type pendingMarket struct {
 	Market
 	// opened holds the positions that the Book lacks.
 	opened []positionKey
 }
 
-type positionDraft struct {
+type pendingPosition struct {
 	position
-	market         *marketDraft
+	market         *pendingMarket
 	hadTrades      bool
 	added, removed []*Fill
 }
 
-// Draft starts a batch of about size events.
-func (b *Book) Draft(size int) *Draft {
-	return &Draft{book: b, markets: map[string]*marketDraft{}, positions: make(map[positionKey]*positionDraft, size)}
+// NewBatch makes room for about size events.
+func (b *Book) NewBatch(size int) *Batch {
+	return &Batch{book: b, markets: map[string]*pendingMarket{}, positions: make(map[positionKey]*pendingPosition, size)}
 }
 
 // Concerns reports whether e is a market, a trade or a settlement.
@@ -44,35 +44,45 @@ func Concerns(e *event.Event) bool {
 	return e != nil && (e.Kind == event.Market || e.Kind == event.Trade || e.Kind == event.Settlement)
 }
 
-// Add takes in an event that Concerns markets. m is a trade's member.
-func (d *Draft) Add(e *event.Event, m member.Number) {
+// ConcernsAny reports whether one of some entries adds or takes back such an event.
+func ConcernsAny(entries []event.Event) bool {
+	for i := range entries {
+		if Concerns(&entries[i]) || Concerns(entries[i].Undoes) {
+			return true
+		}
+	}
+	return false
+}
+
+// Add takes in a market, a trade or a settlement. m is a trade's member.
+func (b *Batch) Add(e *event.Event, m member.Number) {
 	switch e.Kind {
 	case event.Market:
-		d.describe(e)
+		b.describe(e)
 	case event.Trade:
-		p := d.positionOf(e, m)
+		p := b.positionOf(e, m)
 		p.added = append(p.added, p.count(e, 1))
 	case event.Settlement:
-		d.settle(e)
+		b.settle(e)
 	}
 }
 
 // Remove takes back an event that has been added.
-func (d *Draft) Remove(e *event.Event, m member.Number) {
+func (b *Batch) Remove(e *event.Event, m member.Number) {
 	switch e.Kind {
 	case event.Market:
-		market := d.market(cardOf(e).Market)
+		market := b.market(cardOf(e).Market)
 		market.cards = slices.DeleteFunc(slices.Clone(market.cards), func(card *event.Event) bool { return card.ID == e.ID })
 	case event.Trade:
-		p := d.positionOf(e, m)
+		p := b.positionOf(e, m)
 		p.removed = append(p.removed, p.count(e, -1))
 	case event.Settlement:
-		d.unsettle(d.market(termsOf(e).Market))
+		b.unsettle(b.market(termsOf(e).Market))
 	}
 }
 
-func (d *Draft) unsettle(market *marketDraft) {
-	for _, p := range d.positionsIn(market) {
+func (b *Batch) unsettle(market *pendingMarket) {
+	for _, p := range b.positionsIn(market) {
 		if payout := p.outcome().payout; payout != nil {
 			p.removed = append(p.removed, payout)
 		}
@@ -84,7 +94,7 @@ func (d *Draft) unsettle(market *marketDraft) {
 }
 
 // count adds a trade to the totals, or with -1 takes it out, and returns its fill.
-func (p *positionDraft) count(trade *event.Event, times int) *Fill {
+func (p *pendingPosition) count(trade *event.Event, times int) *Fill {
 	terms, _ := trade.Body.(event.TradeTerms)
 	p.trades += times
 	p.outcome().trades += times
@@ -97,18 +107,18 @@ func (p *positionDraft) count(trade *event.Event, times int) *Fill {
 	return &Fill{Stamp: stamp, Asset: p.asset, Quantity: terms.Quantity, Cash: trade.Amount, Member: p.member, Sells: terms.Sells}
 }
 
-func (p *positionDraft) outcome() *outcome { return p.market.find(p.asset.Outcome) }
+func (p *pendingPosition) outcome() *outcome { return p.market.find(p.asset.Outcome) }
 
-func (d *Draft) describe(e *event.Event) {
+func (b *Batch) describe(e *event.Event) {
 	e = new(e.Detached())
-	market := d.market(cardOf(e).Market)
+	market := b.market(cardOf(e).Market)
 	market.cards = slices.Insert(slices.Clip(market.cards), market.placeOf(e), e)
 }
 
-func (d *Draft) settle(e *event.Event) {
+func (b *Batch) settle(e *event.Event) {
 	e = new(e.Detached())
-	market := d.market(termsOf(e).Market)
-	positions := d.positionsIn(market)
+	market := b.market(termsOf(e).Market)
+	positions := b.positionsIn(market)
 	market.settlement = e
 	for _, payout := range termsOf(e).Payouts {
 		o := market.outcome(payout.Outcome)
@@ -121,18 +131,18 @@ func (d *Draft) settle(e *event.Event) {
 	}
 }
 
-func (d *Draft) market(name string) *marketDraft {
-	if market := d.markets[name]; market != nil {
+func (b *Batch) market(name string) *pendingMarket {
+	if market := b.markets[name]; market != nil {
 		return market
 	}
-	market := &marketDraft{Market: *cmp.Or(d.book.stored(name), &Market{Name: strings.Clone(name)})}
+	market := &pendingMarket{Market: *cmp.Or(b.book.stored(name), &Market{Name: strings.Clone(name)})}
 	market.outcomes = slices.Clone(market.outcomes)
-	d.markets[market.Name] = market
+	b.markets[market.Name] = market
 	return market
 }
 
 // outcome adds the outcome if it is new. The result lasts until the next call.
-func (m *marketDraft) outcome(name string) *outcome {
+func (m *pendingMarket) outcome(name string) *outcome {
 	if o := m.find(name); o != nil {
 		return o
 	}
@@ -140,22 +150,22 @@ func (m *marketDraft) outcome(name string) *outcome {
 	return &m.outcomes[len(m.outcomes)-1]
 }
 
-func (d *Draft) positionOf(trade *event.Event, m member.Number) *positionDraft {
-	if p := d.recent; p == nil || p.member != m || p.asset.tags != trade.Tags {
-		market := d.market(trade.Tags.Get(event.MarketTag))
-		d.recent = d.position(market, positionKey{m, market.outcome(trade.Tags.Get(event.OutcomeTag)).Asset})
+func (b *Batch) positionOf(trade *event.Event, m member.Number) *pendingPosition {
+	if p := b.recent; p == nil || p.member != m || p.asset.tags != trade.Tags {
+		market := b.market(trade.Tags.Get(event.MarketTag))
+		b.recent = b.position(market, positionKey{m, market.outcome(trade.Tags.Get(event.OutcomeTag)).Asset})
 	}
-	return d.recent
+	return b.recent
 }
 
 // position opens the position if it is new. In a settled market it starts with the settlement.
-func (d *Draft) position(market *marketDraft, key positionKey) *positionDraft {
-	if p := d.positions[key]; p != nil {
+func (b *Batch) position(market *pendingMarket, key positionKey) *pendingPosition {
+	if p := b.positions[key]; p != nil {
 		return p
 	}
-	p, stored := &positionDraft{market: market}, false
-	if !d.book.isEmpty() {
-		p.position, stored = d.book.positions.Get(position{positionKey: key})
+	p, stored := &pendingPosition{market: market}, false
+	if !b.book.isEmpty() {
+		p.position, stored = b.book.positions.Get(position{positionKey: key})
 	}
 	p.positionKey, p.hadTrades = key, p.trades > 0
 	if !stored {
@@ -164,19 +174,19 @@ func (d *Draft) position(market *marketDraft, key positionKey) *positionDraft {
 			p.added = append(p.added, payout)
 		}
 	}
-	d.positions[key], d.changed = p, append(d.changed, p)
+	b.positions[key], b.changed = p, append(b.changed, p)
 	return p
 }
 
 // positionsIn returns a market's positions, in an order that every instance agrees on.
-func (d *Draft) positionsIn(market *marketDraft) []*positionDraft {
+func (b *Batch) positionsIn(market *pendingMarket) []*pendingPosition {
 	keys := slices.Concat(market.positions, market.opened)
 	slices.SortFunc(keys, func(a, b positionKey) int {
 		return cmp.Or(cmp.Compare(a.member, b.member), cmp.Compare(a.asset.Outcome, b.asset.Outcome))
 	})
-	positions := make([]*positionDraft, len(keys))
+	positions := make([]*pendingPosition, len(keys))
 	for i, key := range keys {
-		positions[i] = d.position(market, key)
+		positions[i] = b.position(market, key)
 	}
 	return positions
 }
