@@ -59,24 +59,27 @@ func addScores(ctx context.Context, log Scanner, s *Snapshot, writers []*ranking
 	}
 	for _, w := range writers {
 		w.CombineDaysLater()
+		period := &periodBuild{Writer: w}
 		for _, feed := range w.Plan.Feeds {
-			byFeed[feed] = withPeriod(byFeed[feed], w)
+			byFeed[feed] = withPeriod(byFeed[feed], period)
 		}
 	}
+	var ids []event.MemberID
+	var members [member.Batch]member.Number
+	var pending pendingScores
 	err := ScanScores(ctx, log, within, func(scoring []Scoring) error {
 		scoring = slices.DeleteFunc(scoring, func(e Scoring) bool { return byFeed[e.Metric] == nil })
-		ids, members := make([]event.MemberID, len(scoring)), make([]member.Number, len(scoring))
-		for i, e := range scoring {
-			ids[i] = e.User
-		}
-		s.Directory().FindAll(members, ids)
-		if slices.Contains(members, 0) {
-			return store.ErrDiverged
-		}
-		for i, e := range scoring {
-			for _, periods := range byFeed[e.Metric] {
-				periods.add(e.Metric, score.EventOf(e.Event, members[i], e.Count), e.ChunkEnd)
+		for batch := range slices.Chunk(scoring, member.Batch) {
+			ids = ids[:0]
+			for _, e := range batch {
+				ids = append(ids, e.User)
 			}
+			s.Directory().FindAll(members[:len(ids)], ids)
+			if slices.Contains(members[:len(ids)], 0) {
+				return store.ErrDiverged
+			}
+			pending.take(batch, members[:], byFeed)
+			pending.add(batch[0].ChunkEnd)
 		}
 		return nil
 	})
@@ -86,10 +89,59 @@ func addScores(ctx context.Context, log Scanner, s *Snapshot, writers []*ranking
 	return refillUnranked(ctx, log, s, writers)
 }
 
-// boardPeriods is one board's periods that are being built, in order of time.
-type boardPeriods []*ranking.Writer
+// periodBuild is a period that is being built.
+type periodBuild struct {
+	*ranking.Writer
+	// pending holds where its scores are among the pendingScores.
+	pending []int
+}
 
-func withPeriod(boards []*boardPeriods, w *ranking.Writer) []*boardPeriods {
+// pendingScores hands a batch of scores to the periods that count them, a period at a time.
+type pendingScores struct {
+	feeds   []string
+	scores  []score.Event
+	periods []*periodBuild
+	members []member.Number
+}
+
+// take sorts scores out. members has the number of each one's User.
+func (p *pendingScores) take(scoring []Scoring, members []member.Number, byFeed map[string][]*boardPeriods) {
+	p.feeds, p.scores, p.periods = p.feeds[:0], p.scores[:0], p.periods[:0]
+	for i, e := range scoring {
+		p.feeds, p.scores = append(p.feeds, e.Metric), append(p.scores, score.EventOf(e.Event, members[i], e.Count))
+		for _, b := range byFeed[e.Metric] {
+			for _, period := range (*b)[b.firstEndingAfter(e.At):] {
+				if period.Span().Start > e.At {
+					break
+				}
+				if len(period.pending) == 0 {
+					p.periods = append(p.periods, period)
+				}
+				period.pending = append(period.pending, i)
+			}
+		}
+	}
+}
+
+// add counts what take was last given, which the log has at about a position.
+func (p *pendingScores) add(position event.Position) {
+	for _, period := range p.periods {
+		p.members = p.members[:0]
+		for _, i := range period.pending {
+			p.members = append(p.members, p.scores[i].Member)
+		}
+		period.Prefetch(p.members, p.scores[period.pending[0]].At)
+		for _, i := range period.pending {
+			period.AddLogged(p.feeds[i], p.scores[i], position)
+		}
+		period.pending = period.pending[:0]
+	}
+}
+
+// boardPeriods is one board's periods that are being built, in order of time.
+type boardPeriods []*periodBuild
+
+func withPeriod(boards []*boardPeriods, w *periodBuild) []*boardPeriods {
 	i := slices.IndexFunc(boards, func(b *boardPeriods) bool { return (*b)[0].Plan.Slug == w.Plan.Slug && b.hasPlaceFor(w.Span()) })
 	if i < 0 {
 		return append(boards, &boardPeriods{w})
@@ -107,15 +159,6 @@ func (b boardPeriods) hasPlaceFor(p board.Period) bool {
 
 func (b boardPeriods) firstEndingAfter(at event.Instant) int {
 	return sort.Search(len(b), func(i int) bool { return b[i].Span().End > at })
-}
-
-func (b boardPeriods) add(feed string, e score.Event, position event.Position) {
-	for _, w := range b[b.firstEndingAfter(e.At):] {
-		if w.Span().Start > e.At {
-			break
-		}
-		w.AddLogged(feed, e, position)
-	}
 }
 
 // Scoring is a score that an entry gives, or takes back when Count is -1.

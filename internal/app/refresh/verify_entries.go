@@ -2,10 +2,12 @@ package refresh
 
 import (
 	"fmt"
+	"slices"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
+	"leaderboard/internal/domain/ranking/index"
 )
 
 // location names a copy of a period. Its comparisons return the first difference from
@@ -20,6 +22,9 @@ func (l location) differs(how string) string {
 }
 
 func (l location) compareWhole(found, wanted *ranking.LeaderboardRanking) string {
+	if isSame(found, wanted) {
+		return ""
+	}
 	var got, want []ranking.Entry
 	for one := range wanted.Rankings {
 		under, twin := l, found.Under(one.Key)
@@ -41,6 +46,26 @@ func (l location) compareWhole(found, wanted *ranking.LeaderboardRanking) string
 		return l.differs("the figures of its unranked members, teams or contributions are not those that the log gives")
 	}
 	return ""
+}
+
+// isSame is much quicker than comparing entries, which may still agree if it reports false.
+// Both rankings must number members alike.
+func isSame(found, wanted *ranking.LeaderboardRanking) bool {
+	if !wanted.Layout.RanksMembers() || found.Count() != wanted.Count() {
+		return false
+	}
+	var got, want []index.Item
+	for one := range wanted.Rankings {
+		twin := found.Under(one.Key).All()
+		for from := 0; from < one.All().Len(); from += member.Batch {
+			got = slices.AppendSeq(got[:0], twin.Items(from, from+member.Batch))
+			want = slices.AppendSeq(want[:0], one.All().Items(from, from+member.Batch))
+			if !slices.Equal(got, want) {
+				return false
+			}
+		}
+	}
+	return found.Content() == wanted.Content()
 }
 
 // compareEntries compares two runs of entries that start at a place.

@@ -19,6 +19,8 @@ type Journal struct {
 	LeagueSettled         bool
 
 	hasMoved member.Column[bool]
+	// expected is how many scores the first feed is given room for.
+	expected int
 }
 
 // NewJournal returns an empty journal.
@@ -27,7 +29,11 @@ func NewJournal() *Journal {
 }
 
 func (j *Journal) scored(feed string, e score.Event) {
-	j.Scores[feed] = append(j.Scores[feed], e)
+	scores := j.Scores[feed]
+	if len(j.Scores) == 0 {
+		scores = make([]score.Event, 0, j.expected)
+	}
+	j.Scores[feed] = append(scores, e)
 	if len(j.Order) == 0 || j.Order[len(j.Order)-1].Feed != feed {
 		j.Order = append(j.Order, ranking.FeedRun{Feed: feed})
 	}

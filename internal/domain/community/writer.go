@@ -1,7 +1,6 @@
 package community
 
 import (
-	"runtime"
 	"slices"
 
 	"leaderboard/internal/domain/board"
@@ -31,11 +30,13 @@ func (w *Writer) Snapshot() *State {
 // It refuses only an entry that it cannot understand; w is then unusable.
 func (w *Writer) Apply(entries []event.Event) (*Journal, error) {
 	journal := NewJournal()
+	journal.expected = len(entries)
+	var users, others [member.Batch]member.Number
 	for i := range entries {
 		if i%member.Batch == 0 {
-			w.prefetch(entries[i:min(len(entries), i+member.Batch)])
+			w.findMembers(&users, &others, entries[i:min(len(entries), i+member.Batch)])
 		}
-		if err := w.apply(&entries[i], journal); err != nil {
+		if err := w.apply(&entries[i], users[i%member.Batch], others[i%member.Batch], journal); err != nil {
 			return nil, err
 		}
 	}
@@ -45,22 +46,37 @@ func (w *Writer) Apply(entries []event.Event) (*Journal, error) {
 	return journal, nil
 }
 
-// prefetch looks some entries' members up together, which makes each quick to find.
-func (w *Writer) prefetch(entries []event.Event) {
-	var found [member.Batch]member.Number
-	ids := make([]event.MemberID, 0, member.Batch)
+// findMembers looks up the User and the Other of a Batch of entries together, and reads
+// what applying those will change, so that the cache misses overlap.
+func (w *Writer) findMembers(users, others *[member.Batch]member.Number, entries []event.Event) {
+	ids, hasOthers := make([]event.MemberID, 0, member.Batch), false
 	for i := range entries {
-		ids = append(ids, entries[i].User)
+		ids, hasOthers = append(ids, entries[i].User), hasOthers || entries[i].Other != ""
 	}
-	w.members.FindAll(found[:len(ids)], ids)
-	var sum slot
-	for _, m := range found[:len(ids)] {
-		sum += w.activity.teamSince.Get(m)
+	w.members.FindAll(users[:len(ids)], ids)
+	clear(others[:len(ids)])
+	if hasOthers {
+		for i := range entries {
+			ids[i] = entries[i].Other
+		}
+		w.members.FindAll(others[:len(ids)], ids)
 	}
-	runtime.KeepAlive(sum) // or the reads would be compiled away
+	w.activity.teamSince.Prefetch(users[:len(ids)])
+	if volumes := w.volumes.byMetric[entries[0].Metric]; volumes != nil {
+		volumes.Prefetch(users[:len(ids)])
+	}
 }
 
-func (w *Writer) apply(e *event.Event, journal *Journal) error {
+// enrol returns an id's number. found is that number if it is known already, or 0.
+func (w *Writer) enrol(id event.MemberID, found member.Number) member.Number {
+	if found != 0 {
+		return found
+	}
+	return w.members.Enrol(id)
+}
+
+// apply takes the numbers of e's User and Other as enrol does.
+func (w *Writer) apply(e *event.Event, user, other member.Number, journal *Journal) error {
 	w.position++
 	if e.Undated {
 		w.receipts.note(e.At)
@@ -81,10 +97,10 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 		if e.Void {
 			w.relink(w.members.Find(e.User), e, 0, journal)
 		} else {
-			w.relink(w.members.Enrol(e.User), e, w.members.Enrol(e.Other), journal)
+			w.relink(w.enrol(e.User, user), e, w.enrol(e.Other, other), journal)
 		}
 	case event.Score, event.Pulled, event.Trade, event.Realized:
-		m := w.members.Enrol(e.User)
+		m := w.enrol(e.User, user)
 		if !e.Void {
 			w.count(e, m, 1, journal)
 		}
@@ -92,7 +108,7 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 			w.metadata.keep(m, e.ID, object, w.position)
 		}
 	case event.Profile:
-		m := w.members.Enrol(e.User)
+		m := w.enrol(e.User, user)
 		if e.Card != nil {
 			w.setProfile(m, e, journal)
 		}
@@ -101,7 +117,7 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 	case event.Group:
 		w.groups.Describe(e)
 	case event.Friendship:
-		w.friends.Set(w.members.Enrol(e.User), w.members.Enrol(e.Other), e.At, e.ID, e.On)
+		w.friends.Set(w.enrol(e.User, user), w.enrol(e.Other, other), e.At, e.ID, e.On)
 	case event.Post:
 		w.post(e)
 	case event.PostLiked:
@@ -121,11 +137,11 @@ func (w *Writer) apply(e *event.Event, journal *Journal) error {
 	case event.LeagueImported:
 		return w.importLeague(e, journal)
 	case event.Hidden:
-		m := w.members.Enrol(e.User)
+		m := w.enrol(e.User, user)
 		w.hide(m, e.On, journal)
 		w.void(m, e.On && e.Void, journal)
 	case event.Erased:
-		m := w.members.Enrol(e.User)
+		m := w.enrol(e.User, user)
 		w.hide(m, true, journal)
 		w.erased.Set(m, true)
 		w.metadata.moderate(m, w.position)

@@ -20,7 +20,7 @@ type Names struct{ texts Texts }
 func (n *Names) ID(m Number) event.MemberID { return event.MemberID(n.texts.Get(m)) }
 
 // Prefetch makes the ids of a Batch of members quick to read next.
-func (n *Names) Prefetch(members []Number) { n.texts.prefetch(members) }
+func (n *Names) Prefetch(members []Number) { n.texts.Prefetch(members) }
 
 // Directory gives each member id a Number. The zero Directory is ready to use.
 type Directory struct {

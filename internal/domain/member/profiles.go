@@ -52,7 +52,7 @@ func (p *Profiles) CardIn(avatars *strings.Builder, m Number) event.Card {
 }
 
 // Prefetch makes the cards of a Batch of members quick to read next.
-func (p *Profiles) Prefetch(members []Number) { p.records.prefetch(members) }
+func (p *Profiles) Prefetch(members []Number) { p.records.Prefetch(members) }
 
 // StatedAt returns the time and event of m's profile. The id is empty if they have none.
 func (p *Profiles) StatedAt(m Number) (at event.Instant, eventID string) {

@@ -43,9 +43,9 @@ func (t *Texts) Get(m Number) string {
 	return pack.NewReader(texts[start-1:]).Text()
 }
 
-// prefetch brings some members' texts into the processor's cache. It waits for many
+// Prefetch brings some members' texts into the processor's cache. It waits for many
 // misses at once, where using the texts would meet them one by one.
-func (t *Texts) prefetch(members []Number) {
+func (t *Texts) Prefetch(members []Number) {
 	const cacheLine = 64
 	var sum byte
 	for _, m := range members {

@@ -37,10 +37,10 @@ func NewCompressedReader(parts ...[]byte) *Reader { return &Reader{frames: parts
 
 // advance moves on to the next frame, and reports whether there was a whole one.
 func (r *Reader) advance() bool {
-	if r.rest != "" || len(r.frames) == 0 {
+	if r.left() > 0 || len(r.frames) == 0 {
 		return false
 	}
 	plain, err := decompressor.DecodeAll(r.frames[0], r.buffer[:0])
-	r.rest, r.frames, r.buffer = string(plain), r.frames[1:], plain
+	r.text, r.at, r.frames, r.buffer = string(plain), 0, r.frames[1:], plain
 	return err == nil
 }

@@ -43,7 +43,10 @@ func (w *Writer) Text(s string) {
 // Reader takes values off its input. After a failure every read gives zero, so
 // one check of Err at the end is enough.
 type Reader struct {
-	rest   string
+	// text is read from at on. Cutting it instead would write a pointer for each value,
+	// which is slow while the collector runs.
+	text   string
+	at     int
 	frames [][]byte
 	// buffer is reused to decompress each frame.
 	buffer []byte
@@ -51,16 +54,16 @@ type Reader struct {
 }
 
 // NewReader reads from data. Texts that it returns share data's memory.
-func NewReader(data string) *Reader { return &Reader{rest: data} }
+func NewReader(data string) *Reader { return &Reader{text: data} }
 
 // Uint reads what Writer.Uint wrote.
 func (r *Reader) Uint() uint64 {
 	var v uint64
-	for i := 0; i < len(r.rest) && i < binary.MaxVarintLen64; i++ {
-		b := r.rest[i]
-		v |= uint64(b&0x7f) << (7 * i)
+	for text, at, shift := r.text, r.at, uint(0); at < len(text) && shift < 64; at, shift = at+1, shift+7 {
+		b := text[at]
+		v |= uint64(b&0x7f) << shift
 		if b < 0x80 {
-			r.rest = r.rest[i+1:]
+			r.at = at + 1
 			return v
 		}
 	}
@@ -80,7 +83,7 @@ func (r *Reader) Int() int64 {
 // Count reads a length. In the last frame, it cannot exceed the bytes that are left.
 func (r *Reader) Count() int {
 	n := r.Uint()
-	if n > uint64(len(r.rest)) && len(r.frames) == 0 {
+	if n > uint64(r.left()) && len(r.frames) == 0 {
 		r.Fail()
 		return 0
 	}
@@ -93,20 +96,22 @@ func (r *Reader) Bool() bool { return r.Uint() != 0 }
 // Text reads what Writer.Text wrote.
 func (r *Reader) Text() string {
 	n := r.Uint()
-	if n > uint64(len(r.rest)) {
+	if n > uint64(r.left()) {
 		r.Fail()
 		return ""
 	}
-	s := r.rest[:n]
-	r.rest = r.rest[n:]
-	return s
+	r.at += int(n)
+	return r.text[r.at-int(n) : r.at]
 }
 
+// left counts the bytes that are left of this frame.
+func (r *Reader) left() int { return len(r.text) - r.at }
+
 // More reports whether any input is left.
-func (r *Reader) More() bool { return r.rest != "" || len(r.frames) > 0 }
+func (r *Reader) More() bool { return r.left() > 0 || len(r.frames) > 0 }
 
 // Fail marks the input as damaged.
-func (r *Reader) Fail() { r.rest, r.frames, r.failed = "", nil, true }
+func (r *Reader) Fail() { r.text, r.at, r.frames, r.failed = "", 0, nil, true }
 
 // Err is ErrDamaged once a read has failed.
 func (r *Reader) Err() error {
