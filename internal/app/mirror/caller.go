@@ -74,7 +74,7 @@ func (v *view) own(b *published, q query.RankQuery, placed query.Placement) own 
 		entrant = event.MemberID(placed.Group)
 	}
 	o := own{published: v.under(b, cmp.Or(q.Key, placed.Key))}
-	_, details := splitOrderedRow(v.row(&b.Entries.Rows, rowID(&o.Heading, o.Heading.Key, string(entrant))))
+	_, details := splitOrderedRow(v.row(&b.Rows, rowID(&o.Heading, o.Heading.Key, string(entrant))))
 	o.decodeDetails(&o.entry, entrant, details)
 	if layout.IsSplit() && layout.RanksMembers() {
 		o.entry.Likes = placed.Likes

@@ -1,15 +1,12 @@
 package mirror
 
 import (
-	"iter"
-	"maps"
 	"slices"
 
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/pack"
 	"leaderboard/internal/domain/ranking"
 )
@@ -19,11 +16,14 @@ import (
 // Tomorrow's is published before midnight, so that readers need not wait for it.
 type dayStart struct {
 	Day board.Period
-	// The orders have no names if nobody was ranked.
-	Orders
+	// Ranks has each rankKey of that moment, which takes as many places as it pushes the
+	// next rank down. It has no name if nobody was ranked.
+	Ranks order
+	// Rows holds each entrant's key in Ranks under earliest ties, where no two have the same.
+	Rows RowSet
 }
 
-// label tells a day from the others that a page's entries hold keys for.
+// label names the day in a page's entries, which may hold keys for two days.
 func (d *dayStart) label() int64 { return d.Day.Start.Time().Unix() / 3600 }
 
 // planDayStart reports whether it writes the day's start anew, so that any entry's key in it may differ.
@@ -37,37 +37,26 @@ func (p *publication) planDayStart(of projection.DayStart, next *published, name
 	if changed == nil {
 		changed = p.startAnew(name)
 	}
-	lines := keysToWrite(p, &d.Entries, name, Lifetime(next.Heading.Period.Period), changed.Members.Members(), r.RankedLines)
-	p.updates = append(p.updates, update{&d.Entries.Rows, &d.Entries, len(lines), func(i int) plannedRow {
+	if next.Ordering.Ties != board.Earliest {
+		p.planMarks(r, next, &d.Ranks, name, changed)
+		return d.Ranks.Pages.Version == 0
+	}
+	lines := entrantsToWrite(p, &d.Rows, &d.Ranks, name, next.lifetime(), changed.Members.Members(), r.RankedLines)
+	p.updates = append(p.updates, update{&d.Rows, &d.Ranks, len(lines), func(i int) plannedRow {
 		key, e := r.Line(lines[i])
 		row := plannedRow{id: rowID(&next.Heading, key, string(e.UserID))}
 		if e.Qualified {
-			row.key = orderKey(key, entryKey(next.Ordering, &e))
+			row.inOrder = item{key: orderKey(key, entryKey(next.Ordering, &e)), count: 1}
 		}
 		return row
 	}})
-	if next.Ordering.Ties == board.Dense {
-		p.planScores(r, next, &d.Scores, name+":scores", maps.Keys(changed.Marks))
-	}
-	return d.Entries.Rows.Version == 0
-}
-
-// linesLike yields r's lines for some of those of its ranking at a day's start.
-func linesLike(r, then *ranking.LeaderboardRanking, lines iter.Seq[member.Number]) iter.Seq[member.Number] {
-	return func(yield func(member.Number) bool) {
-		for l := range lines {
-			key, e := then.Line(l)
-			if same := r.SameLine(key, &e); same != 0 && !yield(same) {
-				return
-			}
-		}
-	}
+	return d.Ranks.Pages.Version == 0
 }
 
 // writeDayStartKeys adds to a page's entry the rankKey that it had in its ranking at each day's start.
 func (b *published) writeDayStartKeys(w *pack.Writer, days []projection.DayStart, key string, e *ranking.Entry) {
 	for i, day := range days {
-		if b.DayStarts[i].Entries.Rows.Name == "" {
+		if b.DayStarts[i].Ranks.Pages.Name == "" {
 			continue
 		}
 		if l := day.Ranking.SameLine(key, e); l != 0 {
@@ -104,24 +93,15 @@ func (b *published) dayStartAt(now event.Instant) *dayStart {
 	return b.DayStarts[i]
 }
 
-// dayStartRead gives the entries of a list their ranks at the start of today.
-type dayStartRead struct {
-	*dayStart
-	// ranks holds those worked out so far, since neighbours often had the same score.
-	ranks map[string]int
-}
-
-// dayStartRank takes what writeDayStartKeys wrote.
-func (v *view) dayStartRank(b *published, d dayStartRead, keys *pack.Reader) query.DayStartRank {
-	for d.dayStart != nil && d.Entries.Root != 0 && keys.More() {
-		if label, key := keys.Int(), keys.Text(); label == d.label() {
-			if d.ranks[key] == 0 {
-				d.ranks[key] = v.rank(b, &d.Orders, key)
-			}
-			return query.DayStartRank{Known: true, Rank: d.ranks[key]}
+// dayStartRank takes today's start, or nil, and what writeDayStartKeys wrote.
+func (v *view) dayStartRank(b *published, today *dayStart, keys *pack.Reader) query.DayStartRank {
+	for today != nil && today.Ranks.Root != 0 && keys.More() {
+		label, key := keys.Int(), keys.Text()
+		if label == today.label() {
+			return query.DayStartRank{Known: true, Rank: 1 + v.count(b, &today.Ranks, key)}
 		}
 	}
-	return query.DayStartRank{Known: d.dayStart != nil}
+	return query.DayStartRank{Known: today != nil}
 }
 
 // setDayStarts gives a window of a list the ranks of the entries from a place on. Its

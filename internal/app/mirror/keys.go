@@ -5,7 +5,8 @@ import (
 	"leaderboard/internal/domain/board"
 )
 
-// afterAll sorts after every key of the order, and after the rest of any key.
+// afterAll sorts after every key, and after whatever follows a mark in one. No UTF-8 text
+// holds that byte, and no score or time starts with it.
 const afterAll = "\xff"
 
 // orderKey leads the keys of one of a split board's rankings with its own, which keeps
@@ -60,12 +61,12 @@ func (b *published) rankKey(key string) string {
 	return b.markIn(key)
 }
 
-// rank returns that of a rankKey, in b's orders now or at the start of a day.
-func (v *view) rank(b *published, in *Orders, key string) int {
+// rank returns that of an entry's key.
+func (v *view) rank(b *published, key string) int {
 	if b.Ordering.Ties == board.Dense {
-		return 1 + v.count(b, &in.Scores, key)
+		return 1 + v.count(b, &b.Marks, b.rankKey(key))
 	}
-	return 1 + v.count(b, &in.Entries, key)
+	return 1 + v.count(b, &b.Entries, b.rankKey(key))
 }
 
 // keyRange returns b's keys from one place up to another, as far as there are any.

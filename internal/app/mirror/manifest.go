@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/gob"
 	"slices"
+	"time"
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
@@ -34,23 +35,27 @@ type published struct {
 	Omitted      []int
 	OmittedUnder map[string][]int
 	League       *board.League
-	Orders
-	// These have a name only where the board needs them. Placements has a row for each
-	// member on a board with keys or groups, and Groups the names of the groups.
+	// Rows holds each entrant's figures and their key in Entries, by id.
+	Rows RowSet
+	// Entries has a key for each ranked entrant, with all that a list shows of them, so
+	// neighbours take one or two pages however many there are in all.
+	Entries order
+	// These have a name only where the board needs them. Marks has each distinct result
+	// under dense ties, Placements a row for each member on a board with keys or groups,
+	// and Groups the names of the groups.
+	Marks              order
 	Placements, Groups RowSet
 	DayStarts          []*dayStart
 }
 
-// Orders ranks a period. Scores is used only under dense ties, and has each distinct
-// result. The type is exported so that gob encodes it where it is embedded.
-type Orders struct{ Entries, Scores order }
+func (b *published) lifetime() time.Duration { return Lifetime(b.Heading.Period.Period) }
 
 // orders includes those that are unused, and have no name.
 func (m *manifest) orders() (all []order) {
 	for _, b := range m.Boards {
-		all = append(all, b.Entries, b.Scores)
+		all = append(all, b.Entries, b.Marks)
 		for _, d := range b.DayStarts {
-			all = append(all, d.Entries, d.Scores)
+			all = append(all, d.Ranks)
 		}
 	}
 	return all
@@ -59,12 +64,24 @@ func (m *manifest) orders() (all []order) {
 func (m *manifest) rowSets() (all []RowSet) {
 	all = append(all, m.Profiles)
 	for _, b := range m.Boards {
-		all = append(all, b.Placements, b.Groups)
+		all = append(all, b.Rows, b.Placements, b.Groups)
+		for _, d := range b.DayStarts {
+			all = append(all, d.Rows)
+		}
 	}
 	for _, o := range m.orders() {
-		all = append(all, o.Rows, o.Pages)
+		all = append(all, o.Pages)
 	}
 	return slices.DeleteFunc(all, func(rowSet RowSet) bool { return rowSet.Name == "" })
+}
+
+// format starts an encoded manifest. Its number goes up when the layout of the copy changes.
+const format = "copy 2\n"
+
+func (m *manifest) encode() ([]byte, error) {
+	out := bytes.NewBufferString(format)
+	err := gob.NewEncoder(out).Encode(m)
+	return out.Bytes(), err
 }
 
 // fetch returns the manifest, which is known if that is still the one. With none
@@ -75,7 +92,8 @@ func fetch(ctx context.Context, copy Store, install Install, known *manifest) (*
 		return known, err
 	}
 	m := &manifest{}
-	if gob.NewDecoder(bytes.NewReader(encoded)).Decode(m) != nil {
+	encoded, readable := bytes.CutPrefix(encoded, []byte(format))
+	if !readable || gob.NewDecoder(bytes.NewReader(encoded)).Decode(m) != nil {
 		m = &manifest{}
 	}
 	for _, b := range m.Boards {

@@ -2,12 +2,9 @@ package mirror
 
 import "sort"
 
-// order is a set of rows, some of which have a key, and a B+ tree of those keys whose
-// inner pages count the keys below them. A leaf holds all that a list shows of its
-// entries, so neighbours take one or two pages however many there are in all.
+// order is a B+ tree of keys, each of which takes one place or more. Its pages count
+// the places under them, so a key's place is found in one descent.
 type order struct {
-	// Rows holds each row's key and details, by id.
-	Rows  RowSet
 	Pages RowSet
 	Root  pageID
 }
@@ -18,7 +15,7 @@ type pageSource interface {
 	page(o *order, id pageID) (page, bool)
 }
 
-// count returns the number of keys that are less than one.
+// count returns the number of places that are taken by the keys less than one.
 func (o *order) count(pages pageSource, key string) (count int) {
 	for id := o.Root; id != 0; {
 		p, fetched := pages.page(o, id)
@@ -27,9 +24,9 @@ func (o *order) count(pages pageSource, key string) (count int) {
 		}
 		below := p.itemsBelow(key)
 		if !p.isInner() || below == 0 {
-			return count + below
+			return count + p.placesBefore(below)
 		}
-		count, id = count+p.keysBefore(below-1), p.child(below-1)
+		count, id = count+p.placesBefore(below-1), p.child(below-1)
 	}
 	return count
 }
@@ -43,14 +40,12 @@ func (o *order) each(pages pageSource, id pageID, from, to int, visit func(key, 
 	if !fetched {
 		return
 	}
-	if !p.isInner() {
-		for i := max(0, from); i < min(to, p.len()); i++ {
+	first := sort.Search(p.len(), func(i int) bool { return p.placesBefore(i+1) > from })
+	for i := first; i < p.len() && p.placesBefore(i) < to; i++ {
+		if p.isInner() {
+			o.each(pages, p.child(i), from-p.placesBefore(i), to-p.placesBefore(i), visit)
+		} else {
 			visit(p.key(i), p.value(i))
 		}
-		return
-	}
-	first := sort.Search(p.len(), func(i int) bool { return p.keysBefore(i+1) > from })
-	for i := first; i < p.len() && p.keysBefore(i) < to; i++ {
-		o.each(pages, p.child(i), from-p.keysBefore(i), to-p.keysBefore(i), visit)
 	}
 }

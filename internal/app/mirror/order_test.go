@@ -10,10 +10,10 @@ import (
 	"testing"
 )
 
-// pageMap holds pages in memory, and counts those that are added.
+// pageMap holds pages in memory, and counts those that are added and the calls of load.
 type pageMap struct {
-	pages map[pageID]page
-	added int
+	pages        map[pageID]page
+	added, loads int
 }
 
 func (m *pageMap) page(_ *order, id pageID) (page, bool) { return m.pages[id], true }
@@ -25,13 +25,14 @@ func (m *pageMap) add(_ context.Context, id pageID, p page) error {
 }
 
 func (m *pageMap) load(_ context.Context, ids []pageID) (pages []page, err error) {
+	m.loads++
 	for _, id := range ids {
 		pages = append(pages, m.pages[id])
 	}
 	return pages, nil
 }
 
-func (m *pageMap) apply(t *testing.T, o *order, changes []keyChange) {
+func (m *pageMap) apply(t *testing.T, o *order, changes []item) {
 	w := orderWriter{store: m, root: o.Root}
 	if err := w.apply(t.Context(), changes); err != nil {
 		t.Fatal(err)
@@ -46,9 +47,9 @@ func (m *pageMap) reachable(id pageID) int {
 	if id == 0 {
 		return 0
 	}
-	count := 1
-	for _, it := range m.pages[id].items() {
-		count += m.reachable(it.child)
+	count, p := 1, m.pages[id]
+	for i := 0; p.isInner() && i < p.len(); i++ {
+		count += m.reachable(p.child(i))
 	}
 	return count
 }
@@ -58,11 +59,11 @@ func TestAnOrderMatchesASortedListAsItGrowsAndShrinks(t *testing.T) {
 	anyKey := func() string { return fmt.Sprintf("%05d%s", dice.IntN(6000), strings.Repeat("k", 200)) }
 	store, o, want := &pageMap{pages: map[pageID]page{}}, &order{}, map[string]string{}
 	for round := range 60 {
-		var changes []keyChange
+		var changes []item
 		leaving := []int{1, 1, 30, 95, 100}[dice.IntN(5)]
 		for _, key := range slices.Sorted(maps.Keys(want)) {
 			if dice.IntN(100) < leaving {
-				changes = append(changes, keyChange{key: key, remove: true})
+				changes = append(changes, item{key: key})
 				delete(want, key)
 			}
 		}
@@ -70,7 +71,7 @@ func TestAnOrderMatchesASortedListAsItGrowsAndShrinks(t *testing.T) {
 		for range []int{0, 1, 40, 2500}[dice.IntN(4)] {
 			if key := anyKey(); !given[key] {
 				given[key], want[key] = true, strings.Repeat(fmt.Sprint(round%10), []int{0, 30, 30, 30, 30, 5000}[dice.IntN(6)])
-				changes = append(changes, keyChange{key: key, value: want[key]})
+				changes = append(changes, item{key, want[key], 1})
 			}
 		}
 		store.apply(t, o, changes)
@@ -104,21 +105,46 @@ func TestAnOrderMatchesASortedListAsItGrowsAndShrinks(t *testing.T) {
 
 func TestAChangeWritesOnlyThePagesAboveItAndThinPagesJoin(t *testing.T) {
 	store, o := &pageMap{pages: map[pageID]page{}}, &order{}
-	var all, most []keyChange
+	var all, most []item
 	for i := range 50_000 {
-		all = append(all, keyChange{key: fmt.Sprintf("%08d", i), value: strings.Repeat("v", 60)})
+		all = append(all, item{fmt.Sprintf("%08d", i), strings.Repeat("v", 60), 1})
 		if i%25 != 0 {
-			most = append(most, keyChange{key: all[i].key, remove: true})
+			most = append(most, item{key: all[i].key})
 		}
 	}
 	store.apply(t, o, all)
 	pages := store.added
-	store.apply(t, o, []keyChange{{key: "00025000", value: "new"}})
+	store.apply(t, o, []item{{"00025000", "new", 1}})
 	if store.added != pages+3 {
 		t.Errorf("one change wrote %d of %d pages, want one on each of 3 levels", store.added-pages, pages)
 	}
+	store.loads = 0
 	store.apply(t, o, most)
+	if store.loads > 3 {
+		t.Errorf("changing every page took %d loads, want one for each of 3 levels", store.loads)
+	}
 	if len(store.pages) > pages/5 {
 		t.Errorf("a twenty-fifth of the keys takes %d of %d pages", len(store.pages), pages)
+	}
+}
+
+func TestAKeyTakesAsManyPlacesAsItsCount(t *testing.T) {
+	dice := rand.New(rand.NewPCG(3, 4))
+	store, o, counts := &pageMap{pages: map[pageID]page{}}, &order{}, make([]int, 5000)
+	keyOf := func(n int) string { return fmt.Sprintf("%040d", n) }
+	for round := range 10 {
+		var changes []item
+		for _, n := range dice.Perm(len(counts))[:dice.IntN(len(counts))] {
+			counts[n] = dice.IntN(3) * dice.IntN(1000)
+			changes = append(changes, item{key: keyOf(n), count: counts[n]})
+		}
+		store.apply(t, o, changes)
+		places := 0
+		for n, count := range counts {
+			if got := o.count(store, keyOf(n)); got != places {
+				t.Fatalf("round %d: %d places before key %d, want %d", round, got, n, places)
+			}
+			places += count
+		}
 	}
 }

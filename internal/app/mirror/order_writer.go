@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -10,13 +11,7 @@ import (
 
 // A page is written at about pageBytes. It splits past maxPageBytes, and joins the
 // next when it has shrunk below minPageBytes.
-const minPageBytes, pageBytes, maxPageBytes = 800, 2500, 4000
-
-// keyChange gives a key a value, or takes it out of an order.
-type keyChange struct {
-	key, value string
-	remove     bool
-}
+const minPageBytes, pageBytes, maxPageBytes = 600, 1900, 3000
 
 // pageStore is where an orderWriter's pages are.
 type pageStore interface {
@@ -31,113 +26,132 @@ type orderWriter struct {
 	store    pageStore
 	root     pageID
 	replaced []pageID
+	// loaded holds the pages that have been loaded and are yet to be replaced.
+	loaded map[pageID]page
+	buffer []byte
 }
 
-// apply takes changes in any order. A key may be both removed and given a value, and then has it.
-func (w *orderWriter) apply(ctx context.Context, changes []keyChange) error {
+// pageChanges is a page, and the sorted changes that fall under it.
+type pageChanges struct {
+	id      pageID
+	changes []item
+}
+
+// apply takes changes in any order. One with a count of 0 removes its key, unless
+// another gives that key a count.
+func (w *orderWriter) apply(ctx context.Context, changes []item) (err error) {
 	if len(changes) == 0 {
 		return nil
 	}
-	slices.SortFunc(changes, func(a, b keyChange) int {
-		switch {
-		case a.key != b.key || a.remove == b.remove:
-			return strings.Compare(a.key, b.key)
-		case a.remove:
-			return 1
-		}
-		return -1
-	})
-	changes = slices.CompactFunc(changes, func(a, b keyChange) bool { return a.key == b.key })
-	items, err := w.changedRoot(ctx, changes)
-	// This ends with the one child that is to be the root, or with nothing.
-	for err == nil && (len(items) > 1 || len(items) == 1 && items[0].child == 0) {
-		items, err = w.write(ctx, nil, items)
+	slices.SortFunc(changes, func(a, b item) int { return cmp.Or(strings.Compare(a.key, b.key), b.count-a.count) })
+	changes = slices.CompactFunc(changes, func(a, b item) bool { return a.key == b.key })
+	var items []item
+	var inner bool
+	if w.root == 0 {
+		items = slices.DeleteFunc(changes, func(change item) bool { return change.count == 0 })
+	} else {
+		items, inner, err = w.appendChanged(ctx, nil, pageChanges{w.root, changes})
+	}
+	// Levels are added until there is one child, which is the root, or nothing at all.
+	for ; err == nil && (len(items) > 1 || len(items) == 1 && !inner); inner = true {
+		items, err = w.write(ctx, nil, inner, items)
 	}
 	w.root = 0
-	if len(items) > 0 {
-		w.root = items[0].child
+	if len(items) > 0 && err == nil {
+		w.root = childIn(items[0].value)
 	}
 	return err
 }
 
-func (w *orderWriter) changedRoot(ctx context.Context, changes []keyChange) ([]item, error) {
-	if w.root == 0 {
-		return mergeChanges(nil, changes), nil
-	}
-	root, err := w.take(ctx, w.root)
-	if err != nil {
-		return nil, err
-	}
-	return w.changed(ctx, root[0], changes)
-}
-
-// take loads pages that are to be replaced.
-func (w *orderWriter) take(ctx context.Context, ids ...pageID) ([]page, error) {
-	w.replaced = append(w.replaced, ids...)
-	return w.store.load(ctx, ids)
-}
-
-// changed returns the items that a page has after some changes, which may be too many for one.
-func (w *orderWriter) changed(ctx context.Context, p page, changes []keyChange) (children []item, err error) {
-	old := p.items()
-	if !p.isInner() {
-		return mergeChanges(old, changes), nil
-	}
-	shares := shareOut(old, changes)
+// load fetches, in one call of the store, those of some pages that are not loaded yet.
+func (w *orderWriter) load(ctx context.Context, wanted ...pageChanges) error {
 	var ids []pageID
-	for i := range old {
-		if len(shares[i]) > 0 {
-			ids = append(ids, old[i].child)
+	for _, p := range wanted {
+		if w.loaded[p.id] == "" {
+			ids = append(ids, p.id)
 		}
 	}
-	touched, err := w.take(ctx, ids...)
-	if err != nil {
-		return nil, err
+	if ids == nil {
+		return nil
 	}
+	if w.loaded == nil {
+		w.loaded = map[pageID]page{}
+	}
+	pages, err := w.store.load(ctx, ids)
+	for i := range pages {
+		w.loaded[ids[i]] = pages[i]
+	}
+	return err
+}
+
+// loadTwoLevels loads the children and grandchildren of an inner page that changes touch.
+// Loading only children would cost a round trip for each page above a leaf.
+func (w *orderWriter) loadTwoLevels(ctx context.Context, children []pageChanges) error {
+	if err := w.load(ctx, children...); err != nil {
+		return err
+	}
+	var grandchildren []pageChanges
+	for _, child := range children {
+		if p := w.loaded[child.id]; p.isInner() {
+			grandchildren = append(grandchildren, touchedChildren(p, child.changes)...)
+		}
+	}
+	return w.load(ctx, grandchildren...)
+}
+
+// appendChanged appends the items that a page has after its changes, which may be too
+// many for one page. The page is then replaced.
+func (w *orderWriter) appendChanged(ctx context.Context, items []item, target pageChanges) (_ []item, inner bool, err error) {
+	if err := w.load(ctx, target); err != nil {
+		return nil, false, err
+	}
+	p := w.loaded[target.id]
+	delete(w.loaded, target.id)
+	w.replaced = append(w.replaced, target.id)
+	if !p.isInner() {
+		return appendMerged(items, p, target.changes), false, nil
+	}
+	items, err = w.appendChildren(ctx, items, p, touchedChildren(p, target.changes))
+	return items, true, err
+}
+
+// appendChildren appends an inner page's children, having rewritten those that are touched.
+func (w *orderWriter) appendChildren(ctx context.Context, children []item, p page, touched []pageChanges) (_ []item, err error) {
 	var unwritten []item
-	for i, child := range old {
-		var items []item
+	var inner bool
+	err = w.loadTwoLevels(ctx, touched)
+	for i := 0; i < p.len() && err == nil; i++ {
 		switch {
-		case len(shares[i]) > 0:
-			items, err = w.changed(ctx, touched[0], shares[i])
+		case len(touched) > 0 && touched[0].id == p.child(i):
+			unwritten, inner, err = w.appendChanged(ctx, unwritten, touched[0])
 			touched = touched[1:]
-		case len(unwritten) > 0:
-			items, err = w.takeItems(ctx, child.child)
+		case len(unwritten) > 0: // too few for a page, so they join the next
+			unwritten, inner, err = w.appendChanged(ctx, unwritten, pageChanges{id: p.child(i)})
 		default:
-			children = append(children, child)
+			children = append(children, p.item(i))
 		}
-		unwritten = append(unwritten, items...)
-		if err == nil && sizeOf(unwritten) >= minPageBytes {
-			children, err = w.write(ctx, children, unwritten)
+		if err == nil && (i+1 == p.len() || sizeOf(unwritten) >= minPageBytes) {
+			children, err = w.write(ctx, children, inner, unwritten)
 			unwritten = unwritten[:0]
 		}
-		if err != nil {
-			return nil, err
-		}
 	}
-	return w.write(ctx, children, unwritten)
-}
-
-func (w *orderWriter) takeItems(ctx context.Context, id pageID) ([]item, error) {
-	pages, err := w.take(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return pages[0].items(), nil
+	return children, err
 }
 
 // write puts items in new pages, and appends those to children.
-func (w *orderWriter) write(ctx context.Context, children, items []item) ([]item, error) {
+func (w *orderWriter) write(ctx context.Context, children []item, inner bool, items []item) ([]item, error) {
 	for left := sizeOf(items); len(items) > 0; {
 		limit := pageBytes
 		if left <= maxPageBytes {
 			limit = left
 		}
-		child, n := item{key: strings.Clone(items[0].key), child: pageID(rand.Uint64() | 1)}, 0
+		id, n := pageID(rand.Uint64()|1<<63), 0
+		child := item{key: strings.Clone(items[0].key), value: id.String()}
 		for size := 0; n < len(items) && size < limit; n++ {
 			size, left, child.count = size+items[n].size(), left-items[n].size(), child.count+items[n].count
 		}
-		if err := w.store.add(ctx, child.child, encodePage(items[:n])); err != nil {
+		w.buffer = appendPage(w.buffer[:0], inner, items[:n])
+		if err := w.store.add(ctx, id, page(w.buffer)); err != nil {
 			return nil, err
 		}
 		children, items = append(children, child), items[n:]
@@ -152,30 +166,37 @@ func sizeOf(items []item) (size int) {
 	return size
 }
 
-// shareOut gives each child the sorted changes that fall before the next child's first key.
-func shareOut(children []item, changes []keyChange) [][]keyChange {
-	shares := make([][]keyChange, len(children))
-	for i := range children {
+// touchedChildren gives each child of an inner page the changes that fall before the
+// next child's first key, and leaves out those that get none.
+func touchedChildren(p page, changes []item) (touched []pageChanges) {
+	for i := 0; len(changes) > 0; i++ {
 		n := len(changes)
-		if i+1 < len(children) {
-			n = sort.Search(n, func(j int) bool { return changes[j].key >= children[i+1].key })
+		if i+1 < p.len() {
+			next := p.key(i + 1)
+			n = sort.Search(n, func(j int) bool { return changes[j].key >= next })
 		}
-		shares[i], changes = changes[:n], changes[n:]
+		if n > 0 {
+			touched, changes = append(touched, pageChanges{p.child(i), changes[:n]}), changes[n:]
+		}
 	}
-	return shares
+	return touched
 }
 
-func mergeChanges(old []item, changes []keyChange) []item {
-	items := make([]item, 0, len(old)+len(changes))
+// appendMerged appends a leaf's items as they are after some changes.
+func appendMerged(items []item, leaf page, changes []item) []item {
+	i := 0
 	for _, change := range changes {
-		for ; len(old) > 0 && old[0].key <= change.key; old = old[1:] {
-			if old[0].key < change.key {
-				items = append(items, old[0])
+		for ; i < leaf.len() && leaf.key(i) <= change.key; i++ {
+			if leaf.key(i) != change.key {
+				items = append(items, leaf.item(i))
 			}
 		}
-		if !change.remove {
-			items = append(items, item{key: change.key, value: change.value, count: 1})
+		if change.count > 0 {
+			items = append(items, change)
 		}
 	}
-	return append(items, old...)
+	for ; i < leaf.len(); i++ {
+		items = append(items, leaf.item(i))
+	}
+	return items
 }

@@ -10,80 +10,83 @@ type pageID uint64
 
 func (id pageID) String() string { return string(binary.BigEndian.AppendUint64(nil, uint64(id))) }
 
-// item is a key of an order with its value, or on an inner page a child's first key.
+// item is a key of an order with its value. On an inner page it is a child's first key
+// and its id.
 type item struct {
 	key, value string
-	child      pageID
-	// count is the number of keys below a child.
+	// count is the number of places that the key takes, or all the keys under a child.
 	count int
 }
 
-// size is about what the item adds to a page.
-func (it *item) size() int {
-	if it.child != 0 {
-		return itemOverhead + len(it.key) + childBytes
-	}
-	return itemOverhead + len(it.key) + len(it.value)
-}
+// size is what the item adds to a page.
+func (it *item) size() int { return slotBytes + len(it.key) + len(it.value) }
+
+func childIn(value string) pageID { return pageID(binary.BigEndian.Uint64([]byte(value[:8]))) }
 
 // page is a node of an order's B+ tree, laid out so that it is searched without being
-// decoded: whether it is inner, the number of items, where each item's key and value
-// end, and then the keys and values. A child's value is its id and the number of keys
-// up to its end.
+// decoded:
+//
+//	header  whether it is inner (1 byte), and the number of items (2)
+//	slots   for each item, where its key starts (4), the key's length (2), and the sum
+//	        of the counts up to and including its own (4)
+//	items   each key and its value
 type page string
 
-const pageHeader, itemOverhead, childBytes = 5, 8, 16
+const headerBytes, slotBytes = 3, 10
 
-func encodePage(items []item) page {
-	var inner byte
-	if items[0].child != 0 {
-		inner = 1
+// appendPage encodes a page into an empty buffer.
+func appendPage(out []byte, inner bool, items []item) []byte {
+	out = append(out, 0)
+	if inner {
+		out[0] = 1
 	}
-	start, keys := pageHeader+itemOverhead*len(items), 0
-	out := append(make([]byte, 0, start+maxPageBytes), inner)
-	out = binary.BigEndian.AppendUint32(out, uint32(len(items)))[:start]
-	for i, it := range items {
-		out = append(out, it.key...)
-		binary.BigEndian.PutUint32(out[pageHeader+itemOverhead*i:], uint32(len(out)))
-		out = append(out, it.value...)
-		if it.child != 0 {
-			keys += it.count
-			out = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(out, uint64(it.child)), uint64(keys))
-		}
-		binary.BigEndian.PutUint32(out[pageHeader+itemOverhead*i+4:], uint32(len(out)))
+	out = binary.BigEndian.AppendUint16(out, uint16(len(items)))
+	start, places := headerBytes+slotBytes*len(items), 0
+	for _, it := range items {
+		places += it.count
+		out = binary.BigEndian.AppendUint32(out, uint32(start))
+		out = binary.BigEndian.AppendUint16(out, uint16(len(it.key)))
+		out = binary.BigEndian.AppendUint32(out, uint32(places))
+		start += len(it.key) + len(it.value)
 	}
-	return page(out)
+	for _, it := range items {
+		out = append(append(out, it.key...), it.value...)
+	}
+	return out
 }
 
 func (p page) isInner() bool { return p[0] == 1 }
 
-func (p page) len() int { return p.uint32At(1) }
+func (p page) len() int { return int(binary.BigEndian.Uint16([]byte(p[1:headerBytes]))) }
 
-func (p page) uint32At(offset int) int {
-	return int(binary.BigEndian.Uint32([]byte(p[offset : offset+4])))
+func (p page) slot(i int) (keyStart, keyEnd, places int) {
+	slot := []byte(p[headerBytes+slotBytes*i:][:slotBytes])
+	keyStart = int(binary.BigEndian.Uint32(slot))
+	return keyStart, keyStart + int(binary.BigEndian.Uint16(slot[4:])), int(binary.BigEndian.Uint32(slot[6:]))
 }
-
-func (p page) keyEnd(i int) int { return p.uint32At(pageHeader + itemOverhead*i) }
-
-func (p page) valueEnd(i int) int { return p.uint32At(pageHeader + itemOverhead*i + 4) }
 
 func (p page) key(i int) string {
-	if i == 0 {
-		return string(p[pageHeader+itemOverhead*p.len() : p.keyEnd(0)])
-	}
-	return string(p[p.valueEnd(i-1):p.keyEnd(i)])
+	start, end, _ := p.slot(i)
+	return string(p[start:end])
 }
 
-func (p page) value(i int) string { return string(p[p.keyEnd(i):p.valueEnd(i)]) }
-
-func (p page) child(i int) pageID { return pageID(binary.BigEndian.Uint64([]byte(p.value(i)[:8]))) }
-
-// keysBefore counts the keys under an inner page's first i children.
-func (p page) keysBefore(i int) int {
-	if i == 0 {
-		return 0
+func (p page) value(i int) string {
+	_, start, _ := p.slot(i)
+	if i+1 == p.len() {
+		return string(p[start:])
 	}
-	return int(binary.BigEndian.Uint64([]byte(p.value(i - 1)[8:childBytes])))
+	end, _, _ := p.slot(i + 1)
+	return string(p[start:end])
+}
+
+func (p page) child(i int) pageID { return childIn(p.value(i)) }
+
+// placesBefore sums the counts of the first i items.
+func (p page) placesBefore(i int) (places int) {
+	if i > 0 {
+		_, _, places = p.slot(i - 1)
+	}
+	return places
 }
 
 // itemsBelow counts the items whose key is less than one.
@@ -91,14 +94,6 @@ func (p page) itemsBelow(key string) int {
 	return sort.Search(p.len(), func(i int) bool { return p.key(i) >= key })
 }
 
-func (p page) items() []item {
-	items := make([]item, p.len())
-	for i := range items {
-		if p.isInner() {
-			items[i] = item{key: p.key(i), child: p.child(i), count: p.keysBefore(i+1) - p.keysBefore(i)}
-		} else {
-			items[i] = item{key: p.key(i), value: p.value(i), count: 1}
-		}
-	}
-	return items
+func (p page) item(i int) item {
+	return item{p.key(i), p.value(i), p.placesBefore(i+1) - p.placesBefore(i)}
 }

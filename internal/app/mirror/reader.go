@@ -9,8 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"leaderboard/internal/app/projection"
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
@@ -43,8 +41,7 @@ type Reader struct {
 	required atomic.Pointer[requirement]
 	// loading lets one request fetch and decode a new manifest for all.
 	loading sync.Mutex
-	pages   *lru.Cache[pageID, page]
-	rows    *lru.Cache[rowKey, string]
+	pages   *pageCache
 }
 
 // edition is a manifest with its catalog decoded. That is nil when there is no copy.
@@ -56,10 +53,7 @@ type edition struct {
 
 // NewReader returns a Reader, which needs Run to be running.
 func NewReader(copy Store, db Database, now func() time.Time, log *slog.Logger, observe func(hit bool)) *Reader {
-	r := &Reader{copy: copy, db: db, now: now, log: log, observe: observe}
-	// These fail only for a size below 1.
-	r.pages, _ = lru.New[pageID, page](cachedPages)
-	r.rows, _ = lru.New[rowKey, string](cachedRows)
+	r := &Reader{copy: copy, db: db, now: now, log: log, observe: observe, pages: newPageCache(cacheBytes)}
 	r.latest.Store(&edition{manifest: &manifest{}})
 	r.required.Store(&requirement{})
 	return r

@@ -98,8 +98,8 @@ func (v *view) entries(s keyRange, from, to int) ([]ranking.Entry, []query.DaySt
 		return nil, nil
 	}
 	keys, entries, atDayStart := s.keys[from-s.from:to-s.from], make([]ranking.Entry, to-from), make([]query.DayStartRank, to-from)
-	rank, baseline := v.rank(s.published, &s.Orders, s.rankKey(keys[0])), s.Baseline[s.Heading.Key]
-	today := dayStartRead{s.dayStartAt(v.now), map[string]int{}}
+	rank, baseline := v.rank(s.published, keys[0]), s.Baseline[s.Heading.Key]
+	today := s.dayStartAt(v.now)
 	for i, key := range keys {
 		if i > 0 {
 			rank = s.Ordering.RankAfter(rank, from+i, s.markIn(key) == s.markIn(keys[i-1]))

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"leaderboard/internal/app/query"
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/pack"
 	"leaderboard/internal/domain/ranking"
@@ -11,7 +12,7 @@ import (
 	"leaderboard/internal/domain/ranking/score"
 )
 
-// A key is the score, any further columns, the time that breaks a tie, and the id, in
+// A key is the score, any further columns, under earliest ties the time, and the id, in
 // bytes that sort as the ranking does.
 const scoreBytes, timeBytes = 8, 8
 
@@ -21,7 +22,11 @@ func (b *published) markIn(key string) string {
 }
 
 func (b *published) idIn(key string) event.MemberID {
-	return event.MemberID(key[len(b.markIn(key))+timeBytes:])
+	rest := key[len(b.markIn(key)):]
+	if b.Ordering.Ties == board.Earliest {
+		rest = rest[timeBytes:]
+	}
+	return event.MemberID(rest)
 }
 
 func sortableBytes(out []byte, n int64) []byte {
@@ -33,7 +38,11 @@ func scoreKey(o index.Ordering, amount event.Amount) string {
 }
 
 func entryKey(o index.Ordering, e *ranking.Entry) string {
-	return string(append(sortableBytes([]byte(scoreKey(o, e.Score)+string(e.ThenBy)), int64(e.At)), e.UserID...))
+	key := append(sortableBytes(make([]byte, 0, 64), int64(o.Sortable(e.Score))), e.ThenBy...)
+	if o.Ties == board.Earliest {
+		key = sortableBytes(key, int64(e.At))
+	}
+	return string(append(key, e.UserID...))
 }
 
 func scoreIn(o index.Ordering, key string) event.Amount {

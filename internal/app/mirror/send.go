@@ -1,14 +1,14 @@
 package mirror
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"math/rand/v2"
+	"slices"
 )
 
 // A write to Redis ends at roundRows or roundBytes, which keeps it to a few milliseconds.
-const roundRows, roundBytes = 2000, 512 << 10
+// So does a read of roundPages.
+const roundRows, roundBytes, roundPages = 2000, 512 << 10, roundBytes / pageBytes
 
 // sender writes one publication.
 type sender struct {
@@ -32,47 +32,57 @@ func (s sender) send(ctx context.Context, pub *publication) error {
 			return err
 		}
 	}
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(pub.next); err != nil {
+	encoded, err := pub.next.encode()
+	if err != nil {
 		return err
 	}
-	return s.copy.Announce(ctx, s.install, pub.old.serial, 1+rand.Int64N(1<<62), encoded.Bytes())
+	return s.copy.Announce(ctx, s.install, pub.old.serial, 1+rand.Int64N(1<<62), encoded)
 }
 
-// begin returns the part of an update that readers would notice.
+// begin sends the part of an update that readers do not notice, and returns the rest.
 func (s sender) begin(ctx context.Context, u update) (finish func(context.Context) error, err error) {
-	rows := &rowWriter{sender: s, rowSet: u.rowSet}
-	if u.order == nil && u.rowSet.Version == 0 {
-		return func(context.Context) error { return nil }, rows.writeAll(ctx, u)
+	rows, inPlace := &rowWriter{sender: s, rowSet: u.rowSet}, u.rowSet != nil && u.rowSet.Version > 0
+	var pages *rowWriter
+	var replaced []pageID
+	switch {
+	case u.order != nil:
+		pages = &rowWriter{sender: s, rowSet: &u.order.Pages}
+		replaced, err = reorder(ctx, u, rows, pages, inPlace)
+	case !inPlace:
+		err = rows.writeAll(ctx, u)
 	}
-	if u.order == nil {
-		return func(ctx context.Context) error { return rows.writeAll(ctx, u) }, nil
-	}
-	pages := &rowWriter{sender: s, rowSet: &u.order.Pages}
-	tree, isNew := orderWriter{store: pages, root: u.order.Root}, u.rowSet.Version == 0
-	// One turn is taken even with no rows, since it makes a new order's row sets.
-	for from := 0; (from == 0 || from < u.count) && err == nil; from += maxInPlace {
-		err = rows.reorder(ctx, &tree, u, from, isNew)
+	return func(ctx context.Context) (err error) {
+		if inPlace {
+			err = rows.writeAll(ctx, u)
+		}
+		if err != nil || replaced == nil {
+			return err
+		}
+		return pages.deletePages(ctx, replaced)
+	}, err
+}
+
+// reorder writes the new pages of an update's order, and returns those that they replace.
+// It takes maxInPlace rows at a time, and at least one turn, which makes a new order's row set.
+func reorder(ctx context.Context, u update, rows, pages *rowWriter, inPlace bool) (replaced []pageID, err error) {
+	tree := orderWriter{store: pages, root: u.order.Root}
+	for from := 0; from == 0 || from < u.count; from += maxInPlace {
+		changes, err := rows.keyChanges(ctx, u, from, min(u.count, from+maxInPlace), inPlace)
+		if err == nil {
+			err = tree.apply(ctx, changes)
+		}
 		if err == nil {
 			err = pages.flush(ctx)
 		}
-	}
-	if err == nil {
-		err = rows.flush(ctx)
+		if err != nil {
+			return nil, err
+		}
 	}
 	u.order.Root = tree.root
-	return func(ctx context.Context) (err error) {
-		if !isNew {
-			err = rows.writeAll(ctx, u)
-		}
-		for i := 0; i < len(tree.replaced) && err == nil; i++ {
-			err = pages.write(ctx, Row{ID: tree.replaced[i].String()})
-		}
-		if err != nil {
-			return err
-		}
-		return pages.flush(ctx)
-	}, err
+	if u.rowSet != nil {
+		err = rows.flush(ctx)
+	}
+	return tree.replaced, err
 }
 
 // rowWriter sends rows in rounds, each of which takes the row set to its next version.
@@ -111,35 +121,49 @@ func (w *rowWriter) writeAll(ctx context.Context, u update) error {
 	return w.flush(ctx)
 }
 
-// reorder moves the keys of up to maxInPlace of an update's rows. It writes the rows
-// of a new order, and reads those of an old one for the keys that they had.
-func (w *rowWriter) reorder(ctx context.Context, tree *orderWriter, u update, from int, isNew bool) (err error) {
-	to := min(u.count, from+maxInPlace)
-	changes := make([]keyChange, 0, to-from)
+// keyChanges returns what some of an update's rows change in its order. It writes the
+// rows of a new row set, and reads those of an old one for the keys that they had.
+func (w *rowWriter) keyChanges(ctx context.Context, u update, from, to int, inPlace bool) (changes []item, err error) {
+	changes = make([]item, 0, to-from)
 	var old []Lookup
 	for i := from; i < to && err == nil; i++ {
 		row := u.row(i)
-		if row.key != "" {
-			changes = append(changes, keyChange{key: row.key, value: row.shown})
+		if row.inOrder.key != "" {
+			changes = append(changes, row.inOrder)
 		}
-		if isNew {
-			err = w.write(ctx, u.stored(row))
-		} else {
+		if inPlace {
 			old = append(old, Lookup{RowSet: w.rowSet, ID: row.id})
+		} else if u.rowSet != nil {
+			err = w.write(ctx, u.stored(row))
 		}
 	}
-	for at := 0; at < len(old) && err == nil; at += roundRows {
-		_, err = w.copy.Read(ctx, w.install, old[at:min(len(old), at+roundRows)])
-	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = w.read(ctx, old, roundRows)
 	}
 	for _, lookup := range old {
 		if key, _ := splitOrderedRow(lookup.Value); key != "" {
-			changes = append(changes, keyChange{key: key, remove: true})
+			changes = append(changes, item{key: key})
 		}
 	}
-	return tree.apply(ctx, changes)
+	return changes, err
+}
+
+func (w *rowWriter) read(ctx context.Context, lookups []Lookup, perRound int) error {
+	for round := range slices.Chunk(lookups, perRound) {
+		if _, err := w.copy.Read(ctx, w.install, round); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *rowWriter) deletePages(ctx context.Context, ids []pageID) error {
+	for _, id := range ids {
+		if err := w.write(ctx, Row{ID: id.String()}); err != nil {
+			return err
+		}
+	}
+	return w.flush(ctx)
 }
 
 // add implements pageStore.
@@ -153,7 +177,7 @@ func (w *rowWriter) load(ctx context.Context, ids []pageID) ([]page, error) {
 	for i, id := range ids {
 		lookups[i] = Lookup{RowSet: w.rowSet, ID: id.String(), Immutable: true}
 	}
-	_, err := w.copy.Read(ctx, w.install, lookups)
+	err := w.read(ctx, lookups, roundPages)
 	for i := range lookups {
 		pages[i] = page(lookups[i].Value)
 	}

@@ -6,19 +6,6 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// A reader's caches hold at most 32 MB of pages and 16 MB of rows. What is too large
-// for them, as an entry with long metadata may be, is fetched each time.
-const (
-	cachedPages, maxCachedPage = 8000, 4 << 10
-	cachedRows, maxCachedRow   = 64_000, 250
-)
-
-// rowKey names a row as one edition has it. It saves a member who asks again a round trip.
-type rowKey struct {
-	serial, generation int64
-	id                 string
-}
-
 // view is one attempt to answer a request from an edition.
 type view struct {
 	*edition
@@ -31,6 +18,14 @@ type view struct {
 	indexes  map[rowName]int
 	// confirmed says that Redis has named this edition as the latest since the request came.
 	confirmed bool
+	// recent holds pages that this request has used, by their ids' remainders. A request
+	// descends through the same ones many times, and the reader's cache takes a lock.
+	recent [32]identifiedPage
+}
+
+type identifiedPage struct {
+	id   pageID
+	page page
 }
 
 // rowName has a row's id, or a page's.
@@ -73,25 +68,25 @@ func (v *view) lookUp(name rowName, rowSet *RowSet) (value string, answered bool
 
 // row is empty if there is none, and until it has been fetched.
 func (v *view) row(rowSet *RowSet, id string) string {
-	key := rowKey{v.serial, rowSet.Generation, id}
-	if cached, found := v.reader.rows.Get(key); found {
-		return cached
-	}
-	value, answered := v.lookUp(rowName{generation: rowSet.Generation, id: id}, rowSet)
-	if answered && len(id)+len(value) <= maxCachedRow {
-		v.reader.rows.Add(key, value)
-	}
+	value, _ := v.lookUp(rowName{generation: rowSet.Generation, id: id}, rowSet)
 	return value
 }
 
 // page implements pageSource.
 func (v *view) page(o *order, id pageID) (page, bool) {
-	if cached, found := v.reader.pages.Get(id); found {
-		return cached, true
+	recent := &v.recent[id%pageID(len(v.recent))]
+	if recent.id == id {
+		return recent.page, true
 	}
-	value, answered := v.lookUp(rowName{page: id}, &o.Pages)
-	if answered && len(value) <= maxCachedPage {
-		v.reader.pages.Add(id, page(value))
+	p, cached := v.reader.pages.get(id)
+	if !cached {
+		value, answered := v.lookUp(rowName{page: id}, &o.Pages)
+		if !answered {
+			return "", false
+		}
+		p = page(value)
+		v.reader.pages.add(id, p)
 	}
-	return page(value), answered
+	*recent = identifiedPage{id, p}
+	return p, true
 }

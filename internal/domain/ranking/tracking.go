@@ -13,7 +13,8 @@ import (
 type Changed struct {
 	// Members holds lines, which are members' numbers on a board of members with one ranking.
 	Members member.Column[bool]
-	// Marks holds, under dense ties, those that were gained or left.
+	// Marks holds those that an entrant gained or left. It is kept under dense ties, and
+	// under shared ties for a period that is cut short, as at the start of a day.
 	Marks map[Mark]bool
 }
 
@@ -36,11 +37,15 @@ func (r *LeaderboardRanking) Marks(yield func(Mark) bool) {
 	}
 }
 
-// HasMark reports whether anyone has a mark, in a ranking under dense ties.
-func (r *LeaderboardRanking) HasMark(mark Mark) bool {
+// CountWith counts the entrants who have a mark, in a ranking under shared or dense ties.
+func (r *LeaderboardRanking) CountWith(mark Mark) int {
 	one := r.Under(mark.Key)
 	place := one.PlaceAfter(one.all, "", score.Figures{Score: mark.Score, ThenBy: mark.ThenBy})
-	return place < one.all.NoWorse(mark.Score) && one.Figures(one.all.MemberAt(place)).ThenBy == mark.ThenBy
+	if place >= one.all.NoWorse(mark.Score) || one.Figures(one.all.MemberAt(place)).ThenBy != mark.ThenBy {
+		return 0
+	}
+	from, to := one.all.TieAt(place)
+	return to - from
 }
 
 type tracker struct {
@@ -51,7 +56,7 @@ type tracker struct {
 // StartTracking notes changes from now on, under a name that is not in use.
 func (w *Writer) StartTracking(name string) {
 	changed := new(Changed)
-	if w.all.Ties == board.Dense {
+	if w.all.Ties == board.Dense || w.all.Ties == board.Shared && w.Period.End < w.Plan.PeriodAt(w.Period.Opens).End {
 		changed.Marks = map[Mark]bool{}
 	}
 	w.trackers = append(w.trackers, tracker{name, changed})
