@@ -38,7 +38,7 @@ var (
 	}
 
 	// notUnits change a number's size or sign, or make it something other than an amount.
-	notUnits = regexp.MustCompile(`^(?i:[kbew]|mm|mn|bn|mio|mil|mln|mrd|thousands?|[mb]illions?|lakhs?|lacs?|crores?|cr|dr|db|credit|debit|st|nd|rd|th|am|pm|[十百千萬億].*)$`)
+	notUnits = regexp.MustCompile(`^(?i:[kbew]|mm|mn|bn|mio|mil|mln|mrd|thousands?|[mb]illions?|lakhs?|lacs?|crores?|cr|dr|db|credit|debit|st|nd|rd|th|am|pm|[十百千万亿萬億].*)$`)
 
 	errNotUnit = errors.New("is not a plain number; write it in full, with a minus if it is negative")
 )
@@ -97,10 +97,9 @@ func cutUnit(text string) (number string, u unit, err error) {
 	if before != "" && strings.Contains(text, before+"."+m[4]) && !strings.ContainsFunc(before, unicode.IsLetter) {
 		digits = "." + digits
 	}
-	for word, exponent := range map[string]string{"万": "e4", "亿": "e8"} {
-		if rest, found := strings.CutPrefix(after, word); found && digits != "" {
-			digits, after = digits+exponent, rest
-		}
+	if digits != "" {
+		exponent, rest := cutMultiplier(after)
+		digits, after = digits+exponent, rest
 	}
 	number = m[1] + m[3] + digits + m[5] + m[8]
 	first, second := unitNamed(before), unitNamed(after)
@@ -117,6 +116,16 @@ func cutUnit(text string) (number string, u unit, err error) {
 		return text, unit{}, nil
 	}
 	return number, second, nil
+}
+
+// cutMultiplier reads the Chinese power of ten that a unit may start with, as in 万元.
+func cutMultiplier(text string) (exponent, rest string) {
+	for _, m := range [...]struct{ word, exponent string }{{"万亿", "e12"}, {"万", "e4"}, {"亿", "e8"}} {
+		if rest, found := strings.CutPrefix(text, m.word); found {
+			return m.exponent, rest
+		}
+	}
+	return "", text
 }
 
 func withoutNoCents(number string) string {
