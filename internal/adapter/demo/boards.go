@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"leaderboard/internal/app/admin"
 	"leaderboard/internal/domain/board"
@@ -20,11 +21,13 @@ var boards = []struct {
 		"title": {"en": "By species", "zh": "树种榜"}, "unit": {"en": "trees", "zh": "棵"}}`},
 }
 
-// DefineBoards adds a league, a board of clans and a split board.
+// DefineBoards adds a league, a board of clans and a split board. It leaves alone those
+// that exist, since the user may have edited them.
 func DefineBoards(ctx context.Context, service *admin.Service) error {
 	for _, b := range boards {
 		patch := func(d *board.Definition) error { return json.Unmarshal([]byte(b.definition), d) }
-		if _, err := service.Define(ctx, "demo-admin", b.slug, admin.Precondition{}, patch); err != nil {
+		_, err := service.Define(ctx, "demo-admin", b.slug, admin.Precondition{Absent: true}, patch)
+		if err != nil && !errors.Is(err, admin.ErrExists) {
 			return err
 		}
 	}

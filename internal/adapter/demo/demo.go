@@ -96,8 +96,8 @@ func community() (events []wireEvent) {
 }
 
 func planting(eventID string, random *rand.Rand) wireEvent {
-	planter, trees := 1+random.IntN(members), 1+int(random.ExpFloat64()*3)
-	return wireEvent{ID: eventID, Type: "score", UserID: id(planter), Amount: trees, Tags: map[string]string{"species": species[(planter+trees)%len(species)]}}
+	planter, amount := 1+random.IntN(members), 1+int(random.ExpFloat64()*3)
+	return wireEvent{ID: eventID, Type: "score", UserID: id(planter), Amount: amount, Tags: map[string]string{"species": species[(planter+amount)%len(species)]}}
 }
 
 // Plant sends a few plantings every second until ctx ends.

@@ -12,8 +12,10 @@ import (
 var (
 	errChanged = fault.New(fault.PreconditionFailed, "version_changed", "If-Match: it has changed since that version was read; read it again")
 	errDeleted = fault.New(fault.PreconditionFailed, "version_changed", "If-Match: it does not exist, and may have been deleted since it was read")
-	errExists  = fault.New(fault.PreconditionFailed, "already_exists", "If-None-Match: it already exists")
 )
+
+// ErrExists refuses a change whose Precondition is Absent.
+var ErrExists = fault.New(fault.PreconditionFailed, "already_exists", "If-None-Match: it already exists")
 
 // Editable is what two admins may edit at once.
 type Editable interface {
@@ -45,7 +47,7 @@ type Precondition struct {
 func checkPrecondition[T Editable](expected Precondition, present *T) error {
 	switch {
 	case expected.Absent && present != nil:
-		return errExists
+		return ErrExists
 	case expected.OneOf == nil:
 		return nil
 	case present == nil:

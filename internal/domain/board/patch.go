@@ -1,7 +1,8 @@
 package board
 
 // Patch sets the fields of a definition that an admin stated, and no others. It
-// may be called more than once.
+// may be called more than once. It must replace a slice or pointer, never write through
+// one, since the present board shares them.
 type Patch func(*Definition) error
 
 // Create returns a new board's definition. Unless the patch says otherwise, the
