@@ -22,7 +22,7 @@ type Host struct {
 	// Monotonic is the time since any fixed moment, by a clock that is never set.
 	Monotonic func() time.Duration
 	Version   string
-	// TuneGC lets the service set how often the process collects garbage.
+	// TuneGC lets serve and import set how often the process collects garbage.
 	TuneGC bool
 }
 

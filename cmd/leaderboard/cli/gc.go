@@ -10,7 +10,8 @@ import (
 
 // tuneGC lets the heap grow between collections by what a collection costs: 16 MB, plus
 // the memory that holds pointers, plus a twentieth of whatever is live beyond 100 MB. The
-// boards hold almost no pointers, so Go's default of doubling would only waste memory.
+// boards, and an import's hashes, hold almost no pointers, so Go's default of doubling
+// would only waste memory.
 func tuneGC() {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	for percent, ticks := 0, time.Tick(100*time.Millisecond); ; <-ticks {

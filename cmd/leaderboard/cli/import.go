@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -57,16 +56,13 @@ func (v *flagValues) Decode(ctx *kong.DecodeContext) error {
 	return nil
 }
 
-const (
-	// importGCPercent keeps garbage small beside the count of identical rows.
-	// That count holds no pointers, so frequent collections cost little.
-	importGCPercent = 25
-	// maxImportBodyBytes bounds the client's buffers whatever the server takes.
-	maxImportBodyBytes = 4 << 20
-)
+// maxImportBodyBytes bounds the client's buffers whatever the server takes.
+const maxImportBodyBytes = 4 << 20
 
 func (c *importCmd) Run(ctx context.Context, h Host) error {
-	defer debug.SetGCPercent(debug.SetGCPercent(importGCPercent))
+	if h.TuneGC {
+		go tuneGC()
+	}
 	report := &importReport{out: h.Stderr}
 	to, intake, err := c.destination(ctx, h, report)
 	if err != nil {
