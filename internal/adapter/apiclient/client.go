@@ -71,8 +71,8 @@ type request struct {
 	idempotent bool
 	// timeout bounds each attempt; zero waits for as long as it takes.
 	timeout time.Duration
-	// partial is a status besides 200 whose body is a result.
-	partial int
+	// alsoOK is a status besides 200 that is no error.
+	alsoOK int
 }
 
 // call returns the JSON reply to req.
@@ -120,7 +120,7 @@ func (c *Client) attempt(ctx context.Context, req request, read func(*http.Respo
 		return req.outcomeUnknown(fmt.Errorf("cannot reach the server: %w", err))
 	}
 	defer func() { _ = res.Body.Close() }()
-	if res.StatusCode == http.StatusOK || res.StatusCode == req.partial {
+	if res.StatusCode == http.StatusOK || res.StatusCode == req.alsoOK {
 		return read(res)
 	}
 	return req.statusError(res)

@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"strconv"
 
+	"leaderboard/internal/app/wire"
+
 	"github.com/cenkalti/backoff/v5"
 )
 
@@ -107,15 +109,16 @@ type lastByteWriter struct {
 	last byte
 }
 
-func (t *lastByteWriter) Write(p []byte) (int, error) {
+func (w *lastByteWriter) Write(p []byte) (int, error) {
 	if len(p) > 0 {
-		t.last = p[len(p)-1]
+		w.last = p[len(p)-1]
 	}
-	return t.Writer.Write(p)
+	return w.Writer.Write(p)
 }
 
 func countLines(body io.Reader) (int, error) {
 	lines, count := bufio.NewScanner(body), 0
+	lines.Buffer(nil, wire.MaxExportLine)
 	for lines.Scan() {
 		count++
 	}
@@ -127,11 +130,44 @@ func countLines(body io.Reader) (int, error) {
 func countRecords(body io.Reader) (int, error) {
 	records := csv.NewReader(body)
 	records.ReuseRecord = true
-	for count := -1; ; count++ {
-		if _, err := records.Read(); errors.Is(err, io.EOF) && count >= 0 {
+	if _, err := records.Read(); err != nil {
+		return 0, err
+	}
+	for count := 0; ; count++ {
+		_, err := records.Read()
+		if errors.Is(err, io.EOF) {
 			return count, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return 0, err
 		}
 	}
+}
+
+// ExportMembers streams every member to out, as Export does a ranking.
+func (c *Client) ExportMembers(ctx context.Context, format string, byteOrderMark bool, out io.Writer) (Exported, error) {
+	params := url.Values{"format": {format}, "bom": {strconv.FormatBool(byteOrderMark)}}
+	return c.download(ctx, "/exports/members?"+params.Encode(), format, out)
+}
+
+// ExportEvents streams the events to out, and returns their number. It fails unless
+// the export's last line arrives.
+func (c *Client) ExportEvents(ctx context.Context, out io.Writer) (events int, err error) {
+	err = c.exchange(ctx, request{method: http.MethodGet, path: "/exports/events"}, func(res *http.Response) error {
+		lines := bufio.NewScanner(bufio.NewReaderSize(io.TeeReader(res.Body, out), 64<<10))
+		lines.Buffer(nil, wire.MaxExportLine)
+		var last wire.ExportLine
+		for lines.Scan() {
+			last, _ = wire.ParseExportLine(lines.Bytes())
+		}
+		if lines.Err() != nil {
+			return backoff.Permanent(fmt.Errorf("the download is incomplete: %w", lines.Err()))
+		}
+		if last.Type != wire.EndLine {
+			return backoff.Permanent(errors.New("the download is incomplete: its last line did not arrive; the server's log may say why"))
+		}
+		events = last.Events
+		return nil
+	})
+	return events, err
 }

@@ -24,16 +24,9 @@ func (c *Client) post(ctx context.Context, path string, events []byte) (all wire
 	err = c.inParts(events, func(part []byte, first int) error {
 		receipt, err := call[wire.Receipt](ctx, c, request{
 			method: http.MethodPost, path: path, body: part,
-			idempotent: true, timeout: attemptTimeout, partial: http.StatusUnprocessableEntity,
+			idempotent: true, timeout: attemptTimeout, alsoOK: http.StatusUnprocessableEntity,
 		})
-		all.Accepted, all.Duplicates, all.Retracted = all.Accepted+receipt.Accepted, all.Duplicates+receipt.Duplicates, all.Retracted+receipt.Retracted
-		for _, index := range receipt.Void {
-			all.Void = append(all.Void, first+index)
-		}
-		for _, r := range receipt.Rejected {
-			r.Index += first
-			all.Rejected = append(all.Rejected, r)
-		}
+		all.Append(receipt, first)
 		return err
 	})
 	return all, err

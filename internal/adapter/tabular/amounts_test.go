@@ -26,14 +26,15 @@ func scoresOfA(amounts ...string) string {
 
 func TestAnAmountMayHaveAUnitOrBeADuration(t *testing.T) {
 	for want, spellings := range map[string][]string{
-		"12":     {"¥12.00", "￥１２", "12元", "12,00 €", "USD 12", "12 usdt", "US$12", "Rs. 12", "Rs.12", "kr 12,-", "12.-", "12 km", "12pts", "12棵", "12 laps", "12m", "12 zł", "12 руб."},
-		"4000":   {"$4,000 ", "£4,000.00", "R$ 4.000,00", "4 000 €", "CHF 4'000", "0.4万元"},
-		"-4.5":   {"-$4.50", "$-4.50", "($4.50)", "$(4.50)", " $ (4.50) ", "-4,50 €", "4.50- EUR", "(4.50 USD)", "−¥4.5"},
-		"0.5":    {"$.50", "0.500 ETH"},
-		"0":      {"$-", "$ -  "},
-		"83.456": {"1:23.456", "01:23,456", "0:01:23.456", "1m23.456s", "PT1M23.456S"},
-		"7830":   {"2:10:30", "130:30", "2h 10m 30s", `2h10'30"`, "2小时10分30秒", "0 days 02:10:30"},
-		"93784":  {"26:03:04", "1 day, 2:03:04"},
+		"12":            {"¥12.00", "￥１２", "12元", "12,00 €", "USD 12", "12 usdt", "US$12", "Rs. 12", "Rs.12", "kr 12,-", "12.-", "12 km", "12pts", "12棵", "12 laps", "12m", "12 zł", "12 руб."},
+		"4000":          {"$4,000 ", "£4,000.00", "R$ 4.000,00", "4 000 €", "CHF 4'000", "0.4万元"},
+		"-4.5":          {"-$4.50", "$-4.50", "($4.50)", "$(4.50)", " $ (4.50) ", "-4,50 €", "4.50- EUR", "(4.50 USD)", "−¥4.5"},
+		"1500000000000": {"1.5万亿", "1.5万亿元", "15000亿"},
+		"0.5":           {"$.50", "0.500 ETH"},
+		"0":             {"$-", "$ -  "},
+		"83.456":        {"1:23.456", "01:23,456", "0:01:23.456", "1m23.456s", "PT1M23.456S"},
+		"7830":          {"2:10:30", "130:30", "2h 10m 30s", `2h10'30"`, "2小时10分30秒", "0 days 02:10:30"},
+		"93784":         {"26:03:04", "1 day, 2:03:04"},
 	} {
 		for _, written := range spellings {
 			t.Run(written, func(t *testing.T) { reads(t, amountRows(written), onOneDay(), scoresOfA(want)) })
@@ -45,15 +46,15 @@ func TestAnAmountMayHaveAUnitOrBeADuration(t *testing.T) {
 }
 
 func TestWhatWouldChangeAnAmountIsNotTakenForAUnit(t *testing.T) {
-	for _, written := range []string{"5k", "$5M", "5 million", "12.00 CR", "3千元", "1st", "12abc", "5%", "$5 €", "1:75", "1:75:00", "+1:23.4", "9:30 pm", "$", "A12", "No 12", "12 apples 3"} {
-		same(t, written, (&ledger{}).load(t, amountRows(written), onOneDay()).Summary, Summary{Rows: 1, Refused: 1})
+	for _, written := range []string{"5k", "$5M", "5 million", "12.00 CR", "3千元", "1亿万", "1万万元", "1st", "12abc", "5%", "$5 €", "1:75", "1:75:00", "+1:23.4", "9:30 pm", "$", "A12", "No 12", "12 apples 3"} {
+		same(t, written, (&fakeService{}).load(t, amountRows(written), onOneDay()).Summary, Summary{Rows: 1, Refused: 1})
 	}
-	same(t, "a remark among bare numbers", (&ledger{}).load(t, amountRows("7", "12 maybe"), onOneDay()).Summary, Summary{Rows: 2, Accepted: 1, Refused: 1})
+	same(t, "a remark among bare numbers", (&fakeService{}).load(t, amountRows("7", "12 maybe"), onOneDay()).Summary, Summary{Rows: 2, Accepted: 1, Refused: 1})
 }
 
 func TestAMalformedDurationIsToldHowToWriteOne(t *testing.T) {
 	for _, written := range []string{"1:75:00", "+0:12", `1'23"4`} {
-		result := (&ledger{}).load(t, amountRows(written), onOneDay())
+		result := (&fakeService{}).load(t, amountRows(written), onOneDay())
 		mentions(t, fmt.Sprint(result.refusals), "write it as 1:23.4 or 2:10:30")
 	}
 }

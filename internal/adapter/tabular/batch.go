@@ -2,91 +2,12 @@ package tabular
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/go-faster/jx"
 
 	"leaderboard/internal/app/wire"
-	"leaderboard/internal/domain/event"
 )
-
-// array is a JSON array of events, without its closing bracket.
-type array struct {
-	json []byte
-	// lines holds the line that each event came from.
-	lines []int
-}
-
-func (a *array) reset() { a.json, a.lines = a.json[:0], a.lines[:0] }
-
-func (a *array) add(line int, object []byte) {
-	before := byte(',')
-	if len(a.lines) == 0 {
-		before = '['
-	}
-	a.json, a.lines = append(append(a.json, before), object...), append(a.lines, line)
-}
-
-var errIncompleteReply = errors.New("the reply does not account for every event")
-
-// send returns the rejections as refusals of their lines.
-func (a *array) send(ctx context.Context, to Service) (wire.Receipt, []Refusal, error) {
-	if len(a.lines) == 0 {
-		return wire.Receipt{}, nil, nil
-	}
-	receipt, err := to.Send(ctx, append(a.json, ']'))
-	if err == nil && receipt.Accepted+receipt.Duplicates+len(receipt.Rejected) != len(a.lines) {
-		err = errIncompleteReply
-	}
-	var refusals []Refusal
-	for _, r := range receipt.Rejected {
-		if r.Index < 0 || r.Index >= len(a.lines) {
-			err = errors.New("the reply rejects an event that was not sent")
-			break
-		}
-		refusals = append(refusals, refusalOf(a.lines[r.Index], r))
-	}
-	if err != nil {
-		return wire.Receipt{}, nil, fmt.Errorf("sending the rows from line %d: %w", a.lines[0], err)
-	}
-	return receipt, refusals, nil
-}
-
-func refusalOf(line int, r wire.Rejection) Refusal {
-	if r.Code != "" {
-		r.Message += " (" + r.Code + ")"
-	}
-	return Refusal{Line: line, Message: r.Message}
-}
-
-// encode writes an event as a JSON object.
-func encode(w *jx.Writer, v *values) []byte {
-	w.Buf = w.Buf[:0]
-	before := byte('{')
-	for f := range fieldCount {
-		if v[f] == "" {
-			continue
-		}
-		w.Buf = append(append(append(w.Buf, before, '"'), fieldNames[f]...), '"', ':')
-		before = ','
-		switch {
-		case v[f] == null:
-			w.Null()
-		case rawFields.has(f):
-			w.RawStr(v[f])
-		default:
-			w.Str(v[f])
-		}
-	}
-	w.ObjEnd()
-	return w.Buf
-}
-
-func encodeRetraction(w *jx.Writer, target string) []byte {
-	return encode(w, &values{id: retractionID(target), kind: event.Retraction.String(), targetID: target})
-}
 
 // batch is a run of rows, ready to send.
 type batch struct {
@@ -150,5 +71,17 @@ func (b *batch) deliver(ctx context.Context, to Service) (wire.Receipt, error) {
 
 func (b *batch) refuse(more []Refusal) {
 	b.refusals = append(b.refusals, more...)
-	slices.SortStableFunc(b.refusals, func(a, b Refusal) int { return a.Line - b.Line })
+	slices.SortStableFunc(b.refusals, byLine)
+}
+
+// sentRow is a row of a batch that gave an event.
+type sentRow struct {
+	// The event's object is a slice of the batch's array.
+	lineEvent
+	id                 string
+	subject            subject
+	ownID              bool
+	replaces, retracts string
+	// referred is a referral's member, and at is the row's time.
+	referred, at string
 }

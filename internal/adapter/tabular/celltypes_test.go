@@ -41,7 +41,7 @@ func TestCellsThatASpreadsheetChangedAreRefused(t *testing.T) {
 	b.put("Sheet1", 4, "1.38E+10", "#1")
 	b.put("Sheet1", 5, "B", "#45413")
 	b.format("C5", `[Red]0 "days"`)
-	l := &ledger{}
+	l := &fakeService{}
 	o := l.load(t, b.content(), onOneDay())
 	same(t, "events", l.String(), "score B 45413 m 2024-01-05T00:00:00Z")
 	mentions(t, fmt.Sprint(o.refusals), `2: amount: "45413" is shown as a date`, `3: userId: "45352" is shown as a date`, "4: userId", "rounded")

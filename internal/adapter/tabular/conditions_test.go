@@ -23,11 +23,11 @@ func TestWhereSelectsRows(t *testing.T) {
 		reads(t, sales, selecting(where...), want)
 	}
 	reads(t, `[{"userId":"A","amount":1,"paid":true},{"userId":"A","amount":2}]`, selecting("paid=true"), scoresOfA("1"))
-	same(t, "summary", (&ledger{}).load(t, sales, selecting("type=sale")).Summary, Summary{Rows: 5, Accepted: 2, Skipped: 3})
+	same(t, "summary", (&fakeService{}).load(t, sales, selecting("type=sale")).Summary, Summary{Rows: 5, Accepted: 2, Skipped: 3})
 }
 
 func TestARowsIDDoesNotDependOnWhere(t *testing.T) {
-	l := &ledger{}
+	l := &fakeService{}
 	l.load(t, sales, selecting("shop=south"))
 	l.load(t, sales, selecting("shop=north"))
 	same(t, "the whole file afterwards", l.load(t, sales, selecting()).Summary, Summary{Rows: 5, Duplicates: 4, Refused: 1})
@@ -59,7 +59,7 @@ func TestThePreviewShowsWhatAPersonWouldCheck(t *testing.T) {
 	for i := range 13 {
 		file += fmt.Sprintf("m%d,$1.50,2024-01-%02d 09:30,sale,order %[2]d\n", i%3, i+2)
 	}
-	o := (&ledger{}).load(t, file, Options{Set: pairs("metric=spent"), NegateWhen: []string{"kind=refund"}})
+	o := (&fakeService{}).load(t, file, Options{Set: pairs("metric=spent"), NegateWhen: []string{"kind=refund"}})
 	same(t, "preview", o.preview, `found 15 rows and 4 members; --negate-when matches 1 row; 1 row will be refused
   times: 2024-01-02 09:30:00 to 2024-03-01 00:00:00 (UTC+8)
   sum of "spent": 14.5 $, each from -5 to 1.5

@@ -13,10 +13,12 @@ const (
 // different rows ever share those, the second is numbered from 2 and its id is
 // still its own. Shards grow one at a time, so memory never doubles.
 type hashCounter struct {
-	shards [counterShards]counterShard
+	shards [counterShards]slotTable
 }
 
-type counterShard struct {
+// slotTable is an open-addressing hash table. A slot holds the upper bits of a hash above
+// a small value, and is 0 while it is free.
+type slotTable struct {
 	slots []uint64
 	used  int
 	// overflow holds the part of a count that does not fit in its slot.
@@ -24,8 +26,8 @@ type counterShard struct {
 }
 
 // add returns how many times it has now been given this hash.
-func (t *hashCounter) add(shard uint16, hash uint64) uint64 {
-	s, key := &t.shards[shard%counterShards], hash>>countBits
+func (c *hashCounter) add(shard uint16, hash uint64) uint64 {
+	s, key := &c.shards[shard%counterShards], hash>>countBits
 	slot := s.slot(hash, countMask)
 	switch {
 	case *slot == 0:
@@ -43,7 +45,7 @@ func (t *hashCounter) add(shard uint16, hash uint64) uint64 {
 
 // slot returns the slot of a hash, of which the bits in mask hold a value instead. If
 // the slot is 0, the caller must fill it.
-func (s *counterShard) slot(hash, mask uint64) *uint64 {
+func (s *slotTable) slot(hash, mask uint64) *uint64 {
 	if s.used >= len(s.slots)*7/8 {
 		s.grow()
 	}
@@ -55,16 +57,16 @@ func (s *counterShard) slot(hash, mask uint64) *uint64 {
 }
 
 // home is where the search for a hash starts.
-func (s *counterShard) home(hash uint64) uint64 { return hash >> 32 * uint64(len(s.slots)) >> 32 }
+func (s *slotTable) home(hash uint64) uint64 { return hash >> 32 * uint64(len(s.slots)) >> 32 }
 
 // prefetch brings a hash's slot into the processor's cache.
-func (s *counterShard) prefetch(hash uint64) {
+func (s *slotTable) prefetch(hash uint64) {
 	if len(s.slots) > 0 {
 		runtime.KeepAlive(s.slots[s.home(hash)])
 	}
 }
 
-func (s *counterShard) find(hash, mask uint64) *uint64 {
+func (s *slotTable) find(hash, mask uint64) *uint64 {
 	at, size := s.home(hash), uint64(len(s.slots))
 	for s.slots[at] != 0 && (s.slots[at]^hash)&^mask != 0 {
 		at++
@@ -75,7 +77,7 @@ func (s *counterShard) find(hash, mask uint64) *uint64 {
 	return &s.slots[at]
 }
 
-func (s *counterShard) grow() {
+func (s *slotTable) grow() {
 	old := s.slots
 	// Appending rounds up to the allocator's size class, so none of it is wasted.
 	s.slots = append([]uint64(nil), make([]uint64, len(old)+len(old)/8+8)...)

@@ -233,3 +233,38 @@ func (p dateParts) in(order notations) (date, bool) {
 	_, realMonth, realDay := time.Date(d.year, d.month, d.day, 0, 0, 0, 0, time.UTC).Date()
 	return d, realMonth == d.month && realDay == d.day
 }
+
+func (c *converter) time(written string) (string, error) {
+	if written == c.lastTime[0] {
+		return c.lastTime[1], nil
+	}
+	if sent, ok := inSameMinute(written, c.lastTime); ok {
+		return sent, nil
+	}
+	plain := written
+	if c.src.dialect == sheetCells {
+		plain = wholeNumber(written)
+	}
+	at, err := c.times.read(plain, c.src)
+	if err != nil {
+		return "", err
+	}
+	c.lastTime = [2]string{written, at.Format(time.RFC3339Nano)}
+	return c.lastTime[1], nil
+}
+
+// inSameMinute spares parsing a time such as 2024-01-05 09:30:15 that differs from a
+// known one, given as written and as sent, only in its seconds.
+func inSameMinute(written string, known [2]string) (sent string, ok bool) {
+	const from, to = len("2006-01-02 15:04:"), len(time.DateTime)
+	if len(written) < to || len(known[0]) < to || written[:from] != known[0][:from] || written[to:] != known[0][to:] {
+		return "", false
+	}
+	seconds := written[from:to]
+	isStandard := written[4] == '-' && written[from-4] == ':' && written[from-1] == ':'
+	// An old zone's offset can have seconds of its own.
+	if !isStandard || !isDigits(seconds) || seconds >= "60" || known[0][from:to] != known[1][from:to] {
+		return "", false
+	}
+	return known[1][:from] + seconds + known[1][to:], true
+}

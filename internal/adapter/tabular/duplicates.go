@@ -9,44 +9,7 @@ import (
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/wire"
-	"leaderboard/internal/domain/event"
 )
-
-// sentRow is a row of a batch that gave an event.
-type sentRow struct {
-	// The event's object is a slice of the batch's array.
-	lineEvent
-	id                 string
-	subject            subject
-	ownID              bool
-	replaces, retracts string
-	// referred is a referral's member, and at is the row's time.
-	referred, at string
-}
-
-// subject identifies something that a later row overwrites, such as a member's
-// profile or a pair's friendship, with the row's time if it has one. It is zero for
-// other rows.
-type subject struct {
-	kind event.Kind
-	keys [2]string
-	at   string
-}
-
-func subjectOf(s *schema, v *values) subject {
-	if s.subject == 0 || v[chainID] != "" || s.kind == event.Referral && v[occurredAt] != "" {
-		return subject{}
-	}
-	about, next := subject{kind: s.kind, at: v[occurredAt]}, 0
-	for f := range s.subject.all {
-		about.keys[next] = v[f]
-		next++
-	}
-	if s.kind == event.Friendship {
-		slices.Sort(about.keys[:])
-	}
-	return about
-}
 
 // duplicates finds the rows that the service already has but that were
 // since superseded or retracted, so that an import does not report success for a
@@ -196,12 +159,4 @@ func (d *duplicates) restatements() (events []lineEvent) {
 		events = append(events, lineEvent{row.line, withID(row, restatementID(row.id, d.position))})
 	}
 	return events
-}
-
-// withID relies on encode writing the id first.
-func withID(row sentRow, newID string) []byte {
-	var w jx.Writer
-	rest := row.object[len(encode(&w, &values{id: row.id}))-len("}"):]
-	start := encode(&w, &values{id: newID})
-	return slices.Concat(start[:len(start)-len("}")], rest)
 }

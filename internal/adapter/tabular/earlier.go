@@ -202,3 +202,28 @@ func (c *comparison) ask(ctx context.Context) error {
 	}
 	return nil
 }
+
+// checkEarlierImports fails if sending the file would count a row twice, or cancel
+// more than the file holds.
+func (c *converter) checkEarlierImports(ctx context.Context, found *survey, service Service) error {
+	if err := c.checkReplaced(); err != nil {
+		return err
+	}
+	if err := c.checkZone(ctx, service); err != nil {
+		return err
+	}
+	if found.tagged > 0 {
+		if err := c.checkTags(ctx, service, found.tagged); err != nil {
+			return err
+		}
+	}
+	if found.negated > 0 && !c.opts.Retract {
+		if err := c.checkNegated(ctx, service); err != nil {
+			return err
+		}
+	}
+	if found.hasMisread {
+		return c.checkAmounts(ctx, service)
+	}
+	return nil
+}

@@ -17,9 +17,9 @@ type rootRow struct {
 	id, member string
 }
 
-// emptiedReferrers finds the roots to whom an earlier import gave a referrer. No event
-// ends a link from now on, and a retraction would also change past periods, so such a
-// row is refused. A link from any other source is no concern of the file's.
+// emptiedReferrers finds the rows without a referrer for whose members an earlier import
+// gave one. No event ends a link from now on, and a retraction would also change past
+// periods, so such a row is refused. A link from any other source is no concern of the file's.
 type emptiedReferrers struct {
 	*converter
 	service Service
@@ -61,5 +61,5 @@ func (e *emptiedReferrers) refusals() ([]Refusal, error) {
 		}
 		return nil
 	})
-	return slices.SortedFunc(maps.Values(e.linked), func(a, b Refusal) int { return a.Line - b.Line }), err
+	return slices.SortedFunc(maps.Values(e.linked), byLine), err
 }

@@ -75,7 +75,7 @@ func loadExport(ctx context.Context, src *source, opts *Options, to Service, wat
 		if _, isSetting := wire.ParseExportLine(raw); isSetting {
 			return nil
 		}
-		if len(request.lines) == opts.MaxEvents || len(request.json)+len(raw)+len(",]") > opts.MaxBodyBytes {
+		if !request.hasRoomFor(raw, opts) {
 			if err := flush(); err != nil {
 				return err
 			}

@@ -109,7 +109,7 @@ func TestAnAmbiguousValueHaltsWithTheFlagThatSettlesIt(t *testing.T) {
 
 func TestColumnsAreMatchedByMapBeforeName(t *testing.T) {
 	const tree = "id,parent_id,amount\nroot,,5\nB,root,6\nC,NULL,7\n"
-	l := &ledger{}
+	l := &fakeService{}
 	o := l.load(t, tree, Options{Type: "Referral", Map: pairs("userId=id", "referrer_id=Parent ID")})
 	same(t, "summary", o.Summary, Summary{Rows: 3, Accepted: 1, Roots: 2})
 	same(t, "events", l.String(), "referral B root")
@@ -169,7 +169,7 @@ func TestBadRowsAreRefusedByLineAndTheRestGoIn(t *testing.T) {
 		"aligned":    {"userId referrerId\nB A\nC D E F\n", []string{"3: its 4 values do not line up"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			o := (&ledger{}).load(t, c.content, Options{MaxEvents: 4})
+			o := (&fakeService{}).load(t, c.content, Options{MaxEvents: 4})
 			same(t, "error", o.err, nil)
 			same(t, "summary", o.Summary, Summary{Rows: len(c.want) + 1, Accepted: 1, Refused: len(c.want)})
 			if !slices.EqualFunc(o.refusals, c.want, strings.HasPrefix) {
@@ -241,7 +241,7 @@ func TestAPipeIsReadLikeAFile(t *testing.T) {
 	defer out.Close()
 	_, _ = in.WriteString(savedForms["a later row's day"])
 	_ = in.Close()
-	l := &ledger{}
+	l := &fakeService{}
 	same(t, "error", importPath(t, l, fmt.Sprint("/dev/fd/", out.Fd()), Options{}).err, nil)
 	same(t, "events", l.String(), cleanEvents)
 }
@@ -254,7 +254,7 @@ func FuzzImport(f *testing.F) {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		l, path := &ledger{}, saved(t, content)
+		l, path := &fakeService{}, saved(t, content)
 		first := importPath(t, l, path, Options{MaxEvents: 3})
 		if strings.HasPrefix(fmt.Sprint(first.err), "sending") {
 			t.Fatal(first.err)

@@ -21,9 +21,9 @@ var (
 	shanghai = time.FixedZone("UTC+8", 8*60*60)
 )
 
-// ledger stands for the service: it validates by the service's rules and keeps
+// fakeService stands for the service: it validates by the service's rules and keeps
 // one event for each id.
-type ledger struct {
+type fakeService struct {
 	events  []event.Event
 	digests map[string]uint64
 	// sizes holds the length of each request, and failAt the one that fails.
@@ -31,7 +31,7 @@ type ledger struct {
 	failAt int
 }
 
-func (l *ledger) Send(_ context.Context, body []byte) (receipt wire.Receipt, err error) {
+func (l *fakeService) Send(_ context.Context, body []byte) (receipt wire.Receipt, err error) {
 	l.sizes = append(l.sizes, len(body))
 	if len(l.sizes) == l.failAt {
 		return receipt, os.ErrDeadlineExceeded
@@ -57,7 +57,7 @@ func (l *ledger) Send(_ context.Context, body []byte) (receipt wire.Receipt, err
 }
 
 // LookUp knows ids only. Tests of what no longer holds use the real service.
-func (l *ledger) LookUp(_ context.Context, body []byte) (found wire.Findings, err error) {
+func (l *fakeService) LookUp(_ context.Context, body []byte) (found wire.Findings, err error) {
 	candidates, err := event.DecodeBatch(body, today)
 	for _, c := range candidates {
 		state := query.EventUnknown
@@ -70,7 +70,7 @@ func (l *ledger) LookUp(_ context.Context, body []byte) (found wire.Findings, er
 }
 
 // String spells the stored events without their ids, one to a line.
-func (l *ledger) String() string {
+func (l *fakeService) String() string {
 	var lines []string
 	for _, e := range l.events {
 		line := fmt.Sprint(e.Kind, " ", e.User, " ", e.Other, " ", e.Target)
@@ -87,7 +87,7 @@ func (l *ledger) String() string {
 	return strings.Join(lines, "\n")
 }
 
-func (l *ledger) ids() (ids []string) {
+func (l *fakeService) ids() (ids []string) {
 	for _, e := range l.events {
 		ids = append(ids, e.ID)
 	}
@@ -130,14 +130,14 @@ func importPath(t testing.TB, to Service, path string, opts Options) *outcome {
 	return o
 }
 
-func (l *ledger) load(t testing.TB, content string, opts Options) *outcome {
+func (l *fakeService) load(t testing.TB, content string, opts Options) *outcome {
 	return importPath(t, l, saved(t, content), opts)
 }
 
 // reads checks that a file gives exactly these events, and refuses no row.
-func reads(t *testing.T, content string, opts Options, want string) *ledger {
+func reads(t *testing.T, content string, opts Options, want string) *fakeService {
 	t.Helper()
-	l := &ledger{}
+	l := &fakeService{}
 	if o := l.load(t, content, opts); o.err != nil || o.Refused > 0 {
 		t.Errorf("error %v, refusals %q", o.err, o.refusals)
 	}
@@ -148,7 +148,7 @@ func reads(t *testing.T, content string, opts Options, want string) *ledger {
 // halts checks that a file sends nothing, and that its error holds each part.
 func halts(t *testing.T, content string, opts Options, parts ...string) {
 	t.Helper()
-	l := &ledger{}
+	l := &fakeService{}
 	mentions(t, fmt.Sprint(l.load(t, content, opts).err), parts...)
 	same(t, "requests", len(l.sizes), 0)
 }

@@ -8,13 +8,11 @@
 package tabular
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
-	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/event"
 )
@@ -83,6 +81,8 @@ type Refusal struct {
 	Message string
 }
 
+func byLine(a, b Refusal) int { return a.Line - b.Line }
+
 // Summary counts the rows that have been dealt with. Rows is the sum of the
 // five counts after it.
 type Summary struct {
@@ -95,12 +95,7 @@ type Summary struct {
 	Offset int64
 }
 
-const (
-	// batches lets one be sent while one is filled. Only one is ever in flight:
-	// which of two conflicting events is refused depends on their order.
-	batches        = 2
-	maxPrefixBytes = 64
-)
+const maxPrefixBytes = 64
 
 // Import sends the rows of the file at path, in order. The summary holds what
 // was done even when there is an error.
@@ -144,103 +139,5 @@ func Import(ctx context.Context, path string, opts Options, to Service, watcher 
 	if err != nil && ctx.Err() != nil {
 		return total, fmt.Errorf("interrupted: %w", ctx.Err())
 	}
-	return total, err
-}
-
-// checkEarlierImports fails if sending the file would count a row twice, or cancel
-// more than the file holds.
-func (c *converter) checkEarlierImports(ctx context.Context, found *survey, service Service) error {
-	if err := c.checkReplaced(); err != nil {
-		return err
-	}
-	if err := c.checkZone(ctx, service); err != nil {
-		return err
-	}
-	if found.tagged > 0 {
-		if err := c.checkTags(ctx, service, found.tagged); err != nil {
-			return err
-		}
-	}
-	if found.negated > 0 && !c.opts.Retract {
-		if err := c.checkNegated(ctx, service); err != nil {
-			return err
-		}
-	}
-	if found.hasMisread {
-		return c.checkAmounts(ctx, service)
-	}
-	return nil
-}
-
-// sendRows reads rows into batches in one goroutine, and sends them in another.
-func sendRows(ctx context.Context, c *converter, found *survey, to Service, watcher Watcher) (total Summary, err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	free, ready := make(chan *batch, batches), make(chan *batch, batches)
-	for range batches {
-		free <- newBatch(c.opts, found.rows)
-	}
-	repeats := duplicates{service: to, opts: c.opts, superseded: map[subject]sentRow{}, retracted: map[string]bool{}}
-	changed := moves{converter: c, service: to}
-	emptied := emptiedReferrers{converter: c, service: to, linked: map[string]Refusal{}}
-	rows := &reader{converter: c, found: found, free: free, ready: ready, ties: newTies(c.opts)}
-	var reading supervise.Group
-	reading.Go(func() error {
-		defer close(ready)
-		return rows.run(ctx)
-	})
-	for b := range ready {
-		if err != nil {
-			continue
-		}
-		var receipt wire.Receipt
-		receipt, err = b.deliver(ctx, to)
-		if err == nil && !c.opts.Retract {
-			changed.hold(b, receipt.Rejected)
-			err = cmp.Or(repeats.review(ctx, b, &receipt), emptied.hold(ctx, b.roots))
-		}
-		if err != nil {
-			cancel()
-			continue
-		}
-		total.Rows += b.rows
-		total.Accepted += receipt.Accepted
-		total.Duplicates += receipt.Duplicates
-		total.Retracted += receipt.Retracted
-		total.Roots += len(b.roots)
-		total.Skipped += b.skipped
-		total.Refused += len(b.refusals)
-		total.Offset = b.offset
-		watcher.Delivered(b.refusals, total)
-		free <- b
-	}
-	if err := cmp.Or(err, reading.Wait()); err != nil {
-		return total, err
-	}
-	changed.held = append(changed.held, repeats.takeMoves()...)
-	stillLinked, err := emptied.refusals()
-	if err != nil {
-		return total, err
-	}
-	total.Roots -= len(stillLinked)
-	refusals, err := changed.send(ctx, &total)
-	refusals = append(refusals, stillLinked...)
-	total.Refused += len(refusals)
-	watcher.Delivered(refusals, total)
-	if err != nil {
-		return total, err
-	}
-	again, err := rows.ties.restatements(ctx, to)
-	if err != nil {
-		return total, err
-	}
-	err = inRequests(c.opts, append(again, repeats.restatements()...), func(request *array) error {
-		receipt, refusals, err := request.send(ctx, to)
-		uncount(receipt.Accepted+len(refusals), &total.Duplicates, &total.Accepted)
-		total.Accepted += receipt.Accepted
-		total.Refused += len(refusals)
-		watcher.Delivered(refusals, total)
-		return err
-	})
 	return total, err
 }

@@ -32,14 +32,14 @@ func plantings(rows int) string {
 //
 //	printf '%s\0' type score userId m0 amount 1 occurredAt 2024-01-04T16:00:00Z | sha256sum
 func TestGeneratedIDsNeverChange(t *testing.T) {
-	l := &ledger{}
+	l := &fakeService{}
 	l.load(t, plantings(8), Options{IDPrefix: "p/"})
 	same(t, "the first row", l.events[0].ID, "p/20240104160000-b8846b67e85d1f746dd7c390-1")
 	same(t, "its repeat", l.events[7].ID, "p/20240104160000-b8846b67e85d1f746dd7c390-2")
 }
 
 func TestTrueRepeatsCountAndASecondRunAddsNothing(t *testing.T) {
-	l := &ledger{}
+	l := &fakeService{}
 	same(t, "first run", l.load(t, plantings(20), Options{}).Summary, Summary{Rows: 20, Accepted: 20})
 	same(t, "with the default stated", l.load(t, plantings(20), Options{Set: pairs("metric=planting")}).Summary, Summary{Rows: 20, Duplicates: 20})
 	same(t, "a longer export", l.load(t, plantings(25), Options{}).Summary, Summary{Rows: 25, Accepted: 5, Duplicates: 20})
@@ -47,7 +47,7 @@ func TestTrueRepeatsCountAndASecondRunAddsNothing(t *testing.T) {
 }
 
 func TestAnInterruptedImportIsFinishedByRunningItAgain(t *testing.T) {
-	l := &ledger{failAt: 3}
+	l := &fakeService{failAt: 3}
 	o := l.load(t, plantings(100), Options{MaxEvents: 10})
 	same(t, "the sender's error", errors.Is(o.err, os.ErrDeadlineExceeded), true)
 	mentions(t, o.err.Error(), "from line 22")
@@ -87,7 +87,7 @@ func TestRequestsStayWithinTheServersLimit(t *testing.T) {
 		file += fmt.Sprintf("%d,m%d,A\n", i, i)
 	}
 	file += "big,B," + strings.Repeat("A", 500) + "\n"
-	l := &ledger{}
+	l := &fakeService{}
 	for _, retract := range []bool{false, true} {
 		o := l.load(t, file, Options{MaxBodyBytes: 500, Retract: retract})
 		same(t, "summary", o.Summary, Summary{Rows: 51, Accepted: 50, Refused: 1})
@@ -97,7 +97,7 @@ func TestRequestsStayWithinTheServersLimit(t *testing.T) {
 }
 
 func TestRetractCancelsWhatTheSameCommandImported(t *testing.T) {
-	l := &ledger{}
+	l := &fakeService{}
 	l.load(t, plantings(20), Options{IDPrefix: "a"})
 	imported := l.ids()
 	undo := Options{IDPrefix: "a", Retract: true}
@@ -109,7 +109,7 @@ func TestRetractCancelsWhatTheSameCommandImported(t *testing.T) {
 }
 
 func TestRetractSparesAnotherEventWithTheSameID(t *testing.T) {
-	l := &ledger{}
+	l := &fakeService{}
 	l.load(t, "id,userId,referrerId\n1,B,A\n", Options{})
 	const second = `[{"id":1,"userId":"C","referrerId":"A"},{"id":2,"userId":"D","referrerId":"A"}]`
 	l.load(t, second, Options{})
@@ -118,15 +118,15 @@ func TestRetractSparesAnotherEventWithTheSameID(t *testing.T) {
 	same(t, "events", l.String(), "referral B A\nreferral D A\nretraction 2")
 }
 
-func TestARehearsalRefusesWhatTheServiceWould(t *testing.T) {
-	rehearsal := &DryRun{Now: today}
-	o := importPath(t, rehearsal, saved(t, "id,userId,amount,occurredAt\n1,A,0,2024-01-05\n2,A,2,2024-01-05\n3,A,1,2030-01-01\n"), Options{})
+func TestADryRunRefusesWhatTheServiceWould(t *testing.T) {
+	dryRun := &DryRun{Now: today}
+	o := importPath(t, dryRun, saved(t, "id,userId,amount,occurredAt\n1,A,0,2024-01-05\n2,A,2,2024-01-05\n3,A,1,2030-01-01\n"), Options{})
 	same(t, "summary", o.Summary, Summary{Rows: 3, Accepted: 1, Refused: 2})
 	mentions(t, fmt.Sprint(o.refusals), "2: amount: a planting", "4: occurredAt: is more than 10 minutes")
-	same(t, "sample", fmt.Sprint(rehearsal.Sample), `[{"id":"2","type":"score","userId":"A","amount":2,"occurredAt":"2024-01-04T16:00:00Z"}]`)
+	same(t, "sample", fmt.Sprint(dryRun.Sample), `[{"id":"2","type":"score","userId":"A","amount":2,"occurredAt":"2024-01-04T16:00:00Z"}]`)
 }
 
-func TestTheTallyCountsLikeAMap(t *testing.T) {
+func TestAHashCounterCountsLikeAMap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	hashes := []uint64{0, 1<<64 - 1}
 	for range 20_000 {
@@ -143,7 +143,7 @@ func TestTheTallyCountsLikeAMap(t *testing.T) {
 	}
 }
 
-func TestTheTallyTakesUnderThirteenBytesARow(t *testing.T) {
+func TestAHashCounterTakesUnderThirteenBytesARow(t *testing.T) {
 	// One shard fills as each does in a file of counterShards times as many rows.
 	random := rand.New(rand.NewPCG(3, 4))
 	var counts hashCounter

@@ -21,8 +21,8 @@ type moves struct {
 	held    []*heldRow
 	// contested holds the members to whom the file gives several referrers.
 	contested map[string]bool
-	// hasNews says that the file has a row that no earlier import had.
-	hasNews bool
+	// hasNewRow says that the file has a row that no earlier import had.
+	hasNewRow bool
 }
 
 const maybeOlderExport = "referrerId: an earlier import moved the member away from this referrer, and nothing in this file is new, " +
@@ -106,7 +106,7 @@ func (m *moves) send(ctx context.Context, total *Summary) (refusals []Refusal, e
 			refusals = append(refusals, Refusal{row.line, row.refusal})
 		}
 	}
-	slices.SortStableFunc(refusals, func(a, b Refusal) int { return a.Line - b.Line })
+	slices.SortStableFunc(refusals, byLine)
 	return refusals, nil
 }
 
@@ -142,9 +142,9 @@ func (m *moves) sendRound(ctx context.Context, rows []*heldRow, total *Summary) 
 	needed := map[int]query.Move{}
 	for _, move := range found.Moves {
 		needed[move.Index] = move
-		m.hasNews = m.hasNews || move.Replaces != "" && !move.Repeated && m.mayMove(rows[move.Index], move)
+		m.hasNewRow = m.hasNewRow || move.Replaces != "" && !move.Repeated && m.mayMove(rows[move.Index], move)
 	}
-	m.hasNews = m.hasNews || total.Accepted > 0
+	m.hasNewRow = m.hasNewRow || total.Accepted > 0
 	var events []lineEvent
 	var sent []*heldRow
 	isMove := map[*heldRow]bool{}
@@ -154,7 +154,7 @@ func (m *moves) sendRound(ctx context.Context, rows []*heldRow, total *Summary) 
 			row.refusal, row.awaitsMoves = "", false
 			row.uncount(total)
 			total.Duplicates++
-		case known && m.mayMove(row, move) && move.Repeated && !m.hasNews:
+		case known && m.mayMove(row, move) && move.Repeated && !m.hasNewRow:
 			row.refusal, row.awaitsMoves = maybeOlderExport, false
 		case known && m.mayMove(row, move):
 			events, sent, isMove[row] = append(events, lineEvent{row.line, asMove(row, move, found.Position)}), append(sent, row), true
@@ -187,9 +187,9 @@ func (m *moves) sendRound(ctx context.Context, rows []*heldRow, total *Summary) 
 	})
 }
 
-// mayMove spares two things. A file with several referrers for a member does not say
-// which is newer, unless by their times. And a row that was imported before is no news,
-// so it does not undo a move made by anything but an import.
+// mayMove is false in two cases. A file with several referrers for a member does not say
+// which is newer, unless by their times. And a row that was imported before must not
+// undo a move that anything but an import has made.
 func (m *moves) mayMove(row *heldRow, move query.Move) bool {
 	return (move.KeepsTime || !m.contested[row.referred]) && (!move.Repeated || generatedID.MatchString(move.Replaces))
 }

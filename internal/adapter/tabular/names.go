@@ -72,7 +72,7 @@ const (
 
 // nameSet holds a file's names in 9 to 13 bytes each.
 type nameSet struct {
-	shards  [nameShards]counterShard
+	shards  [nameShards]slotTable
 	seed    maphash.Seed
 	members int
 	// exact takes names as they are written.
@@ -181,12 +181,6 @@ func (c *converter) checkSpelling(n name, line int) error {
 		return nil
 	}
 	return err
-}
-
-// givesEvent converts a selected row. A root counts, with its member alone.
-func (c *converter) givesEvent(r *row, v *values) bool {
-	_, err := c.convert(r, v)
-	return (err == nil || errors.Is(err, errRoot)) && c.src.layout.selects(r)
 }
 
 // hiddenDifference spells out two names that may look alike on a screen.

@@ -13,7 +13,7 @@ func TestTwoSpellingsOfAMemberStopTheImportBeforeAnyBatch(t *testing.T) {
 	} {
 		file := fmt.Sprintf("userId,referrerId\n%s,\nB,R\nC,R\nD,R\nE,%s\n", ids[0], ids[1])
 		halts(t, file, Options{MaxEvents: 1}, "line 6", "line 2", quote(ids[0]), quote(ids[1]), "--verbatim")
-		same(t, "with --verbatim", (&ledger{}).load(t, file, Options{Verbatim: true}).Accepted, 4)
+		same(t, "with --verbatim", (&fakeService{}).load(t, file, Options{Verbatim: true}).Accepted, 4)
 	}
 	for _, track := range []string{"SPA", "Spa.", "Ｓｐａ"} {
 		halts(t, "userId,amount,tags.track\nA,1,Spa\nspa,1,"+track+"\n", onOneDay(), "line 3", "two values of the tag track", "--verbatim")
@@ -35,7 +35,7 @@ func TestAColumnOfIDsSavedAsDecimalsIsRead(t *testing.T) {
 	reads(t, "userId,provinceCode\nA,44.0\n", Options{}, `profile A "" 44`)
 	reads(t, "userId,referrerId\n1,-1.0\n2,0.0\n3,1.0\n", Options{NoReferrer: []string{"0", "-1"}}, "referral 3 1")
 	for _, ids := range []string{"1.0,R\n1.5,R\n", "12345678901234568.0,R\n7.0,R\n"} {
-		mentions(t, fmt.Sprint((&ledger{}).load(t, "userId,referrerId\n"+ids, Options{}).refusals), "[2: userId", "saved as a decimal")
+		mentions(t, fmt.Sprint((&fakeService{}).load(t, "userId,referrerId\n"+ids, Options{}).refusals), "[2: userId", "saved as a decimal")
 	}
 }
 
@@ -44,7 +44,7 @@ func TestALongIDInANumericCellIsRefused(t *testing.T) {
 	b.put("Sheet1", 1, "userId", "referrerId")
 	b.put("Sheet1", 2, "#6222021234567890", "R")
 	b.put("Sheet1", 3, "6222021234567891", "#622202123456789")
-	l := &ledger{}
+	l := &fakeService{}
 	mentions(t, fmt.Sprint(l.load(t, b.content(), Options{}).refusals), `[2: userId: "6222021234567890"`, "Excel keeps 15")
 	same(t, "events", l.String(), "referral 6222021234567891 622202123456789")
 }
@@ -59,6 +59,6 @@ func TestLooseQuotesAreRead(t *testing.T) {
 			reads(t, strings.ReplaceAll(file, ",", separator), Options{}, fmt.Sprintf("profile A %q 44\nprofile B \"\"", strings.ReplaceAll(want, ",", separator)))
 		}
 	}
-	o := (&ledger{}).load(t, "userId,nickname,cityCode\nA,\"Al \"Big\", Li\"\nB,Bo\n", Options{})
+	o := (&fakeService{}).load(t, "userId,nickname,cityCode\nA,\"Al \"Big\", Li\"\nB,Bo\n", Options{})
 	same(t, "a cell whose end is in doubt", o.Summary, Summary{Rows: 2, Accepted: 1, Refused: 1})
 }

@@ -43,30 +43,30 @@ type fieldParser[T comparable] struct {
 // read parses text. At the first value that could mean two things, it reads the
 // whole file for values that can mean only one, so that the result does not
 // depend on the order of the rows. If that leaves a doubt, the import ends.
-func (c *fieldParser[T]) read(text string, src *source) (T, error) {
-	value, _, err := c.parse(text, c.allowed)
+func (p *fieldParser[T]) read(text string, src *source) (T, error) {
+	value, _, err := p.parse(text, p.allowed)
 	if !errors.Is(err, errAmbiguous) {
 		return value, err
 	}
-	if !c.surveyed {
-		if err := c.survey(src); err != nil {
+	if !p.surveyed {
+		if err := p.survey(src); err != nil {
 			return value, fatalError{err}
 		}
 	}
-	for _, allowed := range [...]notations{c.shown, c.shown & c.usual} {
-		if value, _, err := c.parse(text, allowed); err == nil {
+	for _, allowed := range [...]notations{p.shown, p.shown & p.usual} {
+		if value, _, err := p.parse(text, allowed); err == nil {
 			return value, nil
 		}
 	}
-	return value, fatalError{fmt.Errorf("%w; %s", errAmbiguous, c.advice)}
+	return value, fatalError{fmt.Errorf("%w; %s", errAmbiguous, p.advice)}
 }
 
 // survey finds shown. It skips stored numbers, which have no notation.
-func (c *fieldParser[T]) survey(src *source) error {
-	c.shown, c.surveyed = c.allowed, true
+func (p *fieldParser[T]) survey(src *source) error {
+	p.shown, p.surveyed = p.allowed, true
 	return src.each(func(r *row) error {
-		if _, fits, _ := c.parse(strings.TrimSpace(unwrap(r.values[c.field])), c.allowed); fits != 0 && r.err == nil && !r.numbers.has(c.field) {
-			c.shown &= fits
+		if _, fits, _ := p.parse(strings.TrimSpace(unwrap(r.values[p.field])), p.allowed); fits != 0 && r.err == nil && !r.numbers.has(p.field) {
+			p.shown &= fits
 		}
 		return nil
 	})
@@ -102,9 +102,3 @@ func (a *agreement[T]) result(errUnreadable, errExcluded error) (T, notations, e
 	}
 	return a.value, a.fits, nil
 }
-
-// fatalError is a fault that would recur or mislead on other rows, and so ends the
-// import instead of refusing one row.
-type fatalError struct{ error }
-
-func (e fatalError) Unwrap() error { return e.error }

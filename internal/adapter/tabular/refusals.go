@@ -76,7 +76,7 @@ func (l *RefusalList) String() string {
 	for _, c := range l.causes {
 		entries = append(entries, c.entries()...)
 	}
-	slices.SortStableFunc(entries, func(a, b Refusal) int { return a.Line - b.Line })
+	slices.SortStableFunc(entries, byLine)
 	var text strings.Builder
 	for _, r := range entries {
 		text.WriteString(r.Message + "\n")

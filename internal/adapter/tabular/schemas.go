@@ -24,7 +24,7 @@ type schema struct {
 var schemas = []schema{
 	{kind: event.Referral, required: setOf(userID, referrerID), optional: setOf(replaces), identifying: setOf(referrerID), subject: setOf(userID)},
 	{kind: event.Score, required: setOf(userID, amount, occurredAt), optional: setOf(metric, replaces, tags, metadata), identifying: setOf(amount)},
-	{kind: event.Profile, required: setOf(userID), optional: cardFields, identifying: cardFields, subject: setOf(userID)},
+	{kind: event.Profile, required: setOf(userID), optional: profileFields, identifying: profileFields, subject: setOf(userID)},
 	{kind: event.Friendship, required: setOf(userID, friendID), optional: setOf(linked), identifying: setOf(friendID), subject: setOf(userID, friendID)},
 	{kind: event.Retraction, required: setOf(targetID), identifying: setOf(targetID)},
 	{kind: event.Membership, required: setOf(userID, groupKind, group), nullable: setOf(group), subject: setOf(userID, groupKind)},
@@ -36,8 +36,8 @@ var schemas = []schema{
 }
 
 var (
-	cardFields = setOf(nickname, avatar, provinceCode, cityCode)
-	chainOrder = setOf(chainID, blockNumber, logIndex)
+	profileFields = setOf(nickname, avatar, provinceCode, cityCode)
+	chainOrder    = setOf(chainID, blockNumber, logIndex)
 )
 
 // TypeNames lists the types of event that a row can be.

@@ -15,15 +15,15 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// ties makes the lowest of a subject's rows with one time stand, where the service
-// would pick the greatest id. It covers the scores of latest boards, and profiles
-// and friendships with their own ids; duplicates covers those without.
+// ties deals with rows that have one subject and one time. The last in the file should
+// hold, but the service picks the greatest id. It covers the scores of latest boards, and
+// profiles and friendships with their own ids; duplicates covers those without.
 type ties struct {
 	opts *Options
 	// The keys are hashes of subjects, to save memory.
 	seed     maphash.Seed
 	greatest map[uint64]greatestRow
-	// below holds the rows that follow the greatest id.
+	// below holds the rows that come after the one with the greatest id.
 	below map[uint64][]rowEvent
 }
 
@@ -51,7 +51,7 @@ func (t *ties) add(e *rowEvent) {
 	delete(t.below, key)
 }
 
-// restatements returns each lowest row that does not stand, under an id just above
+// restatements returns each tie's last row, if that does not hold, under an id just above
 // the greatest. A score replaces itself, so that it counts once in a sum.
 func (t *ties) restatements(ctx context.Context, service Service) (again []lineEvent, err error) {
 	var object jx.Writer

@@ -18,7 +18,7 @@ func TestTradesAreSentOldestFirstAndRetractedNewestFirst(t *testing.T) {
 		for i, day := range strings.Fields(days) {
 			file += fmt.Sprintf("%c,A,m,YES,buy,1,1,2024-01-0%s\n", 'a'+i, day)
 		}
-		l, rows := &ledger{}, len(strings.Fields(days))
+		l, rows := &fakeService{}, len(strings.Fields(days))
 		same(t, "summary", l.load(t, file, Options{MaxEvents: 2}).Summary, Summary{Rows: rows, Accepted: rows})
 		same(t, "sent from "+days, strings.Join(l.ids(), " "), want)
 

@@ -11,7 +11,8 @@ import (
 // tradeGroupings are the fields by which a file may be sorted ahead of time, broadest first.
 var tradeGroupings = [...][]field{nil, {userID}, {market}, {userID, market, tradedOutcome}}
 
-// tradeInstants is what a survey finds about the trades that only their file puts in found.
+// tradeInstants is what a survey finds about the trades that have no id or sequence, so
+// that only their place in the file orders those of one instant.
 type tradeInstants struct {
 	previous values
 	// steps tells, for each grouping, how time moves between neighbouring rows of one group.
@@ -59,12 +60,12 @@ type tradeNumbers struct {
 	seen map[uint64]int
 }
 
-// next returns an event's sequence. It takes the same rows as found did, before
+// next returns an event's sequence. It takes the same rows as instants.add did, before
 // their ids are made or prefixed.
 //
 // An id that is a number is the sequence, so that 100 follows 99. A trade without an id
 // gets its place among those of its instant, which an overlapping export gives it too.
-func (n *tradeNumbers) next(found *tradeInstants, v *values) string {
+func (n *tradeNumbers) next(instants *tradeInstants, v *values) string {
 	if !v.isUnorderedTrade() {
 		return v[sequence]
 	}
@@ -76,7 +77,7 @@ func (n *tradeNumbers) next(found *tradeInstants, v *values) string {
 		return strconv.FormatUint(number, 10)
 	}
 	instant := xxhash.Sum64String(v[occurredAt])
-	count := found.perInstant[instant]
+	count := instants.perInstant[instant]
 	if count <= 1 {
 		return "1"
 	}
@@ -84,7 +85,7 @@ func (n *tradeNumbers) next(found *tradeInstants, v *values) string {
 		n.seen = map[uint64]int{}
 	}
 	n.seen[instant]++
-	if found.appliesBottomUp() {
+	if instants.appliesBottomUp() {
 		return strconv.Itoa(count + 1 - n.seen[instant])
 	}
 	return strconv.Itoa(n.seen[instant])

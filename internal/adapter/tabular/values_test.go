@@ -185,7 +185,7 @@ func TestTimesInOneMinuteAreReadLikeAnyOthers(t *testing.T) {
 	}
 	const header = "userId,amount,occurredAt\nA,1,"
 	for _, zone := range []*time.Location{shanghai, time.FixedZone("Monrovia", -(44*60 + 30))} {
-		together, apart := &ledger{}, &ledger{}
+		together, apart := &fakeService{}, &fakeService{}
 		together.load(t, header+strings.Join(times, "\nA,1,"), Options{Zone: zone})
 		for _, at := range times {
 			apart.load(t, header+at, Options{Zone: zone})

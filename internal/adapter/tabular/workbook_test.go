@@ -64,7 +64,7 @@ func TestAWorkbookGivesWhatItsAuthorSaw(t *testing.T) {
 	b.put("Sheet1", 8, "#1.3800138E10", "#0.30000000000000004", "steps", "#2.0240324E7")
 	b.put("Sheet1", 9, "#7.0", "#1.234", "steps", "#45375")
 	b.put("Sheet1", 11, "#1.1010119900307E+17", "#1", "steps", "#45375")
-	l := &ledger{}
+	l := &fakeService{}
 	o := l.load(t, b.content(), Options{})
 	same(t, "events", l.String(), cleanEvents+"\nscore 13800138000 0.3 steps 2024-03-23T16:00:00Z\nscore 7 1.234 steps 2024-03-23T16:00:00Z")
 	mentions(t, fmt.Sprint(o.refusals), "[11: userId", "rounded")

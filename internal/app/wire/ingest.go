@@ -13,6 +13,20 @@ type Receipt struct {
 	Rejected []Rejection `json:"rejected"`
 }
 
+// Append adds the receipt of a later part of the same batch, which starts at index first.
+func (r *Receipt) Append(next Receipt, first int) {
+	r.Accepted += next.Accepted
+	r.Duplicates += next.Duplicates
+	r.Retracted += next.Retracted
+	for _, index := range next.Void {
+		r.Void = append(r.Void, first+index)
+	}
+	for _, rejection := range next.Rejected {
+		rejection.Index += first
+		r.Rejected = append(r.Rejected, rejection)
+	}
+}
+
 // Rejection explains why the event at Index of a batch was not stored.
 type Rejection struct {
 	Index   int    `json:"index"`
