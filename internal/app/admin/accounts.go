@@ -17,7 +17,7 @@ import (
 const maxGenerated = 1000
 
 // ListAccounts returns a page of the virtual accounts, oldest first, and their number.
-// Their sort key's Number is their ID.
+// page.After.Number is an account's ID.
 func (s *Service) ListAccounts(ctx context.Context, page store.Page) ([]virtual.VirtualAccount, int, error) {
 	if page.After == nil {
 		return s.Accounts.List(ctx, page.Offset, page.Limit)
@@ -118,7 +118,8 @@ type Generation struct {
 	MaxScore event.Amount `json:"maxScore"`
 }
 
-// GenerateAccounts makes them. A repeat with the same key returns those that are left.
+// GenerateAccounts makes the accounts that g asks for. A repeat with the same key returns
+// those of them that have not been deleted.
 func (s *Service) GenerateAccounts(ctx context.Context, actor event.MemberID, key IdempotencyKey, g Generation) (made []virtual.VirtualAccount, err error) {
 	if err := board.Between("count", g.Count, 1, maxGenerated); err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ package admin
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"leaderboard/internal/app/projection"
@@ -27,28 +26,6 @@ type Service struct {
 	SyncCaches func(context.Context)
 }
 
-// auditEntry is an admin's action as the audit trail records it.
-type auditEntry struct {
-	actor          event.MemberID
-	action, target string
-	// details is stored as JSON, and may be nil.
-	details any
-	changes fieldChanges
-}
-
-func (e auditEntry) save(ctx context.Context, audit store.Audit, now time.Time) error {
-	if e.details == nil {
-		e.details = struct{}{}
-	}
-	details, err := json.Marshal(e.details)
-	if err != nil {
-		return err
-	}
-	return audit.Add(ctx, store.Action{
-		At: now, Actor: string(e.actor), Action: e.action, Target: e.target, Details: details, Changes: e.changes.encode(),
-	})
-}
-
 // change is one transaction, with the log entries and the audit entry that it will save.
 type change struct {
 	tx      store.Tables
@@ -58,6 +35,10 @@ type change struct {
 	audit   auditEntry
 	// withdraws says that reader instances need a new copy.
 	withdraws bool
+}
+
+func (s *Service) newChange(tx store.Tables, state *projection.Snapshot) *change {
+	return &change{tx: tx, state: state, now: s.Now().UTC()}
 }
 
 // withdraw stops reader instances from serving what is older than the change. They
@@ -76,7 +57,8 @@ func (c *change) appendToLog(e event.Event) {
 func (s *Service) commit(ctx context.Context, actor event.MemberID, action, target string, work func(context.Context, *change) error) error {
 	var c *change
 	_, err := s.Projector.Commit(ctx, func(ctx context.Context, tx store.Tables, state *projection.Snapshot) ([]event.Event, error) {
-		c = &change{tx: tx, state: state, now: s.Now().UTC(), audit: auditEntry{actor: actor, action: action, target: target}}
+		c = s.newChange(tx, state)
+		c.audit = auditEntry{actor: actor, action: action, target: target}
 		if err := work(ctx, c); err != nil {
 			return nil, err
 		}

@@ -3,49 +3,15 @@ package admin
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/hex"
 	"fmt"
 
 	"leaderboard/internal/app/projection"
-	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/community"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
-	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/ranking"
 )
-
-// Setup returns the step that readies a database: it creates the built-in boards,
-// and with them the config, and the ref key if they are missing. A source, if
-// given, is recorded in the built-in team boards.
-func (s *Service) Setup(timeZone string, source board.Source) projection.Decision {
-	return func(ctx context.Context, tx store.Tables, state *projection.Snapshot) ([]event.Event, error) {
-		c := &change{tx: tx, state: state, now: s.Now().UTC()}
-		for _, slug := range board.BuiltIn {
-			d, existing := board.Default(slug, timeZone), state.Board(slug)
-			if existing != nil {
-				d = existing.Definition
-			}
-			changesSource := source != "" && d.Source != source && d.Formula == board.Team && d.Metric == event.Planting
-			if changesSource {
-				d.Source, d.CountOwn, d.TeamRules = source, false, board.TeamRules{}
-			}
-			if existing == nil || changesSource {
-				if err := c.define(ctx, slug, d); err != nil {
-					return nil, err
-				}
-			}
-		}
-		if key, err := tx.Cursors.Get(ctx, store.RefKeyCursor); err != nil || key != "" {
-			return c.entries, err
-		}
-		var key [member.RefKeySize]byte
-		_, _ = rand.Read(key[:]) // never fails
-		return append(c.entries, projection.Notice(c.now)), tx.Cursors.Set(ctx, store.RefKeyCursor, hex.EncodeToString(key[:]))
-	}
-}
 
 // checkDefinition fills in a definition's defaults, and refuses one that makes no sense.
 func (c *change) checkDefinition(slug board.Slug, d *board.Definition) error {
@@ -179,4 +145,12 @@ func (s *Service) DeleteBoard(ctx context.Context, actor event.MemberID, slug bo
 		c.audit.details = map[string]int{"finalizedPeriods": len(finalized)}
 		return c.tx.Rankings.Delete(ctx, slug, "")
 	})
+}
+
+// definition returns a board's definition before the change, or nil.
+func (c *change) definition(slug board.Slug) *board.Definition {
+	if present := c.state.Board(slug); present != nil {
+		return &present.Definition
+	}
+	return nil
 }

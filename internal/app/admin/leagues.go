@@ -24,7 +24,7 @@ func (s *Service) ImportLeague(ctx context.Context, actor event.MemberID, slug b
 			return nil, nil
 		}
 		loaded = true
-		c := &change{tx: tx, state: state, now: s.Now().UTC()}
+		c := s.newChange(tx, state)
 		err := c.importLeague(ctx, actor, b, part)
 		return c.entries, err
 	})

@@ -3,13 +3,16 @@ package admin
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/refresh"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/wire"
+	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -22,15 +25,15 @@ type Maintenance struct {
 	Now    func() time.Time
 }
 
-// audit returns the step that saves an entry in another use case's transaction.
-func (m *Maintenance) audit(entry auditEntry) func(context.Context, store.Tables) error {
-	return func(ctx context.Context, tx store.Tables) error { return entry.save(ctx, tx.Audit, m.Now()) }
+// audit saves an entry in another use case's transaction.
+func (m *Maintenance) audit(ctx context.Context, tx store.Tables, entry auditEntry) error {
+	return entry.save(ctx, tx.Audit, m.Now())
 }
 
 // Refresh is audited first, since it has no one transaction for the entry to join.
 func (m *Maintenance) Refresh(ctx context.Context, actor event.MemberID) (refresh.Outcome, error) {
-	audit := m.audit(auditEntry{actor: actor, action: "refresh"})
-	if err := m.Locked(ctx, func(tx store.Tables) error { return audit(ctx, tx) }); err != nil {
+	err := m.Locked(ctx, func(tx store.Tables) error { return m.audit(ctx, tx, auditEntry{actor: actor, action: "refresh"}) })
+	if err != nil {
 		return refresh.Outcome{}, err
 	}
 	return m.Refresher.Refresh(ctx)
@@ -38,7 +41,9 @@ func (m *Maintenance) Refresh(ctx context.Context, actor event.MemberID) (refres
 
 // Rebuild computes the boards and stored periods again from the log.
 func (m *Maintenance) Rebuild(ctx context.Context, actor event.MemberID) (refresh.Rebuilt, error) {
-	return m.Refresher.Rebuild(ctx, m.audit(auditEntry{actor: actor, action: "rebuild"}))
+	return m.Refresher.Rebuild(ctx, func(ctx context.Context, tx store.Tables) error {
+		return m.audit(ctx, tx, auditEntry{actor: actor, action: "rebuild"})
+	})
 }
 
 // Revise stores a new revision of a finalized period, if it has changed.
@@ -54,13 +59,40 @@ func (m *Maintenance) Revise(ctx context.Context, actor event.MemberID, q refres
 		entry := auditEntry{actor: actor, action: "period.revise", target: string(q.Board) + "/" + old.Period.Key}
 		entry.details = details{reason, revised.Revision, revised.Digest, old.PrizeTotal, revised.PrizeTotal}
 		entry.changes = changesBetween(finalStandingsOf(old), finalStandingsOf(revised))
-		return entry.save(ctx, tx.Audit, m.Now())
+		return m.audit(ctx, tx, entry)
 	})
 }
 
 // Retry offers rejected events again, with an audit entry for each batch.
 func (m *Maintenance) Retry(ctx context.Context, actor event.MemberID, filter store.RejectionFilter) (ingest.Retried, error) {
 	return m.Ingest.Retry(ctx, filter, func(ctx context.Context, tx store.Tables, batch ingest.Retried) error {
-		return auditEntry{actor: actor, action: "rejected-events.retry", target: filter.Code, details: wire.Retried(batch)}.save(ctx, tx.Audit, m.Now())
+		return m.audit(ctx, tx, auditEntry{actor: actor, action: "rejected-events.retry", target: filter.Code, details: wire.Retried(batch)})
 	})
+}
+
+// Finalize finalizes an ended period now. A repeat changes nothing, and is not audited.
+func (m *Maintenance) Finalize(ctx context.Context, actor event.MemberID, slug board.Slug, period, reason string) (ranking.Record, error) {
+	if strings.TrimSpace(reason) == "" {
+		return ranking.Record{}, fault.Invalid("reason", "must say why the period is finalized now").Breaking("required")
+	}
+	return m.Refresher.Finalize(ctx, slug, period, func(ctx context.Context, tx store.Tables, key string) error {
+		entry := auditEntry{actor: actor, action: "period.finalize", target: string(slug) + "/" + key, details: map[string]string{"reason": reason}}
+		return m.audit(ctx, tx, entry)
+	})
+}
+
+// Dismiss takes rejected events off the list for good, and returns their number.
+func (m *Maintenance) Dismiss(ctx context.Context, actor event.MemberID, filter store.RejectionFilter, reason string) (count int, err error) {
+	type details struct {
+		Reason    string `json:"reason,omitempty"`
+		Dismissed int    `json:"dismissed"`
+	}
+	err = m.Locked(ctx, func(tx store.Tables) error {
+		count, err = tx.Rejected.Dismiss(ctx, filter)
+		if err != nil || count == 0 {
+			return err
+		}
+		return m.audit(ctx, tx, auditEntry{actor: actor, action: "rejected-events.dismiss", target: filter.Code, details: details{reason, count}})
+	})
+	return count, err
 }

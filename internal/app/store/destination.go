@@ -48,6 +48,6 @@ func (d Destination) MarkInUse(ctx context.Context, cursors Cursors, now time.Ti
 // UnusedSince reports whether d was last marked in use before a time.
 func (d Destination) UnusedSince(ctx context.Context, cursors Cursors, since time.Time) (bool, error) {
 	text, err := cursors.Get(ctx, d.Cursor+"-in-use")
-	marked, never := time.Parse(time.RFC3339, text)
-	return never == nil && marked.Before(since), err
+	marked, neverMarked := time.Parse(time.RFC3339, text)
+	return neverMarked == nil && marked.Before(since), err
 }

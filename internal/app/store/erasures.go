@@ -7,19 +7,20 @@ import (
 	"leaderboard/internal/domain/member"
 )
 
-// Erasure is one that has been logged, while copies of what it removes may still be stored.
+// Erasure is a member's erasure that has been logged, while copies of their profile may
+// still be stored.
 type Erasure struct {
-	// Position is that of its entry.
+	// Position is that of the erasure's entry in the log.
 	Position event.Position
 	User     event.MemberID
-	// Member is 0 for one whom the log had not named.
+	// Member is 0 if the log had not named the member before.
 	Member      member.Number
 	KeepRegions bool
-	// Metadata lists where the log holds the member's.
+	// Metadata lists the positions of the member's events that have metadata.
 	Metadata []event.Position
 }
 
-// Erasures holds those that are unfinished. Add and Remove need the lock.
+// Erasures holds the unfinished erasures. Add and Remove need the lock.
 type Erasures interface {
 	Add(ctx context.Context, e Erasure) error
 	// Unfinished returns the oldest first.

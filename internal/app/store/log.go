@@ -56,3 +56,25 @@ type Log interface {
 	// abandoned. That check is skipped for a batch with a Void event or a Target.
 	Append(ctx context.Context, after Mark, events []event.Event) (Mark, error)
 }
+
+// Located is a logged event, and the first position of its chunk.
+type Located struct {
+	Event *event.Event
+	Chunk event.Position
+	// CancelledBy is the id of the event that retracted or replaced it, if any.
+	CancelledBy string
+}
+
+// LogLookup reads chosen parts of the log.
+type LogLookup interface {
+	// From returns up to limit chunks, starting with the one that holds position.
+	// For a position past the log's end it returns the last chunk.
+	From(ctx context.Context, position event.Position, limit int) ([]Chunk, error)
+	// ChunksAt returns the chunks that begin at the given positions, last first.
+	ChunksAt(ctx context.Context, firsts []event.Position) ([]Chunk, error)
+	// Locate returns those of the ids that are logged.
+	Locate(ctx context.Context, ids []string) (map[string]Located, error)
+	// ChainRetractions returns the id of the first retraction of each of the score
+	// chains that has one.
+	ChainRetractions(ctx context.Context, chains []string) (map[string]string, error)
+}

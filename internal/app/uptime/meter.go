@@ -29,7 +29,8 @@ type Meter struct {
 	mu sync.Mutex
 	// span has no ID after a failed write.
 	span store.Span
-	// elapsed and measured are the monotonic and the runtime's clock at span's end.
+	// elapsed is Clock's monotonic reading at span's end. measured is the runtime's own
+	// time then, which shows whether the process has stood still since.
 	elapsed  time.Duration
 	measured time.Time
 }

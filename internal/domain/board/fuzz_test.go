@@ -39,3 +39,25 @@ func FuzzResolve(f *testing.F) {
 		}
 	})
 }
+
+func FuzzPeriods(f *testing.F) {
+	f.Add(int64(at("2024-12-31T23:00:00Z")), "2025-W01")
+	f.Add(int64(at("1969-12-31T23:59:59Z")), "2024-02-30")
+	f.Add(int64(at("2010-11-07T02:45:00Z")), "2024-1")
+	var boards []*board.Board
+	for _, window := range []board.Window{board.Day, board.Week, board.Month, board.Rolling} {
+		boards = append(boards, boardIn(f, window, "America/St_Johns"), boardIn(f, window, "Pacific/Apia"))
+	}
+	f.Fuzz(func(t *testing.T, nanos int64, key string) {
+		now := event.Instant(nanos) % at("2150-01-01T00:00:00Z")
+		for _, b := range boards {
+			p := b.PeriodAt(now)
+			if named, err := b.Resolve(p.Key, p.End); !p.Current(now) || named != p || err != nil || b.PeriodAt(p.End).Opens != p.End {
+				t.Fatalf("%s in %s at %s: %v, by key %v, %v", b.Window, b.TimeZone, now.Time(), p, named, err)
+			}
+			if named, err := b.Resolve(key, now); err == nil && key != "" && key != "previous" && (named.Key != key || named.Opens > now) {
+				t.Fatalf("%q was taken for %v", key, named)
+			}
+		}
+	})
+}

@@ -8,19 +8,25 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-func boardIn(t testing.TB, window board.Window, zone string) *board.Board {
-	d := board.Definition{Rules: board.Rules{Formula: board.Sum, Window: window, TimeZone: zone}}
-	if window == board.Rolling {
-		d.Days = 7
-	}
-	if err := d.Normalize(); err != nil {
+func boardWith(t testing.TB, rules board.Rules, previous *board.Board) *board.Board {
+	t.Helper()
+	if err := rules.Normalize(); err != nil {
 		t.Fatal(err)
 	}
-	b, err := board.Define("b", d, nil, 1, 0)
+	b, err := board.Define("b", board.Definition{Rules: rules}, previous, 1, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return b
+}
+
+func boardIn(t testing.TB, window board.Window, zone string) *board.Board {
+	t.Helper()
+	rules := board.Rules{Formula: board.Sum, Window: window, TimeZone: zone}
+	if window == board.Rolling {
+		rules.Days = 7
+	}
+	return boardWith(t, rules, nil)
 }
 
 func at(rfc3339 string) event.Instant {
@@ -44,24 +50,15 @@ func TestADayRunsFromItsFirstInstantWhateverTheClocksDo(t *testing.T) {
 	}
 }
 
-func FuzzPeriods(f *testing.F) {
-	f.Add(int64(at("2024-12-31T23:00:00Z")), "2025-W01")
-	f.Add(int64(at("1969-12-31T23:59:59Z")), "2024-02-30")
-	f.Add(int64(at("2010-11-07T02:45:00Z")), "2024-1")
-	var boards []*board.Board
-	for _, window := range []board.Window{board.Day, board.Week, board.Month, board.Rolling} {
-		boards = append(boards, boardIn(f, window, "America/St_Johns"), boardIn(f, window, "Pacific/Apia"))
+func TestAQuarterIsNamedByItsYearAndNumber(t *testing.T) {
+	b := boardIn(t, board.Quarter, "Asia/Shanghai")
+	want := board.Period{Key: "2026-Q4", Start: at("2026-09-30T16:00:00Z"), End: at("2026-12-31T16:00:00Z"), Opens: at("2026-09-30T16:00:00Z")}
+	if named, err := b.Resolve("2026-Q4", want.End); named != want || err != nil || b.PeriodAt(want.End).Key != "2027-Q1" {
+		t.Errorf("got %v, %v, and then %v", named, err, b.PeriodAt(want.End))
 	}
-	f.Fuzz(func(t *testing.T, nanos int64, key string) {
-		now := event.Instant(nanos) % at("2150-01-01T00:00:00Z")
-		for _, b := range boards {
-			p := b.PeriodAt(now)
-			if named, err := b.Resolve(p.Key, p.End); !p.Current(now) || named != p || err != nil || b.PeriodAt(p.End).Opens != p.End {
-				t.Fatalf("%s in %s at %s: %v, by key %v, %v", b.Window, b.TimeZone, now.Time(), p, named, err)
-			}
-			if named, err := b.Resolve(key, now); err == nil && key != "" && key != "previous" && (named.Key != key || named.Opens > now) {
-				t.Fatalf("%q was taken for %v", key, named)
-			}
+	for _, key := range []string{"2026-Q0", "2025-Q5", "2026-q1", "2026-Q01", "2026"} {
+		if p, err := b.Resolve(key, want.End); err == nil {
+			t.Errorf("%s was taken for %v", key, p)
 		}
-	})
+	}
 }

@@ -29,7 +29,7 @@ type Succession struct {
 	Tiling
 }
 
-// sameCalendar reports whether two sets of rules divide time into the same periods.
+// sameCalendar reports whether b and other rules divide time into the same periods.
 func (b *Board) sameCalendar(r Rules) bool {
 	return b.Window == r.Window && b.Days == r.Days && b.Schedule == r.Schedule && b.StartAt.Equal(r.StartAt) && b.EndAt.Equal(r.EndAt) &&
 		(b.TimeZone == r.TimeZone || b.HasOnePeriod())
@@ -46,7 +46,7 @@ func (b *Board) TilingFor(next Rules, finalized []Period) (*Tiling, error) {
 	if len(finalized) == 0 || b.sameCalendar(next) || next.Window == Season && keys[string(Season)] {
 		return nil, nil
 	}
-	if next.Window == Cron { // its keys are starts, so none can be taken
+	if next.Window == Cron { // its keys are start times, so no finalized period has one
 		return &Tiling{From: from, FirstKey: cronKey(from)}, nil
 	}
 	c, err := calendarOf(&next)
@@ -64,7 +64,8 @@ func (b *Board) TilingFor(next Rules, finalized []Period) (*Tiling, error) {
 		}
 	}
 	if first.End <= from {
-		return nil, fault.Invalid("endAt", "must be after "+from.Time().UTC().Format(time.RFC3339)+", until when the board's periods are finalized").Breaking("after_final", from.Time().UTC().Format(time.RFC3339))
+		until := from.Time().UTC().Format(time.RFC3339)
+		return nil, fault.Invalid("endAt", "must be after "+until+", until when the board's periods are finalized").Breaking("after_final", until)
 	}
 	return &Tiling{From: from, FirstKey: first.Key}, nil
 }

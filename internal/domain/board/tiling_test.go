@@ -57,3 +57,34 @@ func redefined(t *testing.T, present *board.Board, rules board.Rules, finalized 
 	}
 	return next
 }
+
+func TestPeriodsTileThroughChangesOfScheduleZoneAndWindow(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	randomRules := func() board.Rules {
+		rules := cronRules(randomSchedule(random), changesOfClock[random.IntN(len(changesOfClock))].zone)
+		if other := []board.Window{board.Day, board.Week, board.Quarter}; random.IntN(3) == 0 {
+			rules.Window, rules.Schedule = other[random.IntN(len(other))], ""
+		}
+		return rules
+	}
+	for range 200 {
+		b := boardWith(t, randomRules(), nil)
+		finalized := []board.Period{b.PeriodAt(at("2026-03-07T12:00:00Z"))}
+		for range 5 {
+			b = redefined(t, b, randomRules(), finalized, 1)
+			for range random.IntN(4) {
+				end := finalized[len(finalized)-1].End
+				p := b.PeriodAt(end)
+				if p.Start != end || b.Window == board.Cron && p.Key != end.Time().UTC().Format("2006-01-02T15:04Z") {
+					t.Fatalf("%v follows %v under %v", p, finalized, b.Successions)
+				}
+				finalized = append(finalized, p)
+			}
+			for _, p := range finalized {
+				if named, err := b.Resolve(p.Key, p.End); named != p || err != nil || b.PeriodAt(p.End-1) != p {
+					t.Fatalf("%v became %v, %v under %v", p, named, err, b.Successions)
+				}
+			}
+		}
+	}
+}

@@ -13,6 +13,9 @@ type Window string
 
 var windows = []windowKind{dayWindow, weekWindow, monthWindow, quarterWindow, yearWindow, allTimeWindow, seasonWindow, rollingWindow, cronWindow}
 
+// lastYear is the latest year in which a period may lie.
+const lastYear = 2200
+
 type windowKind struct {
 	name Window
 	// newCalendar applies the window to a board's rules.

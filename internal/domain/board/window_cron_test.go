@@ -17,18 +17,6 @@ func cronRules(schedule, zone string) board.Rules {
 	return board.Rules{Formula: board.Sum, Window: board.Cron, Schedule: schedule, TimeZone: zone}
 }
 
-func boardWith(t *testing.T, rules board.Rules, previous *board.Board) *board.Board {
-	t.Helper()
-	if err := rules.Normalize(); err != nil {
-		t.Fatal(err)
-	}
-	b, err := board.Define("b", board.Definition{Rules: rules}, previous, 1, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return b
-}
-
 func TestACronPeriodWhateverTheClocksDo(t *testing.T) {
 	for name, c := range map[string]struct {
 		schedule, zone, key string
@@ -54,19 +42,6 @@ func TestACronPeriodWhateverTheClocksDo(t *testing.T) {
 		want := board.Period{Key: c.key, Start: start, End: start + event.Instant(c.length), Opens: start}
 		if first, last := b.PeriodAt(want.Start), b.PeriodAt(want.End-1); first != want || last != want {
 			t.Errorf("%s: got %v and %v, want %v", name, first, last, want)
-		}
-	}
-}
-
-func TestAQuarterIsNamedByItsYearAndNumber(t *testing.T) {
-	b := boardIn(t, board.Quarter, "Asia/Shanghai")
-	want := board.Period{Key: "2026-Q4", Start: at("2026-09-30T16:00:00Z"), End: at("2026-12-31T16:00:00Z"), Opens: at("2026-09-30T16:00:00Z")}
-	if named, err := b.Resolve("2026-Q4", want.End); named != want || err != nil || b.PeriodAt(want.End).Key != "2027-Q1" {
-		t.Errorf("got %v, %v, and then %v", named, err, b.PeriodAt(want.End))
-	}
-	for _, key := range []string{"2026-Q0", "2025-Q5", "2026-q1", "2026-Q01", "2026"} {
-		if p, err := b.Resolve(key, want.End); err == nil {
-			t.Errorf("%s was taken for %v", key, p)
 		}
 	}
 }
@@ -132,45 +107,6 @@ func TestCronPeriodsRunFromEachFiringToTheNext(t *testing.T) {
 			got := []board.Period{named, b.PeriodAt(end - 1), b.PeriodAt(start + event.Instant(random.Int64N(int64(end-start))))}
 			if err != nil || slices.ContainsFunc(got, func(p board.Period) bool { return p != want }) {
 				t.Fatalf("%q in %s: got %v, %v, want %v", schedule, change.zone, got, err, want)
-			}
-		}
-	}
-}
-
-func TestPeriodsTileThroughChangesOfScheduleZoneAndWindow(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	randomRules := func() board.Rules {
-		rules := cronRules(randomSchedule(random), changesOfClock[random.IntN(len(changesOfClock))].zone)
-		if other := []board.Window{board.Day, board.Week, board.Quarter}; random.IntN(3) == 0 {
-			rules.Window, rules.Schedule = other[random.IntN(len(other))], ""
-		}
-		return rules
-	}
-	for range 200 {
-		b := boardWith(t, randomRules(), nil)
-		finalized := []board.Period{b.PeriodAt(at("2026-03-07T12:00:00Z"))}
-		for range 5 {
-			next := boardWith(t, randomRules(), b)
-			tiling, err := b.TilingFor(next.Rules, finalized)
-			if err == nil && tiling != nil {
-				err = next.Succeed(b, *tiling)
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-			b = next
-			for range random.IntN(4) {
-				end := finalized[len(finalized)-1].End
-				p := b.PeriodAt(end)
-				if p.Start != end || b.Window == board.Cron && p.Key != end.Time().UTC().Format("2006-01-02T15:04Z") {
-					t.Fatalf("%v follows %v under %v", p, finalized, b.Successions)
-				}
-				finalized = append(finalized, p)
-			}
-			for _, p := range finalized {
-				if named, err := b.Resolve(p.Key, p.End); named != p || err != nil || b.PeriodAt(p.End-1) != p {
-					t.Fatalf("%v became %v, %v under %v", p, named, err, b.Successions)
-				}
 			}
 		}
 	}

@@ -9,10 +9,9 @@ import (
 
 // The windows of whole days.
 const (
-	Day     Window = "day"
-	Week    Window = "week"
-	Month   Window = "month"
-	Rolling Window = "rolling"
+	Day   Window = "day"
+	Week  Window = "week"
+	Month Window = "month"
 )
 
 var dayWindow = windowKind{Day, func(_ *Rules, zone Zone) calendar {
@@ -48,14 +47,3 @@ var monthWindow = windowKind{Month, func(_ *Rules, zone Zone) calendar {
 		return dates{key: date.Format("2006-01"), first: first, next: first.AddDate(0, 1, 0)}
 	}, dateBy("2006-01")}
 }}
-
-// rollingWindow starts a period each day, which reaches back over the days before.
-var rollingWindow = windowKind{Rolling, func(r *Rules, zone Zone) calendar {
-	return dateCalendar{zone, func(date time.Time) dates {
-		return dates{key: date.Format(time.DateOnly), first: date.AddDate(0, 0, 1-r.Days), opens: date, next: date.AddDate(0, 0, 1)}
-	}, dateBy(time.DateOnly)}
-}}
-
-// LastDate returns a rolling period's last day. Its bounds cannot tell, where the
-// zone skipped that day.
-func (p Period) LastDate() time.Time { return dateBy(time.DateOnly)(p.Key) }

@@ -16,26 +16,6 @@ import (
 	"leaderboard/internal/domain/event"
 )
 
-// Remove takes the cards, metadata and posts out of a member's events, and returns the
-// cards. The events stay, since their positions and ids must not change.
-func Remove(events []event.Event, id event.MemberID, keepRegions bool) (cards []event.Card) {
-	for i := range events {
-		e := &events[i]
-		if e.User != id {
-			continue
-		}
-		e.DropMetadata()
-		e.DropPostContent()
-		if card := e.Card; card != nil {
-			cards, e.Card = append(cards, *card), nil
-			if keepRegions {
-				e.Card = new(card.Regions())
-			}
-		}
-	}
-	return cards
-}
-
 // Policy says whose profiles are to be blanked.
 type Policy struct {
 	Erased func(event.MemberID) bool
@@ -68,7 +48,7 @@ func (p Policy) Blank(message string) string {
 	if !slices.ContainsFunc(values, p.mayConcernErased) {
 		return message
 	}
-	events := p.members(values)
+	events := p.mentionsByRecord(values)
 	var out strings.Builder
 	copied := 0
 	for _, v := range values {
@@ -87,18 +67,18 @@ func (p Policy) mayConcernErased(v value) bool {
 	return p.holdsErasedID(v) || p.holdsKnownText(v.text) || v.holdsJSON()
 }
 
-func (p Policy) members(values []value) map[*record]mentions {
+func (p Policy) mentionsByRecord(values []value) map[*record]mentions {
 	events := map[*record]mentions{}
 	for _, v := range values {
 		if v.path != "" && !memberField.MatchString(v.path) {
 			continue
 		}
-		w, erased := events[v.record], p.holdsErasedID(v)
-		w.namesErased = w.namesErased || erased
+		m, erased := events[v.record], p.holdsErasedID(v)
+		m.namesErased = m.namesErased || erased
 		if subjectField.MatchString(v.path) {
-			w.aboutErased, w.aboutOther = w.aboutErased || erased, w.aboutOther || !erased
+			m.aboutErased, m.aboutOther = m.aboutErased || erased, m.aboutOther || !erased
 		}
-		events[v.record] = w
+		events[v.record] = m
 	}
 	return events
 }
@@ -120,14 +100,14 @@ func (p Policy) holdsErasedID(v value) bool {
 	return !v.quoted && slices.ContainsFunc(words(v.text), func(word string) bool { return p.Erased(event.MemberID(word)) })
 }
 
-func (p Policy) replace(v value, w mentions) (replacement string, changed bool) {
+func (p Policy) replace(v value, m mentions) (replacement string, changed bool) {
 	if v.isMetadata {
-		return event.BlankMetadata, w.aboutErased
+		return event.BlankMetadata, m.aboutErased
 	}
 	if v.text == "" || slices.Contains(idFields, v.field) {
 		return "", false
 	}
-	if p.isPersonal(v, w) {
+	if p.isPersonal(v, m) {
 		return `""`, true
 	}
 	if v.holdsJSON() && !ownField.MatchString(v.path) {
@@ -137,8 +117,8 @@ func (p Policy) replace(v value, w mentions) (replacement string, changed bool) 
 	return "", false
 }
 
-func (p Policy) isPersonal(v value, w mentions) bool {
-	if w.aboutOther && !w.aboutErased && ownField.MatchString(v.path) {
+func (p Policy) isPersonal(v value, m mentions) bool {
+	if m.aboutOther && !m.aboutErased && ownField.MatchString(v.path) {
 		return false
 	}
 	if p.Erased(event.MemberID(v.text)) && !profileField.MatchString(v.path) {
@@ -147,7 +127,7 @@ func (p Policy) isPersonal(v value, w mentions) bool {
 	if p.holdsKnownText(v.text) {
 		return true
 	}
-	if !w.namesErased || memberField.MatchString(v.path) {
+	if !m.namesErased || memberField.MatchString(v.path) {
 		return false
 	}
 	if profileField.MatchString(v.path) {

@@ -68,6 +68,15 @@ func (c *Change) Moves() (moves []Move) {
 	return moves
 }
 
+// changedTiers yields the values in c.tiers that differ from those before c.
+func (c *Change) changedTiers(yield func(member.Number, uint8) bool) {
+	for m, stored := range c.tiers.All() {
+		if stored != c.before.stored(m) && !yield(m, stored) {
+			return
+		}
+	}
+}
+
 // write encodes only the tiers that c changed.
 func (c *Change) write(w *pack.Writer) {
 	w.Text(c.Period.Key)
@@ -76,13 +85,7 @@ func (c *Change) write(w *pack.Writer) {
 	}
 	writeNames(w, c.oldNames)
 	writeNames(w, c.newNames)
-	member.WriteEach(w, func(yield func(member.Number, uint8) bool) {
-		for m, stored := range c.tiers.All() {
-			if stored != c.before.stored(m) && !yield(m, stored) {
-				return
-			}
-		}
-	}, func(_ member.Number, stored uint8) { w.Int(int64(stored)) })
+	member.WriteEach(w, c.changedTiers, func(_ member.Number, stored uint8) { w.Int(int64(stored)) })
 }
 
 func readChange(r *pack.Reader, before Tiers) *Change {

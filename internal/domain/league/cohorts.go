@@ -35,7 +35,7 @@ type Cohorts struct {
 	liveScores map[member.Number]int32
 }
 
-// tierFill is how many members a tier has in a period, and its newest cohort as in cohortOf.
+// tierFill is how many members a tier has in a period, and its newest cohort's value in cohortOf.
 type tierFill struct {
 	members int
 	newest  int32
@@ -136,7 +136,7 @@ func (c *Cohorts) Snapshot() *Cohorts {
 // Write encodes who has joined.
 func (c *Cohorts) Write(w *pack.Writer) { writeMembers(w, c.joined) }
 
-// Read has those join whom Write encoded.
+// Read joins the members that Write encoded.
 func (c *Cohorts) Read(r *pack.Reader) {
 	for _, m := range readMembers(r) {
 		c.Join(m)

@@ -96,11 +96,11 @@ func (h History) Settle(b *board.Board, s Settlement, members *member.Directory,
 	}
 	before := h.latest()
 	c := &Change{Position: position, Period: b.PeriodAt(s.End - 1), from: s.End, oldNames: h.names, newNames: h.names, tiers: before.column()}
-	for i, list := range s.lists() {
-		numbers := make([]member.Number, len(*list))
-		members.FindAll(numbers, *list)
+	for _, list := range s.lists() {
+		numbers := make([]member.Number, len(*list.members))
+		members.FindAll(numbers, *list.members)
 		for _, m := range numbers {
-			c.setTier(m, min(max(0, before.Of(m)+i-1), len(h.names)-1))
+			c.setTier(m, min(max(0, before.Of(m)+list.step), len(h.names)-1))
 		}
 	}
 	return h.with(c)
@@ -124,7 +124,7 @@ func (h History) Define(b, previous *board.Board, position event.Position, at ev
 		return h
 	}
 	before := h.latest()
-	renamed, successors := succession(oldNames, h.names)
+	renamed, successors := mapTiers(oldNames, h.names)
 	c := &Change{Position: position, Period: b.PeriodAt(at), from: at, oldNames: renamed, newNames: h.names, tiers: before.column()}
 	for m := range before.after.tiers.Members() {
 		c.setTier(m, successors[before.Of(m)])
@@ -132,11 +132,11 @@ func (h History) Define(b, previous *board.Board, position event.Position, at ev
 	return h.with(c)
 }
 
-// succession says what becomes of each old tier. One whose name is kept goes on. One
+// mapTiers says what becomes of each old tier. One whose name is kept goes on. One
 // that is gone is renamed to the new name that stands in its place: after the same
 // tier, or lowest. Failing that, its members go to the next lower tier that goes on,
 // or else to the lowest.
-func succession(old, names []string) (renamed []string, successors []int) {
+func mapTiers(old, names []string) (renamed []string, successors []int) {
 	renamed, below := slices.Clone(old), -1
 	for i, name := range old {
 		if kept := slices.Index(names, name); kept >= 0 {

@@ -55,7 +55,7 @@ func (h History) CheckNext(p *Part) error {
 	if p.Last == nil || p.Number == 0 || len(h.changes) == 0 {
 		return nil
 	}
-	tiers := len(p.Last.Leagues[len(p.Last.Leagues)-1].League.Tiers)
+	tiers := len(p.Last.tiers())
 	for _, stored := range h.latest().after.tiers.All() {
 		if int(stored) > tiers {
 			return fault.Invalid("part.last.leagues", "lacks a tier that an earlier part gave to a member")
@@ -83,7 +83,7 @@ func (h History) Import(p *Part, members *member.Directory, position event.Posit
 		joined[end] = append(joined[end], numbers...)
 		h.imported.joined = joined
 	case p.Last != nil:
-		h.SettledUntil, h.names = event.InstantOf(p.Last.SettledUntil), p.Last.Leagues[len(p.Last.Leagues)-1].League.Tiers
+		h.SettledUntil, h.names = event.InstantOf(p.Last.SettledUntil), p.Last.tiers()
 		h.imported.position = position
 	}
 	return h

@@ -27,9 +27,15 @@ func (s *Settlement) Note(id event.MemberID, zone board.LeagueZone, newcomer boo
 	}
 }
 
-// lists are in their stored order, and each moves its members by its index less 1.
-func (s *Settlement) lists() [3]*[]event.MemberID {
-	return [...]*[]event.MemberID{&s.Demoted, &s.Stayed, &s.Promoted}
+// moveList is members who all move by one number of tiers.
+type moveList struct {
+	members *[]event.MemberID
+	step    int
+}
+
+// lists are in their stored order.
+func (s *Settlement) lists() []moveList {
+	return []moveList{{&s.Demoted, -1}, {&s.Stayed, 0}, {&s.Promoted, 1}}
 }
 
 // Entry returns s for a board's log. It is one entry however large, so that no
@@ -37,8 +43,8 @@ func (s *Settlement) lists() [3]*[]event.MemberID {
 func (s *Settlement) Entry(slug board.Slug) event.Event {
 	var w pack.Writer
 	for _, list := range s.lists() {
-		w.Count(len(*list))
-		for _, id := range *list {
+		w.Count(len(*list.members))
+		for _, id := range *list.members {
 			w.Text(string(id))
 		}
 	}
@@ -49,10 +55,11 @@ func (s *Settlement) Entry(slug board.Slug) event.Event {
 func SettlementIn(e *event.Event) (Settlement, error) {
 	s, r := Settlement{End: e.At}, pack.NewCompressedReader([]byte(e.Data))
 	for _, list := range s.lists() {
-		*list = make([]event.MemberID, r.Count())
-		for i := range *list {
-			(*list)[i] = event.MemberID(r.Text())
+		ids := make([]event.MemberID, r.Count())
+		for i := range ids {
+			ids[i] = event.MemberID(r.Text())
 		}
+		*list.members = ids
 	}
 	return s, r.Err()
 }

@@ -54,6 +54,9 @@ type LeagueSince struct {
 	League board.League `json:"league"`
 }
 
+// tiers returns those of the latest league.
+func (l *LastPart) tiers() []string { return l.Leagues[len(l.Leagues)-1].League.Tiers }
+
 // DatedLeagues returns the leagues as a board keeps them.
 func (l *LastPart) DatedLeagues() (dated []board.DatedLeague) {
 	for _, one := range l.Leagues {
@@ -108,10 +111,8 @@ func (x *Exporter) Period(p board.Period, joined []member.Number) {
 func (x *Exporter) Finish(h History) {
 	for _, c := range h.changes {
 		byTier := map[uint8][]member.Number{}
-		for m, stored := range c.tiers.All() {
-			if stored != c.before.stored(m) {
-				byTier[stored-1] = append(byTier[stored-1], m)
-			}
+		for m, stored := range c.changedTiers {
+			byTier[stored-1] = append(byTier[stored-1], m)
 		}
 		for _, tier := range slices.Sorted(maps.Keys(byTier)) {
 			x.writeMembers(Part{Tier: &TierFrom{tier, c.from.Time()}}, byTier[tier])
@@ -165,7 +166,7 @@ func (l *LastPart) check(present *board.League) error {
 			return fault.Within("part.last.leagues", err)
 		}
 	}
-	if len(l.Leagues) == 0 || present != nil && !slices.Equal(present.Tiers, l.Leagues[len(l.Leagues)-1].League.Tiers) {
+	if len(l.Leagues) == 0 || present != nil && !slices.Equal(present.Tiers, l.tiers()) {
 		return fault.Invalid("part.last.leagues", "must end with the board's league")
 	}
 	return nil

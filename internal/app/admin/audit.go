@@ -2,14 +2,39 @@ package admin
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"maps"
+	"time"
 
+	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/ranking"
 	"leaderboard/internal/domain/virtual"
 )
+
+// auditEntry is an admin's action as the audit trail records it.
+type auditEntry struct {
+	actor          event.MemberID
+	action, target string
+	// details is stored as JSON, and may be nil.
+	details any
+	changes fieldChanges
+}
+
+func (e auditEntry) save(ctx context.Context, audit store.Audit, now time.Time) error {
+	if e.details == nil {
+		e.details = struct{}{}
+	}
+	details, err := json.Marshal(e.details)
+	if err != nil {
+		return err
+	}
+	return audit.Add(ctx, store.Action{
+		At: now, Actor: string(e.actor), Action: e.action, Target: e.target, Details: details, Changes: e.changes.encode(),
+	})
+}
 
 // fieldChanges is what an action changed, by the name that a field has in JSON.
 type fieldChanges map[string]fieldChange
@@ -57,14 +82,6 @@ func (c fieldChanges) encode() (encoded json.RawMessage) {
 		encoded, _ = json.Marshal(c) // the values are valid JSON
 	}
 	return encoded
-}
-
-// definition returns a board's definition before the change, or nil.
-func (c *change) definition(slug board.Slug) *board.Definition {
-	if present := c.state.Board(slug); present != nil {
-		return &present.Definition
-	}
-	return nil
 }
 
 // moderation is what admins have decided about a member.
