@@ -27,8 +27,8 @@ func sampleEvents() []naive.Event {
 func roundOn(t *testing.T, ids ...string) *round {
 	t.Helper()
 	folder := t.TempDir()
-	s := &deployment{oracle: newOracle("UTC"), stored: newStoredLog(), open: func() (*sqlstore.DB, error) { return sqlstore.OpenSQLite(folder) }}
-	db, err := s.open()
+	d := &deployment{oracle: newOracle("UTC"), stored: newStoredLog(), open: func() (*sqlstore.DB, error) { return sqlstore.OpenSQLite(folder) }}
+	db, err := d.open()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +46,7 @@ func roundOn(t *testing.T, ids ...string) *round {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &round{deployment: s}
+	return &round{deployment: d}
 }
 
 func expect(t *testing.T, name string, err error, complaint string) {
@@ -115,11 +115,11 @@ func TestAReadAroundARestoreMayBeOfEitherLog(t *testing.T) {
 
 func TestAnIDLoggedTwiceIsFound(t *testing.T) {
 	t.Parallel()
-	h := newStoredLog()
+	stored := newStoredLog()
 	for _, id := range []string{"", "a", ""} {
-		expect(t, "a new entry", h.add(id), "")
+		expect(t, "a new entry", stored.add(id), "")
 	}
-	expect(t, "a repeat", h.add("a"), "logged at 2 and again at 4")
+	expect(t, "a repeat", stored.add("a"), "logged at 2 and again at 4")
 }
 
 func TestAPlanOpensWithEveryKindAndFollowsItsSeed(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"leaderboard/internal/testkit"
-	"leaderboard/internal/testkit/localserver"
 )
 
 const redisFrozen = "Redis frozen"
@@ -21,8 +20,8 @@ type fault struct {
 	weight int
 	inject func(*round, context.Context) error
 	sqlite bool
-	// optional marks the loss of a server that full instances must do without.
-	optional bool
+	// serverIsOptional marks the loss of a server that full instances must do without.
+	serverIsOptional bool
 	// periodEnds has the period of a league and a split board end during the fault.
 	periodEnds bool
 }
@@ -42,12 +41,12 @@ func faults() []fault {
 		{name: "clocks stepped", weight: 6, inject: (*round).stepClocksTwice},
 		{name: "Postgres clock stepped", weight: 4, inject: (*round).stepDatabaseClock},
 		{name: "long outage", weight: 2, inject: (*round).longOutage},
-		{name: "Redis killed", weight: 4, inject: (*round).killRedis, optional: true},
-		{name: redisFrozen, weight: 14, inject: (*round).freezeRedis, optional: true},
-		{name: "Redis flushed", weight: 10, inject: (*round).flushRedis, optional: true},
-		{name: "Redis node lost", weight: 5, inject: (*round).loseRedisNode, optional: true},
-		{name: "Kafka down", weight: 4, inject: (*round).stopKafka, optional: true},
-		{name: "webhook receiver down", weight: 4, inject: (*round).refuseWebhooks, optional: true},
+		{name: "Redis killed", weight: 4, inject: (*round).killRedis, serverIsOptional: true},
+		{name: redisFrozen, weight: 14, inject: (*round).freezeRedis, serverIsOptional: true},
+		{name: "Redis flushed", weight: 10, inject: (*round).flushRedis, serverIsOptional: true},
+		{name: "Redis node lost", weight: 5, inject: (*round).loseRedisNode, serverIsOptional: true},
+		{name: "Kafka down", weight: 4, inject: (*round).stopKafka, serverIsOptional: true},
+		{name: "webhook receiver down", weight: 4, inject: (*round).refuseWebhooks, serverIsOptional: true},
 		{name: "SQLite: kill -9 mid-write", weight: 24, inject: (*round).killSQLiteWriting, sqlite: true, periodEnds: true},
 		{name: "SQLite: kill -9 mid-refresh", weight: 2, inject: (*round).killSQLiteRefreshing, sqlite: true},
 		{name: "SQLite: kill -9 mid-checkpoint", weight: 14, inject: (*round).killSQLiteCheckpointing, sqlite: true},
@@ -98,49 +97,6 @@ func (r *round) awaitReadOnly(ctx context.Context, stale bool) error {
 		}
 	}
 	return nil
-}
-
-func eachRedis(redisNodes []*localserver.Redis, act func(*localserver.Redis) error) (err error) {
-	for _, n := range redisNodes {
-		err = errors.Join(err, act(n))
-	}
-	return err
-}
-
-func (r *round) killRedis(ctx context.Context) error { return r.restartRedis(ctx, r.redis.Nodes) }
-
-func (r *round) loseRedisNode(ctx context.Context) error {
-	return r.restartRedis(ctx, r.redis.Nodes[r.random.IntN(len(r.redis.Nodes)):][:1])
-}
-
-func (r *round) restartRedis(ctx context.Context, redisNodes []*localserver.Redis) error {
-	err := eachRedis(redisNodes, (*localserver.Redis).Kill)
-	r.letTrafficRun(300 * time.Millisecond)
-	return errors.Join(err, r.readerLists(ctx), eachRedis(redisNodes, func(n *localserver.Redis) error { return n.Start(ctx) }))
-}
-
-func (r *round) freezeRedis(ctx context.Context) error {
-	err := eachRedis(r.redis.Nodes, (*localserver.Redis).Pause)
-	r.letTrafficRun(500 * time.Millisecond)
-	return errors.Join(err, r.readerLists(ctx), eachRedis(r.redis.Nodes, (*localserver.Redis).Resume))
-}
-
-// readerLists checks that the reader falls back on Postgres.
-func (r *round) readerLists(ctx context.Context) error {
-	return testkit.Eventually(ctx, timeout, "a top list without Redis", func() error {
-		return r.ask(ctx, r.deployment.reader, query{board: teamBoard}, 0).Err
-	})
-}
-
-// flushRedis allows no write or refresh until the copy is back, so that the
-// service has to notice by itself.
-func (r *round) flushRedis(ctx context.Context) error {
-	return r.withoutWrites(func() error {
-		err := eachRedis(r.redis.Nodes, func(n *localserver.Redis) error { return n.Flush(ctx) })
-		return errors.Join(err, testkit.Eventually(ctx, timeout, "the readers' copy to be restored", func() error {
-			return r.ask(ctx, r.deployment.reader, query{sumBoard, member(0)}, 0).Err
-		}))
-	})
 }
 
 func (r *round) stopKafka(context.Context) error {

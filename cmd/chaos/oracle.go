@@ -107,15 +107,15 @@ type observedRead struct {
 
 // wrongReads returns the reads that differ from what a log gives at their
 // position, each with the reason as its mismatch.
-func (o *oracle) wrongReads(h *storedLog, reads []observedRead) (wrong []observedRead) {
-	for _, s := range reads {
-		if s.Position > h.length() {
-			s.mismatch = fmt.Errorf("the log ends at %d", h.length())
+func (o *oracle) wrongReads(stored *storedLog, reads []observedRead) (wrong []observedRead) {
+	for _, read := range reads {
+		if read.Position > stored.length() {
+			read.mismatch = fmt.Errorf("the log ends at %d", stored.length())
 		} else {
-			s.mismatch = s.compare(s.Reply, o.rank(o.condense(h.ids[:s.Position]), s.board))
+			read.mismatch = read.compare(read.Reply, o.rank(o.condense(stored.ids[:read.Position]), read.board))
 		}
-		if s.mismatch != nil {
-			wrong = append(wrong, s)
+		if read.mismatch != nil {
+			wrong = append(wrong, read)
 		}
 	}
 	return wrong

@@ -29,27 +29,27 @@ func newReport(seed uint64) *report {
 	return &report{seed: seed, start: time.Now(), kinds: map[string]*figures{}, beforeFault: map[string][]time.Duration{}, frozen: map[string][]time.Duration{}}
 }
 
-func (t *report) add(r *round) {
-	if t.kinds[r.name] == nil {
-		t.kinds[r.name] = &figures{}
+func (rep *report) add(r *round) {
+	if rep.kinds[r.name] == nil {
+		rep.kinds[r.name] = &figures{}
 	}
-	for _, f := range []*figures{t.kinds[r.name], &t.total} {
+	for _, f := range []*figures{rep.kinds[r.name], &rep.total} {
 		f.events, f.reads, f.refusals = f.events+len(r.expected), f.reads+len(r.reads), f.refusals+r.refusals
 		f.recoveries = append(f.recoveries, r.recovery)
 	}
-	t.undone += r.undone
+	rep.undone += r.undone
 	if r.periodEnds {
-		t.periodEnds++
+		rep.periodEnds++
 	}
 	if r.verify {
-		t.verified++
+		rep.verified++
 	}
-	for _, s := range r.timings {
+	for _, request := range r.timings {
 		switch {
-		case !r.sqlite && s.start.Add(s.took).Before(r.injectedAt):
-			t.beforeFault[s.kind] = append(t.beforeFault[s.kind], s.took)
-		case r.name == redisFrozen && s.start.Before(r.removedAt):
-			t.frozen[s.kind] = append(t.frozen[s.kind], s.took)
+		case !r.sqlite && request.start.Add(request.took).Before(r.injectedAt):
+			rep.beforeFault[request.kind] = append(rep.beforeFault[request.kind], request.took)
+		case r.name == redisFrozen && request.start.Before(r.removedAt):
+			rep.frozen[request.kind] = append(rep.frozen[request.kind], request.took)
 		}
 	}
 }
@@ -63,10 +63,10 @@ func medianAndMax(times []time.Duration) string {
 	return fmt.Sprintf("%v | %v", times[len(times)/2].Round(time.Millisecond), times[len(times)-1].Round(time.Millisecond))
 }
 
-func (t *report) String() string {
+func (rep *report) String() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "Seed %d: %d faults survived in %v. Restores undid %d events sent over HTTP after the backup. A period ended in %d faults. Verify passed %d times.\n\n",
-		t.seed, len(t.total.recoveries), time.Since(t.start).Round(time.Second), t.undone, t.periodEnds, t.verified)
+		rep.seed, len(rep.total.recoveries), time.Since(rep.start).Round(time.Second), rep.undone, rep.periodEnds, rep.verified)
 	out.WriteString("| Fault | Times | Events counted once | Reads checked | 503 or no answer | Median recovery | Slowest |\n|---|--:|--:|--:|--:|--:|--:|\n")
 	row := func(name string, f *figures) {
 		if f != nil {
@@ -74,14 +74,14 @@ func (t *report) String() string {
 		}
 	}
 	for _, f := range faults() {
-		row(f.name, t.kinds[f.name])
+		row(f.name, rep.kinds[f.name])
 	}
-	row("All", &t.total)
-	if len(t.frozen) > 0 {
+	row("All", &rep.total)
+	if len(rep.frozen) > 0 {
 		out.WriteString("\n| Request | Median before a fault | Slowest | Median with Redis frozen | Slowest |\n|---|--:|--:|--:|--:|\n")
 	}
-	for _, kind := range slices.Sorted(maps.Keys(t.frozen)) {
-		fmt.Fprintf(&out, "| %s | %s | %s |\n", kind, medianAndMax(t.beforeFault[kind]), medianAndMax(t.frozen[kind]))
+	for _, kind := range slices.Sorted(maps.Keys(rep.frozen)) {
+		fmt.Fprintf(&out, "| %s | %s | %s |\n", kind, medianAndMax(rep.beforeFault[kind]), medianAndMax(rep.frozen[kind]))
 	}
 	return out.String()
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"math/rand/v2"
 	"os"
@@ -17,7 +16,6 @@ import (
 	"leaderboard/internal/adapter/sqlstore"
 	"leaderboard/internal/testkit"
 	"leaderboard/internal/testkit/localserver"
-	"leaderboard/internal/testkit/naive"
 )
 
 const diskMB = 192
@@ -31,54 +29,6 @@ type servers struct {
 	redis  *localserver.RedisCluster
 	// onPostgres also uses Redis and Kafka.
 	onPostgres, onSQLite *deployment
-}
-
-// A deployment is the instances that share a log, and what the driver knows of it.
-type deployment struct {
-	full []*instance
-	// reader and producer are nil on SQLite.
-	reader   *instance
-	producer *kafka.Writer
-	open     func() (*sqlstore.DB, error)
-	// clockFile steps the wall clock of every instance.
-	clockFile string
-	// ahead is how far the instances' clocks, and the clients', are ahead of the host's.
-	ahead    time.Duration
-	webhooks *testkit.Receiver
-
-	*oracle
-	stored *storedLog
-	rounds int
-}
-
-func (s *deployment) instances() []*instance {
-	if s.reader == nil {
-		return s.full
-	}
-	return append(slices.Clone(s.full), s.reader)
-}
-
-func (s *deployment) now() time.Time { return time.Now().Round(0).Add(s.ahead) }
-
-func (s *deployment) stopFull() (err error) {
-	for _, n := range s.full {
-		err = errors.Join(err, n.Stop())
-	}
-	return err
-}
-
-func (s *deployment) startFull(ctx context.Context) (err error) {
-	for _, n := range s.full {
-		err = errors.Join(err, n.Start(ctx))
-	}
-	return err
-}
-
-func (s *deployment) printLogs(out io.Writer) {
-	for _, n := range s.instances() {
-		text := n.Log()
-		_, _ = fmt.Fprintf(out, "The log of %s, at %s, ends:\n%s\n", n.name, n.Addr, text[max(0, len(text)-3000):])
-	}
 }
 
 func (s *servers) start(ctx context.Context, random *rand.Rand) error {
@@ -165,18 +115,4 @@ func (s *servers) startOnSQLite(ctx context.Context) error {
 	d.full, d.open = []*instance{n}, func() (*sqlstore.DB, error) { return sqlstore.OpenSQLite(n.Disk()) }
 	s.onSQLite = d
 	return n.Start(ctx)
-}
-
-// populate defines the sum board and the referral tree, and leaves a checkpoint
-// for later ones to replace.
-func (s *deployment) populate(ctx context.Context, random *rand.Rand) error {
-	var tree []naive.Event
-	for i := 1; i < members; i++ {
-		tree = append(tree, naive.Event{ID: "join-" + member(i), Type: "referral", UserID: member(i), ReferrerID: member(random.IntN(i))})
-	}
-	s.expect(tree)
-	first := s.full[0]
-	return errors.Join(
-		first.DefineBoard(ctx, sumBoard, string(encode(s.boards[sumBoard]))),
-		first.post(ctx, tree).Err, first.refresh(ctx).Err, first.Stop(), first.Start(ctx))
 }

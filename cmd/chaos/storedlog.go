@@ -32,22 +32,22 @@ func newStoredLog() *storedLog {
 	return &storedLog{positions: map[string]int64{}, settlements: map[settlement][]int64{}}
 }
 
-func (h *storedLog) clone() *storedLog {
-	return &storedLog{ids: slices.Clone(h.ids), positions: maps.Clone(h.positions), settlements: maps.Clone(h.settlements), end: h.end}
+func (l *storedLog) clone() *storedLog {
+	return &storedLog{ids: slices.Clone(l.ids), positions: maps.Clone(l.positions), settlements: maps.Clone(l.settlements), end: l.end}
 }
 
-func (h *storedLog) length() int64 { return int64(len(h.ids)) }
+func (l *storedLog) length() int64 { return int64(len(l.ids)) }
 
 // follow reads what has been logged since. It fails if what was read before is
 // gone, a position is skipped or an id is logged again.
-func (h *storedLog) follow(ctx context.Context, open func() (*sqlstore.DB, error)) error {
+func (l *storedLog) follow(ctx context.Context, open func() (*sqlstore.DB, error)) error {
 	db, err := open()
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	for {
-		chunks, err := db.Tables().Log.After(ctx, h.end, 1000)
+		chunks, err := db.Tables().Log.After(ctx, l.end, 1000)
 		if err != nil || len(chunks) == 0 {
 			return err
 		}
@@ -58,29 +58,29 @@ func (h *storedLog) follow(ctx context.Context, open func() (*sqlstore.DB, error
 			}
 			for i := range entries {
 				e := &entries[i]
-				if err := h.add(e.ID); err != nil {
+				if err := l.add(e.ID); err != nil {
 					return err
 				}
 				if e.Kind == event.LeagueSettled {
 					of := settlement{e.Board, e.At.Time().Unix()}
-					h.settlements[of] = append(h.settlements[of], h.length())
+					l.settlements[of] = append(l.settlements[of], l.length())
 				}
 			}
-			h.end = chunk.End
-			if int64(h.end.Position) != h.length() {
-				return fmt.Errorf("the log has %d entries up to position %d", h.length(), h.end.Position)
+			l.end = chunk.End
+			if int64(l.end.Position) != l.length() {
+				return fmt.Errorf("the log has %d entries up to position %d", l.length(), l.end.Position)
 			}
 		}
 	}
 }
 
-func (h *storedLog) add(id string) error {
-	if at := h.positions[id]; at != 0 {
-		return fmt.Errorf("event %s is logged at %d and again at %d", id, at, h.length()+1)
+func (l *storedLog) add(id string) error {
+	if at := l.positions[id]; at != 0 {
+		return fmt.Errorf("event %s is logged at %d and again at %d", id, at, l.length()+1)
 	}
-	h.ids = append(h.ids, id)
+	l.ids = append(l.ids, id)
 	if id != "" {
-		h.positions[id] = h.length()
+		l.positions[id] = l.length()
 	}
 	return nil
 }

@@ -162,9 +162,9 @@ func (r *round) write(ctx context.Context, n *instance, events []naive.Event) (i
 // read expects a full instance to show the writes that it has acknowledged. One
 // time in four it also asks for the position of either full instance.
 func (r *round) read(ctx context.Context, n *instance, random *rand.Rand) {
-	s := observedRead{query: query{board: pick(random, []string{teamBoard, sumBoard})}, instanceName: n.name}
+	read := observedRead{query: query{board: pick(random, []string{teamBoard, sumBoard})}, instanceName: n.name}
 	if random.IntN(2) == 0 {
-		s.member = member(random.IntN(members))
+		read.member = member(random.IntN(members))
 	}
 	kind, asked := "read on the reader", int64(0)
 	r.Lock()
@@ -174,13 +174,13 @@ func (r *round) read(ctx context.Context, n *instance, random *rand.Rand) {
 			asked = r.acknowledged[pick(random, r.deployment.full)]
 		}
 	}
-	s.minPosition = max(asked, r.acknowledged[n])
+	read.minPosition = max(asked, r.acknowledged[n])
 	r.Unlock()
-	s.Reply = r.observe(kind, n, func() testkit.Reply { return r.ask(ctx, n, s.query, asked) })
-	if s.Err == nil {
+	read.Reply = r.observe(kind, n, func() testkit.Reply { return r.ask(ctx, n, read.query, asked) })
+	if read.Err == nil {
 		r.Lock()
 		defer r.Unlock()
-		r.reads = append(r.reads, s)
+		r.reads = append(r.reads, read)
 	}
 }
 

@@ -1,7 +1,6 @@
 package testkit
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,46 +27,6 @@ type Contest struct {
 	SplitBy       string
 	Grace         time.Duration
 	End           time.Time
-}
-
-// Scores holds the ranked members' scores, by the key of their ranking.
-type Scores map[string]map[string]naive.Amount
-
-// Add adds to a member's score.
-func (s Scores) Add(key, member string, amount naive.Amount) {
-	if s[key] == nil {
-		s[key] = map[string]naive.Amount{}
-	}
-	s[key][member] += amount
-}
-
-// A Line is one entry of a split board or league.
-type Line struct {
-	Key, UserID           string
-	Rank                  int
-	EffectiveScore, Prize naive.Amount
-}
-
-// ranking lists one key's members in order. Those who tie share their places' prizes.
-func (s Scores) ranking(key string) (lines []Line) {
-	for member, score := range s[key] {
-		lines = append(lines, Line{Key: key, UserID: member, EffectiveScore: score})
-	}
-	slices.SortFunc(lines, func(a, b Line) int {
-		return cmp.Or(cmp.Compare(b.EffectiveScore, a.EffectiveScore), strings.Compare(a.UserID, b.UserID))
-	})
-	for first, end := 0, 0; first < len(lines); first = end {
-		var pool naive.Amount
-		for ; end < len(lines) && lines[end].EffectiveScore == lines[first].EffectiveScore; end++ {
-			if end < len(placePrizes) {
-				pool += placePrizes[end]
-			}
-		}
-		for i := first; i < end; i++ {
-			lines[i].Rank, lines[i].Prize = first+1, pool/naive.Amount(end-first)
-		}
-	}
-	return lines
 }
 
 // DayEndingAt is the fields of a definition whose periods of 24 hours end at a whole minute.
@@ -205,15 +164,4 @@ func (c Contest) CheckTiers(ctx context.Context, admin Client, standings ...Scor
 		}
 	}
 	return nil
-}
-
-func (s Scores) leaders() map[string]bool {
-	leaders := map[string]bool{}
-	for key := range s {
-		lines := s.ranking(key)
-		for _, line := range lines[:min(promoted, len(lines))] {
-			leaders[line.UserID] = true
-		}
-	}
-	return leaders
 }

@@ -20,7 +20,7 @@ func (p *Process) Disk() string { return filepath.Join(p.dir, DiskFolder) }
 func (p *Process) MountDisk(megabytes int) error {
 	err := os.Mkdir(p.Disk(), 0o700)
 	if err == nil {
-		err = p.tool("mount", "-t", "tmpfs", "-o", fmt.Sprintf("size=%dm,mode=700", megabytes), "tmpfs", p.Disk())
+		err = p.runTool("mount", "-t", "tmpfs", "-o", fmt.Sprintf("size=%dm,mode=700", megabytes), "tmpfs", p.Disk())
 	}
 	p.mounted = err == nil
 	return err
@@ -48,7 +48,7 @@ func (p *Process) FillDisk() (free func() error, err error) {
 
 func (p *Process) limitFiles(size string) error {
 	limit := func(pid int) error {
-		err := p.tool("prlimit", "--pid", strconv.Itoa(pid), "--fsize="+size+":")
+		err := p.runTool("prlimit", "--pid", strconv.Itoa(pid), "--fsize="+size+":")
 		if errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
 			return nil
 		}
@@ -61,16 +61,4 @@ func (p *Process) limitFiles(size string) error {
 		failures = errors.Join(failures, limit(child))
 	}
 	return errors.Join(failures, err)
-}
-
-// tool runs a program as the server's user.
-func (p *Process) tool(program string, args ...string) error {
-	path, err := Find(program)
-	if err != nil {
-		return err
-	}
-	if output, err := p.command(path, args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w: %s", program, err, output)
-	}
-	return nil
 }

@@ -33,7 +33,7 @@ func StartPostgres(ctx context.Context, settings ...string) (*Postgres, error) {
 // caller must Close it.
 func (pg *Postgres) StartStandby(ctx context.Context) (*Postgres, error) {
 	return startPostgres(ctx, pg.password, []string{"fsync=off", "wal_retrieve_retry_interval=50ms"}, func(standby *Postgres) error {
-		return standby.tool("pg_basebackup", "--pgdata=data", "--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--dbname="+pg.url("postgres"))
+		return standby.runTool("pg_basebackup", "--pgdata=data", "--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--dbname="+pg.url("postgres"))
 	})
 }
 
@@ -82,7 +82,7 @@ func startPostgres(ctx context.Context, password string, settings []string, make
 }
 
 func (pg *Postgres) initialize() error {
-	return pg.tool("initdb", "--pgdata=data", "--username=postgres", "--auth=password",
+	return pg.runTool("initdb", "--pgdata=data", "--username=postgres", "--auth=password",
 		"--pwfile=password", "--encoding=UTF8", "--no-locale", "--no-sync")
 }
 
@@ -119,12 +119,12 @@ func (pg *Postgres) DropDatabase(ctx context.Context, url string) error {
 func (pg *Postgres) Backup(ctx context.Context, url string) (string, error) {
 	backup, err := pg.CreateDatabase(ctx)
 	if err == nil {
-		err = pg.tool("pg_dump", "--format=custom", "--compress=0", "--no-sync", "--file=backup", url)
+		err = pg.runTool("pg_dump", "--format=custom", "--compress=0", "--no-sync", "--file=backup", url)
 	}
 	if err != nil {
 		return "", err
 	}
-	return backup, pg.tool("pg_restore", "--single-transaction", "--dbname="+backup, "backup")
+	return backup, pg.runTool("pg_restore", "--single-transaction", "--dbname="+backup, "backup")
 }
 
 // Swap ends the sessions of two databases and has each take the other's URL.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -235,4 +236,24 @@ func children(parent int) ([]int, error) {
 		}
 	}
 	return pids, nil
+}
+
+func listening(ctx context.Context, addr *net.TCPAddr) error {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", addr.String())
+	if err != nil {
+		return err
+	}
+	return conn.Close()
+}
+
+// runTool runs a program as the server's user.
+func (p *Process) runTool(program string, args ...string) error {
+	path, err := Find(program)
+	if err != nil {
+		return err
+	}
+	if output, err := p.command(path, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", program, err, output)
+	}
+	return nil
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// A Proxy is a throwaway PgBouncer, nginx or Redis Sentinel before another server.
+// A Proxy is a throwaway PgBouncer, nginx or Redis Sentinel in front of another server.
 type Proxy struct {
 	*Process
 	// URL reaches that server through it.
@@ -87,12 +87,4 @@ func startProxy(ctx context.Context, spec Spec, describe func(*net.TCPAddr) (con
 		return nil, errors.Join(err, process.Close())
 	}
 	return &Proxy{process, address}, nil
-}
-
-func listening(ctx context.Context, addr *net.TCPAddr) error {
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", addr.String())
-	if err != nil {
-		return err
-	}
-	return conn.Close()
 }

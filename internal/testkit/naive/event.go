@@ -5,9 +5,7 @@
 package naive
 
 import (
-	"fmt"
-	"math/big"
-	"strings"
+	"cmp"
 	"time"
 )
 
@@ -39,6 +37,8 @@ type Event struct {
 	keptFromHistory bool
 }
 
+func (e Event) metric() string { return cmp.Or(e.Metric, "planting") }
+
 // after reports whether e wins over other where the latest wins. Equal times go
 // to the greater id.
 func (e Event) after(other Event) bool {
@@ -46,46 +46,4 @@ func (e Event) after(other Event) bool {
 		return e.ID > other.ID
 	}
 	return e.OccurredAt.After(other.OccurredAt)
-}
-
-// Amount counts ten-thousandths.
-type Amount int64
-
-// Unit is the amount 1.
-const Unit Amount = 10_000
-
-// ParseAmount reads a decimal exactly.
-func ParseAmount(text string) (Amount, error) {
-	r, ok := new(big.Rat).SetString(text)
-	if !ok {
-		return 0, fmt.Errorf("%q is not a number", text)
-	}
-	r.Mul(r, big.NewRat(int64(Unit), 1))
-	if !r.IsInt() || !r.Num().IsInt64() {
-		return 0, fmt.Errorf("%q is too fine or too large for an amount", text)
-	}
-	return Amount(r.Num().Int64()), nil
-}
-
-// String is the shortest decimal form.
-func (a Amount) String() string {
-	text := big.NewRat(int64(a), int64(Unit)).FloatString(4)
-	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-}
-
-// MarshalJSON writes a JSON number.
-func (a Amount) MarshalJSON() ([]byte, error) { return []byte(a.String()), nil }
-
-// UnmarshalJSON reads a JSON number, ignores null and refuses a string.
-func (a *Amount) UnmarshalJSON(data []byte) (err error) {
-	if string(data) != "null" {
-		*a, err = ParseAmount(string(data))
-	}
-	return err
-}
-
-// percent is weight% of a, cut toward zero.
-func (a Amount) percent(weight int) Amount {
-	product := new(big.Int).Mul(big.NewInt(int64(a)), big.NewInt(int64(weight)))
-	return Amount(product.Quo(product, big.NewInt(100)).Int64())
 }

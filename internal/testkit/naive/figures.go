@@ -151,7 +151,7 @@ func (b Board) takes(e Event) bool {
 			return false
 		}
 	}
-	return cmp.Or(e.Metric, "planting") == cmp.Or(b.Metric, "planting")
+	return e.metric() == cmp.Or(b.Metric, "planting")
 }
 
 // valueOf returns a score's "tag:NAME", or its member's "group:KIND" by the placements

@@ -44,13 +44,14 @@ func (l *Log) Add(e Event) Outcome {
 	var assumed assumption
 	if e.Type == "score" && e.Replaces != "" {
 		assumed = l.inherit(&e, target, arrived)
-		if e.OccurredAt.IsZero() || cmp.Or(e.Metric, "planting") == "planting" && (*e.Amount <= 0 || *e.Amount%Unit != 0) {
+		if e.OccurredAt.IsZero() || e.metric() == "planting" && (*e.Amount <= 0 || *e.Amount%Unit != 0) {
 			return Refused
 		}
 	}
 	if e.OccurredAt.IsZero() {
 		e.undated, e.OccurredAt = true, slices.MaxFunc([]time.Time{l.Now, l.lastReceipt.Add(time.Nanosecond)}, time.Time.Compare)
 	}
+	// A referral that breaks the tree gets a second try, in which it does not reach back.
 	e.keptFromHistory = e.Type == "referral" && l.breaksTree(e)
 	if e.keptFromHistory && l.breaksTree(e) {
 		return Refused
@@ -100,7 +101,7 @@ func (l *Log) passOn(e Event) {
 	if assumed.tags && !l.assumed[e.ID].tags {
 		again.Tags, assumed.tags = e.Tags, false
 	}
-	if e.Replaces != "" || cmp.Or(again.Metric, "planting") != cmp.Or(live.Metric, "planting") || !maps.Equal(again.Tags, live.Tags) {
+	if e.Replaces != "" || again.metric() != live.metric() || !maps.Equal(again.Tags, live.Tags) {
 		*live, l.assumed[live.ID] = again, assumed
 	}
 }

@@ -3,7 +3,6 @@ package naive
 import (
 	"cmp"
 	"maps"
-	"math/big"
 	"slices"
 	"time"
 )
@@ -98,7 +97,8 @@ func (ms Markets) Market(name string) Market {
 		if e.Market != name {
 			continue
 		}
-		switch m.Market = name; e.Type {
+		m.Market = name
+		switch e.Type {
 		case "market":
 			m.Title, m.Status = cmp.Or(e.Title, m.Title), cmp.Or(e.Status, "OPEN")
 			if e.Outcomes != nil {
@@ -173,10 +173,4 @@ func (ms Markets) Positions() (byMember map[string][]Position, scores []Event) {
 		byMember[key[0]] = append(byMember[key[0]], *held[key])
 	}
 	return byMember, scores
-}
-
-// scaled is a × times ÷ over, cut toward zero.
-func (a Amount) scaled(times, over Amount) Amount {
-	product := new(big.Int).Mul(big.NewInt(int64(a)), big.NewInt(int64(times)))
-	return Amount(product.Quo(product, big.NewInt(int64(over))).Int64())
 }

@@ -75,7 +75,7 @@ func (b Board) combineDays(p period, days map[time.Time]Amount) (score Amount, q
 	}
 	for date, total := range days {
 		if b.Weights != nil {
-			days[date] = total.percent(b.Weights[p.ageOfDate(date)])
+			days[date] = total.scaled(Amount(b.Weights[p.ageOfDate(date)]), 100)
 		}
 		score += days[date]
 	}
