@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"cmp"
 	"context"
 
 	"leaderboard/internal/app/projection"
@@ -18,6 +19,7 @@ func (p *pass) storeEnded(ctx context.Context) error {
 		return err
 	}
 	batch := &endedBatch{pass: p}
+	defer func() { _ = batch.committing.Wait() }() // after a failure, too
 	var left []job
 	var targets []projection.Target
 	for _, j := range jobs {
@@ -34,7 +36,7 @@ func (p *pass) storeEnded(ctx context.Context) error {
 		return err
 	}
 	p.computed += len(left)
-	if err := batch.flush(ctx); err != nil {
+	if err := cmp.Or(batch.flush(ctx), batch.committing.Wait()); err != nil {
 		return err
 	}
 	return p.saveChecked(ctx, batch.kept)

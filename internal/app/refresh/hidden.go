@@ -76,8 +76,7 @@ func (p *pass) addMovedUp(ctx context.Context, j job, prepared *ranking.Leaderbo
 	if err := p.readyToSave(ctx, prepared); err != nil {
 		return err
 	}
-	if _, err := p.Rankings.KeepRows(ctx, &prepared.Stored); err != nil {
-		return err
-	}
-	return batch.add(ctx, j.changeTo(prepared))
+	change := j.changeTo(prepared)
+	change.keepsRows = true
+	return batch.add(ctx, change)
 }

@@ -6,6 +6,7 @@ import (
 
 	"leaderboard/internal/app/publish"
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/ranking"
 )
@@ -15,6 +16,8 @@ type endedChange struct {
 	job
 	prepared *ranking.LeaderboardRanking
 	events   []store.Published
+	// keepsRows says that most of its rows are stored already, but for their ranks.
+	keepsRows bool
 }
 
 // prepareEnded does the slow part of storing r, which needs no lock.
@@ -67,6 +70,14 @@ func (p *pass) saveEnded(ctx context.Context, j job, r *ranking.LeaderboardRanki
 
 // commitEnded stores periods in one transaction, which also joins if it is set.
 func (p *pass) commitEnded(ctx context.Context, changes []endedChange, also func(context.Context, store.Tables) error) error {
+	for _, change := range changes {
+		if !change.keepsRows {
+			continue
+		}
+		if _, err := p.Rankings.KeepRows(ctx, &change.prepared.Stored); err != nil {
+			return err
+		}
+	}
 	// Instances hear of a closed period with the end of the refresh, which spares
 	// them hundreds of notices when history is filled in.
 	commit := p.commit
@@ -105,11 +116,13 @@ func (c endedChange) rows() int {
 	return perPeriod + len(c.prepared.Stored.Top) + len(c.prepared.Stored.Revision.Data)/bytesPerRow
 }
 
-// endedBatch gathers small periods into one commit.
+// endedBatch gathers small periods into one commit, which runs while the next are prepared.
 type endedBatch struct {
 	pass    *pass
 	changes []endedChange
 	rows    int
+	// committing runs one commit at a time.
+	committing supervise.Group
 	// kept lists the periods whose standings stay as they are.
 	kept []job
 }
@@ -132,11 +145,13 @@ func (b *endedBatch) add(ctx context.Context, change endedChange) error {
 	return nil
 }
 
+// flush starts to commit the changes, once those before them are committed.
 func (b *endedBatch) flush(ctx context.Context) error {
 	changes := b.changes
 	b.changes, b.rows = nil, 0
-	if len(changes) == 0 {
-		return nil
+	err := b.committing.Wait()
+	if err == nil && len(changes) > 0 {
+		b.committing.Go(func() error { return b.pass.commitEnded(ctx, changes, nil) })
 	}
-	return b.pass.commitEnded(ctx, changes, nil)
+	return err
 }

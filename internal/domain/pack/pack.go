@@ -2,10 +2,7 @@
 // and stored rankings are made of.
 package pack
 
-import (
-	"encoding/binary"
-	"errors"
-)
+import "errors"
 
 // ErrDamaged reports bytes that are not what a Writer produced.
 var ErrDamaged = errors.New("stored data is damaged")
@@ -16,11 +13,17 @@ type Writer struct {
 	endFrame func()
 }
 
-// Uint appends v.
-func (w *Writer) Uint(v uint64) { w.Bytes = binary.AppendUvarint(w.Bytes, v) }
+// Uint appends v, as binary.AppendUvarint would. Appending in place writes no pointer,
+// which is slow while the collector runs.
+func (w *Writer) Uint(v uint64) {
+	for ; v >= 0x80; v >>= 7 {
+		w.Bytes = append(w.Bytes, byte(v)|0x80)
+	}
+	w.Bytes = append(w.Bytes, byte(v))
+}
 
-// Int appends v.
-func (w *Writer) Int(v int64) { w.Bytes = binary.AppendVarint(w.Bytes, v) }
+// Int appends v, as binary.AppendVarint would.
+func (w *Writer) Int(v int64) { w.Uint(uint64(v<<1 ^ v>>63)) }
 
 // Count appends the length of a list whose items each take a byte or more.
 func (w *Writer) Count(n int) { w.Uint(uint64(n)) }
@@ -43,8 +46,7 @@ func (w *Writer) Text(s string) {
 // Reader takes values off its input. After a failure every read gives zero, so
 // one check of Err at the end is enough.
 type Reader struct {
-	// text is read from at on. Cutting it instead would write a pointer for each value,
-	// which is slow while the collector runs.
+	// text is read from at on. Cutting it instead would write a pointer for each value.
 	text   string
 	at     int
 	frames [][]byte

@@ -55,11 +55,7 @@ func (r *LeaderboardRanking) DetailsFingerprint() uint64 { return r.sumOfLines(d
 func (r *LeaderboardRanking) sumOfLines(hash func(identity uint64, f score.Figures, isListed bool) uint64) (sum uint64) {
 	for l := range r.scorer.Members() {
 		f := r.scorer.Figures(l)
-		var key Part
-		if r.pairs != nil {
-			key = r.filedUnder(l)
-		}
-		sum += hash(r.identity(key, r.entrantOf(l)), f, r.isListed(l, f))
+		sum += hash(r.identityOf(l), f, r.isListed(l, f))
 	}
 	if r.contributions != nil {
 		sum += r.contributions.Fingerprint() + r.contributions.sumOfLines(hash)
@@ -109,6 +105,14 @@ func (r *LeaderboardRanking) identity(key Part, entrant member.Number) uint64 {
 		identity = mix(identity, 0) + xxhash.Sum64String(r.keys.name(key))
 	}
 	return identity
+}
+
+// identityOf returns the identity of a line, whatever key it is ranked under if it can have only one.
+func (r *LeaderboardRanking) identityOf(l line) uint64 {
+	if r.pairs == nil {
+		return r.identity(0, l)
+	}
+	return r.identity(r.pairs.of(l))
 }
 
 // fingerprint hashes one entry. Hashes are summed, so order does not matter and

@@ -2,6 +2,7 @@ package ranking
 
 import (
 	"cmp"
+	"strings"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -52,10 +53,13 @@ func (r *LeaderboardRanking) enrolKey(o index.Ordering, m member.Number, f score
 
 // compareEntries orders two entries as the index does.
 func compareEntries(o index.Ordering, a, b *Entry) int {
-	return cmp.Or(
-		cmp.Compare(o.Sortable(a.Score), o.Sortable(b.Score)), cmp.Compare(a.ThenBy, b.ThenBy),
-		cmp.Compare(a.At, b.At), cmp.Compare(a.UserID, b.UserID),
-	)
+	if a.Score != b.Score {
+		return cmp.Compare(o.Sortable(a.Score), o.Sortable(b.Score))
+	}
+	if a.ThenBy != b.ThenBy || a.At != b.At {
+		return cmp.Or(cmp.Compare(a.ThenBy, b.ThenBy), cmp.Compare(a.At, b.At))
+	}
+	return strings.Compare(string(a.UserID), string(b.UserID))
 }
 
 // tableLoader gathers the entries of each key; a period that is not split has key 0.

@@ -175,20 +175,6 @@ func (r *LeaderboardRanking) isListed(l line, f score.Figures) bool {
 	return r.isRanked(r.entrantOf(l), f) && (r.keys == nil || r.filedUnder(l) != 0)
 }
 
-// unranked yields the lines that have figures and no rank.
-func (r *LeaderboardRanking) unranked(yield func(line, score.Figures) bool) {
-	for l := range r.scorer.Members() {
-		f := r.scorer.Figures(l)
-		if r.isListed(l, f) {
-			continue
-		}
-		f = asUnranked(f)
-		if f != (score.Figures{}) && !yield(l, f) {
-			return
-		}
-	}
-}
-
 // asUnranked leaves out the figures that only a ranked line has.
 func asUnranked(f score.Figures) score.Figures {
 	f.At, f.Winner, f.Qualified = 0, "", false

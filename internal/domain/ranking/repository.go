@@ -91,8 +91,8 @@ func (r *LeaderboardRanking) PrepareSave(record Record, top []Entry) *Leaderboar
 		record.Digest, record.PrizeTotal = r.Digest(), r.PrizeTotal(record.Prizes)
 	}
 	if record.Status != board.Open {
-		record.DetailsFingerprint = r.DetailsFingerprint()
-		prepared.Stored.Revision = Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Prizes: record.Prizes, Data: r.encode(top)}
+		prepared.Stored.Revision = Revision{Number: record.Revision, Position: record.Position, Digest: record.Digest, Prizes: record.Prizes}
+		prepared.Stored.Revision.Data, record.DetailsFingerprint = r.encode(top)
 	}
 	prepared.Stored.Record = record
 	return prepared

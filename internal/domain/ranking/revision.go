@@ -1,10 +1,12 @@
 package ranking
 
 import (
+	"slices"
 	"strings"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/pack"
 	"leaderboard/internal/domain/ranking/index"
 	"leaderboard/internal/domain/ranking/score"
@@ -30,12 +32,15 @@ type Revision struct {
 // Format 1 has only the ordering, fewer figures in an entry, and no unranked lines.
 const revisionFormat = 2
 
-// encode names entrants by id, so the result does not depend on their numbers.
-func (r *LeaderboardRanking) encode(top []Entry) []byte {
+// encode names entrants by id, so the result does not depend on their numbers. It also
+// returns r's DetailsFingerprint.
+func (r *LeaderboardRanking) encode(top []Entry) (data []byte, details uint64) {
 	w := pack.Writer{Bytes: make([]byte, 0, 24*r.Count()+64)}
 	revisionHeader{r.all.Ordering, r.IsTeam, r.Plan.FollowsTree() && r.IsTeam, r.asOf.FirstBefore, r.Layout}.write(&w)
 	if r.contributions != nil {
-		w.Text(string(r.contributions.encode(nil)))
+		data, details = r.contributions.encode(nil)
+		details += r.contributions.Fingerprint()
+		w.Text(string(data))
 	}
 	if r.keys != nil {
 		w.Count(r.KeyCount())
@@ -49,13 +54,37 @@ func (r *LeaderboardRanking) encode(top []Entry) []byte {
 	writePreviousRanks(&w, top)
 	ranked := w.Compressed()
 	w.Bytes = w.Bytes[:0]
-	for l, f := range r.unranked {
-		if r.pairs != nil {
-			w.Text(r.keyOfLine(l))
+	details += r.encodeUnranked(&w)
+	return pack.WithTail(ranked, w.Compressed()), details
+}
+
+// encodeUnranked writes the lines that have figures and no rank. It passes over all the
+// lines, so it returns their part of the DetailsFingerprint too.
+func (r *LeaderboardRanking) encodeUnranked(w *pack.Writer) (details uint64) {
+	ids, entrants := r.ids(), make([]member.Number, 0, member.Batch)
+	lines := slices.Collect(r.scorer.Members())
+	slices.Sort(lines) // neighbours' figures and ids lie together in memory
+	for batch := range slices.Chunk(lines, member.Batch) {
+		entrants = entrants[:0]
+		for _, l := range batch {
+			entrants = append(entrants, r.entrantOf(l))
 		}
-		writeLine(&w, r.ids().ID(r.entrantOf(l)), f, 0)
+		ids.Prefetch(entrants)
+		for i, l := range batch {
+			f := r.scorer.Figures(l)
+			isListed := r.isListed(l, f)
+			details += detailsFingerprint(r.identityOf(l), f, isListed)
+			f = asUnranked(f)
+			if isListed || f == (score.Figures{}) {
+				continue
+			}
+			if r.pairs != nil {
+				w.Text(r.keyOfLine(l))
+			}
+			writeLine(w, ids.ID(entrants[i]), f, 0)
+		}
 	}
-	return pack.WithTail(ranked, w.Compressed())
+	return details
 }
 
 func (r *LeaderboardRanking) encodeEntries(w *pack.Writer) {
