@@ -18,7 +18,7 @@ func (s *state) forDecision() *Snapshot {
 }
 
 // Commit runs decide and appends its entries, in one transaction. It returns the
-// log's position once they are committed and applied.
+// log's position once they are committed, and every read will show them.
 func (p *Projector) Commit(ctx context.Context, decide Decision) (event.Position, error) {
 	if err := p.SettleLeagues(ctx); err != nil {
 		return 0, err
@@ -44,7 +44,7 @@ func (p *Projector) commit(ctx context.Context, decide Decision) (position event
 			return err
 		})
 		if err == nil && len(next.events) > 0 {
-			err = p.apply(ctx, s, next)
+			err = p.applyCommitted(ctx, s, next)
 		}
 		position = s.Position()
 		return err
@@ -70,7 +70,7 @@ func (p *Projector) TryCommit(ctx context.Context, decide func(*Snapshot) []even
 		}
 		position = end.Position
 		p.confirm()
-		return p.apply(ctx, s, update{events: events, end: end})
+		return p.applyCommitted(ctx, s, update{events: events, end: end})
 	})
 	return position, err
 }

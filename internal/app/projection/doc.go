@@ -2,7 +2,7 @@
 //
 // A Projector follows the log into a private state: the community, the ranking of
 // each open period, and a cache of the small tables. Every write on this instance
-// goes through the Projector, which applies it before returning, so the next read
+// goes through the Projector, and the next read after its return
 // shows it. A state that cannot be trusted is dropped whole and read again.
 //
 // Other packages see the state only as a read-only Snapshot, in one of three ways:
@@ -24,8 +24,10 @@
 //  3. state.stateMu: shared by Read; exclusive to apply entries, to take a
 //     snapshot, or to add or drop a ranking.
 //
-// A ranking that needs scores from the log after a retraction is set aside while the
-// holder of the write turn reads them, without stateMu. See refill.go.
+// The rankings' share of a large write may outlast the write turn, and keeps stateMu
+// until it is done: see apply.go. A ranking that needs scores from the log after a
+// retraction is set aside while they are read, without stateMu, and no update starts
+// meanwhile: see refill.go.
 //
 // A function given to Read or Commit must not call the Projector.
 package projection

@@ -15,14 +15,21 @@ import (
 const (
 	// pollEvery bounds how far behind another instance's write this one is.
 	pollEvery = 15 * time.Millisecond
-	jobsEvery = 250 * time.Millisecond
+	// pollBesideWriteAfter is how long it is left to a write that is under way to find the log's end.
+	pollBesideWriteAfter = time.Second
+	jobsEvery            = 250 * time.Millisecond
 )
 
 // Run follows the log until ctx ends. setup runs on each freshly loaded state,
 // before it is served.
 func (p *Projector) Run(ctx context.Context, setup Decision) {
 	var jobs sync.WaitGroup
-	defer jobs.Wait()
+	defer func() {
+		jobs.Wait()
+		if s := p.state.Load(); s != nil {
+			s.locked(func() {}) // the last update's rankings
+		}
+	}()
 	jobs.Go(func() { p.repeat(ctx, "cannot keep periods live", jobsEvery, p.rollPeriods) })
 	jobs.Go(func() { p.repeat(ctx, "cannot rank the start of the day", jobsEvery, p.keepDayStarts) })
 	jobs.Go(func() {
@@ -64,7 +71,10 @@ func (p *Projector) follow(ctx context.Context, setup Decision) (err error) {
 	if !p.ready.Load() {
 		return p.becomeReady(ctx, s, setup)
 	}
-	if lag, _ := p.Lag(); lag < pollEvery {
+	if s.broken.Load() {
+		return p.Sync(ctx) // which drops it
+	}
+	if lag, _ := p.Lag(); lag < pollEvery || len(p.writeTurn) > 0 && lag < pollBesideWriteAfter {
 		return nil
 	}
 	return p.poll(ctx, s)

@@ -38,8 +38,10 @@ func (p *Projector) settleOnePeriod(ctx context.Context, s *state, now event.Ins
 	if err := p.Sync(ctx); err != nil {
 		return err
 	}
-	var then *Snapshot
-	s.locked(func() { then = s.snapshot() })
+	then, err := s.lockedSnapshot()
+	if err != nil {
+		return err
+	}
 	var entries []event.Event
 	for _, plan := range then.Plans() {
 		if plan.League == nil || then.League(plan.Slug).Unsettled(plan.Board).End > now {
@@ -54,7 +56,7 @@ func (p *Projector) settleOnePeriod(ctx context.Context, s *state, now event.Ins
 	if len(entries) == 0 {
 		return nil
 	}
-	_, err := p.commit(ctx, func(_ context.Context, _ store.Tables, latest *Snapshot) ([]event.Event, error) {
+	_, err = p.commit(ctx, func(_ context.Context, _ store.Tables, latest *Snapshot) ([]event.Event, error) {
 		return slices.DeleteFunc(slices.Clone(entries), func(e event.Event) bool {
 			slug := board.Slug(e.Board)
 			b := latest.Board(slug)

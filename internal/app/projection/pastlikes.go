@@ -51,7 +51,9 @@ func (p *Projector) PastLikes(ctx context.Context, slug board.Slug, period strin
 		}
 		defer cache.turn.Release(1)
 		var members *community.State
-		s.locked(func() { members = s.community.Snapshot() })
+		if !s.locked(func() { members = s.community.Snapshot() }) {
+			return nil, ErrNotReady
+		}
 		past, err := members.ReadLikes(wanted, func(visit func(event.Position, *event.Event)) error {
 			return scanEntries(ctx, p.db.Tables().Log, wanted.First, wanted.Last, visit)
 		})

@@ -58,7 +58,7 @@ func New(db store.Database, now func() time.Time, log *slog.Logger) *Projector {
 }
 
 func (p *Projector) served() (*state, error) {
-	if s := p.state.Load(); s != nil && p.ready.Load() {
+	if s := p.state.Load(); s != nil && p.ready.Load() && !s.broken.Load() {
 		return s, nil
 	}
 	return nil, ErrNotReady
@@ -129,7 +129,10 @@ func (p *Projector) inWriteTurn(ctx context.Context, work func(*state) error) er
 	if s == nil {
 		return ErrNotReady
 	}
-	err := supervise.Call(func() error { return work(s) })
+	err := errCannotApply
+	if !s.broken.Load() {
+		err = supervise.Call(func() error { return work(s) })
+	}
 	if errors.Is(err, store.ErrDiverged) || errors.Is(err, errCannotApply) || errors.Is(err, supervise.ErrPanic) {
 		p.log.ErrorContext(ctx, "dropping the boards and reading the log again", "error", err)
 		p.ready.Store(false)

@@ -109,9 +109,9 @@ func (s *state) setAside() (r refills) {
 	return r
 }
 
-// refillLive brings back the rankings that were set aside. It needs the write turn. If the
+// refillLive brings back the rankings that were set aside; no update starts until then. If the
 // log cannot be read they stay dropped, and are built afresh when next needed.
-func (p *Projector) refillLive(ctx context.Context, s *state, r *refills) {
+func (p *Projector) refillLive(ctx context.Context, s *state, r *refills) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), turnLimit)
 	defer cancel()
 	err := supervise.Call(func() error { return p.gather(ctx, &s.Snapshot, r) })
@@ -122,10 +122,14 @@ func (p *Projector) refillLive(ctx context.Context, s *state, r *refills) {
 	defer s.stateMu.Unlock()
 	s.refilling = false
 	s.refilled.Broadcast()
-	if err == nil {
+	if err != nil {
+		return nil //nolint:nilerr // the state is right without them
+	}
+	return s.change(func() error {
 		r.finish()
 		for _, refill := range r.all {
 			s.keep(refill.Writer())
 		}
-	}
+		return nil
+	})
 }

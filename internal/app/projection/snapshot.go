@@ -80,6 +80,9 @@ func (p *Projector) Read(read func(*Snapshot) error) error {
 	}
 	s.stateMu.RLock()
 	defer s.stateMu.RUnlock()
+	if s.broken.Load() {
+		return ErrNotReady
+	}
 	return read(&s.Snapshot)
 }
 
@@ -100,10 +103,17 @@ func (p *Projector) Plan(slug board.Slug) (*ranking.Plan, error) {
 // Snapshot returns the present state to keep, or fails with ErrNotReady.
 func (p *Projector) Snapshot() (snapshot *Snapshot, err error) {
 	s, err := p.served()
-	if err == nil {
-		s.locked(func() { snapshot = s.snapshot() })
+	if err != nil {
+		return nil, err
 	}
-	return snapshot, err
+	return s.lockedSnapshot()
+}
+
+func (s *state) lockedSnapshot() (snapshot *Snapshot, err error) {
+	if !s.locked(func() { snapshot = s.snapshot() }) {
+		return nil, ErrNotReady
+	}
+	return snapshot, nil
 }
 
 // Changes is what may differ between two snapshots, for whoever keeps a copy.
@@ -121,7 +131,7 @@ func (p *Projector) SnapshotWithChanges() (snapshot *Snapshot, changes *Changes,
 	if err != nil {
 		return nil, nil, err
 	}
-	s.locked(func() {
+	ran := s.locked(func() {
 		snapshot, changes = s.snapshot(), s.changes
 		s.changes = &Changes{Rankings: map[*ranking.LeaderboardRanking]*ranking.Changed{}}
 		for w := range s.writers {
@@ -132,6 +142,9 @@ func (p *Projector) SnapshotWithChanges() (snapshot *Snapshot, changes *Changes,
 			w.StartTracking("copy")
 		}
 	})
+	if !ran {
+		return nil, nil, ErrNotReady
+	}
 	return snapshot, changes, nil
 }
 
