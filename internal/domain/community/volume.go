@@ -22,6 +22,8 @@ type volumes struct {
 	// totals adds up each column of byMetric. One may have wrapped around, unless a board
 	// adds its metric up, and is right again once it is back in range.
 	totals map[string]*event.Amount
+	// highest is no less than any amount in byMetric.
+	highest event.Amount
 }
 
 // CheckVolumes refuses rules that would add up more than a figure can hold.
@@ -58,8 +60,10 @@ func (v *volumes) add(metric string, m member.Number, amount event.Amount) {
 		return
 	}
 	column := v.column(metric)
-	column.Set(m, column.Get(m)+amount)
+	volume := column.Get(m) + amount
+	column.Set(m, volume)
 	*v.totals[metric] += amount
+	v.highest = max(v.highest, volume)
 }
 
 func (v *volumes) column(metric string) *member.Amounts {
@@ -76,7 +80,7 @@ func (v *volumes) column(metric string) *member.Amounts {
 }
 
 func (v *volumes) snapshot() volumes {
-	copied := volumes{v.planted, make(map[string]*member.Amounts, len(v.byMetric)), make(map[string]*event.Amount, len(v.totals))}
+	copied := volumes{v.planted, make(map[string]*member.Amounts, len(v.byMetric)), make(map[string]*event.Amount, len(v.totals)), v.highest}
 	for metric, column := range v.byMetric {
 		copied.byMetric[metric], copied.totals[metric] = new(column.Snapshot()), new(*v.totals[metric])
 	}
@@ -102,6 +106,7 @@ func (v *volumes) read(r *pack.Reader) {
 			volume := event.Amount(r.Int())
 			column.Set(m, volume)
 			*total += volume
+			v.highest = max(v.highest, volume)
 		})
 	}
 }
@@ -114,7 +119,7 @@ type pendingVolumes struct {
 	planted event.Amount
 	changes map[volumeKey]event.Amount
 	totals  map[string]event.Amount
-	// unsummed is what changes lacks. It is added up only for a member who could pass the
+	// unsummed is what changes lacks. It is added up only if some member could pass the
 	// limit if all of taken, the batch's increases up to event.MaxAmount, were theirs.
 	unsummed []volumeChange
 	taken    event.Amount
@@ -155,15 +160,14 @@ func (p *pendingVolumes) fits(e *event.Event) bool {
 	if e.Metric == event.Planting {
 		return p.state.volumes.planted+p.planted <= room
 	}
-	logged := p.state.volumes.of(e.Metric, p.state.members.Find(e.User))
-	if logged <= room && p.taken <= room-logged {
+	if highest := p.state.volumes.highest; highest <= room && p.taken <= room-highest {
 		return true
 	}
 	for _, change := range p.unsummed {
 		p.changes[change.volumeKey] += change.amount
 	}
 	p.unsummed = p.unsummed[:0]
-	return logged+p.changes[volumeKey{e.Metric, e.User}] <= room
+	return p.state.volumes.of(e.Metric, p.state.members.Find(e.User))+p.changes[volumeKey{e.Metric, e.User}] <= room
 }
 
 func (p *pendingVolumes) fitsTotal(e *event.Event) bool {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"slices"
 	"strings"
 	"time"
 
@@ -79,11 +80,12 @@ func DecodeExported(body []byte, now time.Time) ([]Candidate, error) {
 func decodeBatch(body []byte, now time.Time, own bool) ([]Candidate, error) {
 	d := jx.DecodeBytes(body)
 	batch := make([]Candidate, 0, min(len(body)/80+1, MaxBatch))
+	var f rawEvent
 	next := func(d *jx.Decoder) error {
 		if len(batch) == MaxBatch {
 			return fault.New(fault.TooLarge, "too_many_events", fmt.Sprintf("a batch holds at most %d events", MaxBatch))
 		}
-		var f rawEvent
+		f = rawEvent{digested: f.digested}
 		err := f.read(d)
 		batch = append(batch, f.candidate(now, own))
 		return err
@@ -242,7 +244,7 @@ func (f *rawEvent) friendship(e *Event) {
 // digest hashes which fields were sent and their parsed values, so that neither
 // spelling nor a defaulted time changes it. It is stored, so it must not change.
 func (f *rawEvent) digest(e *Event) uint64 {
-	w := pack.Writer{Bytes: make([]byte, 0, 128)}
+	w := pack.Writer{Bytes: slices.Grow(f.digested[:0], 128)}
 	w.Uint(uint64(f.present &^ (1 << fieldSequence)))
 	sent := *e
 	// A trade is the same one wherever another export lists it.
@@ -254,5 +256,6 @@ func (f *rawEvent) digest(e *Event) uint64 {
 		sent.At = 0
 	}
 	sent.write(&w, 0)
+	f.digested = w.Bytes
 	return xxhash.Sum64(w.Bytes)
 }

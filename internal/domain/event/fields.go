@@ -74,6 +74,8 @@ type rawEvent struct {
 	types   [fieldCount]jx.Type
 	present fieldSet
 	refusal *fault.Error
+	// digested is a buffer that a batch's events share.
+	digested []byte
 }
 
 func (f *rawEvent) refuse(name field, cause string) {

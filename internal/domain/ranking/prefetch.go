@@ -12,3 +12,20 @@ func (w *Writer) Prefetch(members []member.Number, at event.Instant) {
 		scorer.Prefetch(members, at)
 	}
 }
+
+// prefetchMoves is Prefetch for a member.Batch of scores that are about to move entries.
+func (w *Writer) prefetchMoves(scores []score.Event) {
+	if len(scores) < 2 || w.IsTeam { // a team's scores move others than their members
+		return
+	}
+	w.prefetched = w.prefetched[:0]
+	for i := range scores {
+		if w.span.Contains(scores[i].At) {
+			w.prefetched = append(w.prefetched, scores[i].Member)
+		}
+	}
+	if len(w.prefetched) > 0 {
+		w.Prefetch(w.prefetched, scores[0].At)
+		w.roster.Names.Prefetch(w.prefetched)
+	}
+}

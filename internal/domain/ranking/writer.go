@@ -21,6 +21,8 @@ type Writer struct {
 	trackers     []tracker
 	versions     versions
 	span         board.Period
+	// prefetched is a buffer.
+	prefetched []member.Number
 }
 
 // NewWriter starts a period with no scores. It cannot be read before Rank.
@@ -111,9 +113,12 @@ func (w *Writer) AddAll(c *Change) {
 		return
 	}
 	for _, feed := range w.Plan.Feeds {
-		for _, e := range c.Scores[feed] {
-			if w.span.Contains(e.At) {
-				w.Add(feed, e)
+		for scores := range slices.Chunk(c.Scores[feed], member.Batch) {
+			w.prefetchMoves(scores)
+			for _, e := range scores {
+				if w.span.Contains(e.At) {
+					w.Add(feed, e)
+				}
 			}
 		}
 	}

@@ -184,12 +184,7 @@ func (b *bestOf) Refill(m member.Number, scores []Event) {
 	for i, e := range scores {
 		best[i] = b.scoreOf(e)
 	}
-	slices.SortFunc(best, func(x, y keptScore) int {
-		if b.precedes(x, y) {
-			return -1
-		}
-		return 1
-	})
+	sortBy(best, b.precedes)
 	for _, score := range best[counted.count:min(len(best), b.n+spareAfterRefill)] {
 		counted.forgotten--
 		if counts, _ := b.keep(score, &counted); counts {

@@ -145,12 +145,7 @@ func (p *pick) Refill(m member.Number, scores []Event) {
 	for i, e := range scores {
 		best[i] = p.essentials(e)
 	}
-	slices.SortFunc(best, func(x, y Event) int {
-		if p.wins(x, y) {
-			return -1
-		}
-		return 1
-	})
+	sortBy(best, p.wins)
 	p.forgotten.Set(m, 0)
 	p.store(m, best, 1+spareAfterRefill)
 	p.lacking.set(m, false)

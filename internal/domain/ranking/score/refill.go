@@ -2,6 +2,7 @@ package score
 
 import (
 	"iter"
+	"slices"
 
 	"leaderboard/internal/domain/member"
 )
@@ -46,6 +47,16 @@ func (l lacking) set(m member.Number, lacks bool) {
 func (l lacking) has(m member.Number) bool {
 	_, lacks := l[m]
 	return lacks
+}
+
+// sortBy sorts scores by a strict order.
+func sortBy[Score Event | keptScore](scores []Score, precedes func(x, y Score) bool) {
+	slices.SortFunc(scores, func(x, y Score) int {
+		if precedes(x, y) {
+			return -1
+		}
+		return 1
+	})
 }
 
 // Piece says which piece of a scorer an Event of its Summary rebuilds. It is 0 for a
