@@ -228,6 +228,7 @@ func TestNoSecretIsLoggedWhenEverythingAroundFails(t *testing.T) {
 	web := "http://user:" + password + "@" + silent + "/?key=" + password
 	t.Setenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", web)
 	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "authorization="+password)
+	site.usualOutageWait = true
 	s := site.start("--log-level=debug", "--jwt-secret-previous="+strings.Repeat(password, 5), "--jwt-jwks-url="+web, "--jwt-issuer="+siteIssuer,
 		"--database-read-url=postgres://user:"+password+"@"+silent+"/db", "--redis-url=redis://:"+password+"@"+silent,
 		"--kafka-brokers="+silent, "--kafka-sasl-mechanism=PLAIN", "--kafka-sasl-username=user", "--kafka-sasl-password="+password,

@@ -58,6 +58,9 @@ type site struct {
 	nanos, elapsed atomic.Int64
 	// clockBroken makes every reading of the clock panic.
 	clockBroken atomic.Bool
+	// Servers are started with long waits for Redis and for a publication, so that a slow
+	// machine is not taken for an outage. A test that has one run out sets these first.
+	usualOutageWait, usualPublicationWait bool
 }
 
 func sqliteSite(t *testing.T) *site {
@@ -134,8 +137,15 @@ func (s *site) launch(flags ...string) *server {
 	ctx, cancel := context.WithCancel(context.Background())
 	printed, stdout := io.Pipe()
 	status := make(chan int, 1)
+	host := cli.Host{Stdout: stdout, Stderr: &srv.log, Now: s.now, Monotonic: s.monotonic, Version: "dev"}
+	if !s.usualOutageWait {
+		host.ExtraOutageWait = patience
+	}
+	if !s.usualPublicationWait {
+		host.ExtraPublicationWait = patience
+	}
 	go func() {
-		status <- cli.Run(ctx, args, cli.Host{Stdout: stdout, Stderr: &srv.log, Now: s.now, Monotonic: s.monotonic, Version: "dev"})
+		status <- cli.Run(ctx, args, host)
 		_ = stdout.Close()
 	}()
 	srv.stop = sync.OnceFunc(func() {

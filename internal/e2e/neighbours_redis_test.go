@@ -32,6 +32,7 @@ func TestReadersFollowASentinelThroughAFailover(t *testing.T) {
 	replica := redisAt(t, servertest.Own(t, primary.StartReplica).URL())
 	eventually(t, "the replica follows", func() bool { return strings.Contains(replica.Info(t.Context()).Val(), "master_link_status:up") })
 	sentinel := servertest.Own(t, func(ctx context.Context) (*localserver.Proxy, error) { return localserver.StartSentinel(ctx, primary) })
+	site.usualOutageWait = true
 	p := startPair(site, "--redis-url="+sentinel.URL)
 	p.full.define("points", pointsBoard)
 	stopTraffic := p.full.startTraffic()
@@ -70,7 +71,9 @@ func TestAReaderWorksWithADistantRedis(t *testing.T) {
 	site, address := postgresSite(t), servertest.Redis(t)
 	distant := sure(localserver.StartRelay(strings.TrimPrefix(address, "redis://"), 80*time.Millisecond))
 	t.Cleanup(func() { _ = distant.Close() })
-	p := pair{site.start("--redis-url=" + address + "/1"), site.start("--redis-url=redis://"+distant.Addr()+"/1", "--role=reader")}
+	full := site.start("--redis-url=" + address + "/1")
+	site.usualOutageWait = true
+	p := pair{full, site.start("--redis-url=redis://"+distant.Addr()+"/1", "--role=reader")}
 	p.full.define("points", pointsBoard)
 	p.comesToRank()
 }

@@ -14,6 +14,7 @@ import (
 func TestAReaderForwardsWhatItLacks(t *testing.T) {
 	const origin = "https://app.example"
 	site, redis := postgresSite(t), servertest.OwnRedis(t)
+	site.usualPublicationWait = true
 	shared := []string{"--redis-url=" + redis.URL(), "--cors-origins=" + origin}
 	full := site.start(shared...)
 	p := pair{full, site.start(append(shared, "--role=reader", "--full-url="+full.url)...)}

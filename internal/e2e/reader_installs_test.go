@@ -61,6 +61,7 @@ func TestACloneOfADatabaseLeavesTheOriginalsCopyAlone(t *testing.T) {
 		clone.onDatabase(`INSERT INTO cursors (name, value) VALUES ('reader-install', '` + string(name) + `')`)
 	})
 
+	clone.usualPublicationWait = true
 	reader := clone.launch(redis, "--role=reader")
 	reader.get("/leaderboard/my-rank", as("A")).is(http.StatusServiceUnavailable, "ranks_unavailable")
 	copied := pair{clone.start(redis), reader}

@@ -69,6 +69,7 @@ func TestWithoutRedisAReaderRefusesWhatItCannotCorrect(t *testing.T) {
 
 func TestAReaderDropsACopyFromBeforeAMemberWasHidden(t *testing.T) {
 	site := postgresSite(t)
+	site.usualPublicationWait = true
 	p := startPair(site, "--redis-url="+servertest.Redis(t))
 	p.full.send(leaders("A=9 B=4")...)
 	p.full.refresh()

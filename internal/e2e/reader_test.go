@@ -138,7 +138,9 @@ func TestOnlyChangedEntriesArePublished(t *testing.T) {
 
 func TestWhatRedisLosesIsNeverShownAsUnrankedAndIsMended(t *testing.T) {
 	redis := servertest.OwnRedis(t)
-	p, client := startPair(postgresSite(t), "--redis-url="+redis.URL()), redisAt(t, redis.URL())
+	site := postgresSite(t)
+	site.usualPublicationWait = true
+	p, client := startPair(site, "--redis-url="+redis.URL()), redisAt(t, redis.URL())
 	p.full.send(append(leaders("A=9 B=4 C=4"), named("B", "Bea"))...)
 	p.full.refresh()
 	p.full.send(named("B", "Beatrice"))
@@ -159,6 +161,8 @@ func TestWhatRedisLosesIsNeverShownAsUnrankedAndIsMended(t *testing.T) {
 		p.agree(as("B"), "/my-rank", "/daily/around-me")
 	}
 
+	site.usualOutageWait = true
+	p = pair{p.full.restart(), p.reader.restart()}
 	for _, outage := range [][2]func() error{{redis.Pause, redis.Resume}, {redis.Kill, func() error { return redis.Start(t.Context()) }}} {
 		sure(0, outage[0]())
 		p.reader.get("/leaderboard/my-rank", as("B")).is(http.StatusServiceUnavailable, "ranks_unavailable")

@@ -56,6 +56,7 @@ func TestAScrapeSaysHowTheInstanceIsDoing(t *testing.T) {
 func TestAScrapeWorksOnAReaderAndWhileTheDatabaseIsFrozen(t *testing.T) {
 	site, postgres := sqliteSite(t), servertest.OwnPostgres(t)
 	site.databaseURL = sure(postgres.CreateDatabase(t.Context()))
+	site.usualOutageWait = true
 	p := startPair(site, "--redis-url="+servertest.Redis(t))
 	p.full.send(leaders("A=3")...)
 	p.full.refresh()

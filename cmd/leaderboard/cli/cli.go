@@ -24,6 +24,9 @@ type Host struct {
 	Version   string
 	// TuneGC lets serve and import set how often the process collects garbage.
 	TuneGC bool
+	// A read waits only briefly for Redis or a reader's database before it takes that to be
+	// down, and for a publication in progress. These lengthen the two waits.
+	ExtraOutageWait, ExtraPublicationWait time.Duration
 }
 
 // Commands is the command line, as kong reads it.

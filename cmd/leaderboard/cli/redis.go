@@ -22,7 +22,7 @@ type redisSettings struct {
 func (s redisSettings) isReader() bool { return s.Role == "reader" }
 
 func (in *instance) openRedis() (*redis.Client, error) {
-	client, err := redis.Open(in.settings.Redis.URL, in.settings.Redis.Cluster)
+	client, err := redis.Open(in.settings.Redis.URL, in.settings.Redis.Cluster, redis.NearTimeout+in.ExtraOutageWait)
 	if err != nil {
 		return nil, blame("REDIS_URL", err)
 	}
@@ -60,7 +60,8 @@ func (in *instance) assembleReader() error {
 		return err
 	}
 	tables := in.db.Tables()
-	reader := mirror.NewReader(client, mirror.Database{Rankings: tables.Rankings, Cursors: tables.Cursors, Log: tables.Log}, in.Now, in.log, in.metrics.Tier("reader"))
+	waits := mirror.Waits{Database: mirror.DatabaseWait + in.ExtraOutageWait, Publication: mirror.PublicationWait + in.ExtraPublicationWait}
+	reader := mirror.NewReader(client, mirror.Database{Rankings: tables.Rankings, Cursors: tables.Cursors, Log: tables.Log}, waits, in.Now, in.log, in.metrics.Tier("reader"))
 	in.run(reader.Run)
 	in.checks["database"], in.checks["redis"] = in.db.Ping, client.CheckReading
 	in.checks["copy"] = reader.CheckCopy

@@ -16,9 +16,11 @@ import (
 	"github.com/sony/gobreaker/v2"
 )
 
+// NearTimeout is the usual time that a read is given, if Redis is nearby. It is the most
+// that a frozen one adds to a request.
+const NearTimeout = 200 * time.Millisecond
+
 const (
-	// nearTimeout is the most that a frozen Redis nearby adds to a request.
-	nearTimeout = 200 * time.Millisecond
 	// connectTrips is the round trips of a read that has to connect: TCP, TLS, the
 	// client's greetings, and the read itself.
 	connectTrips = 8
@@ -35,9 +37,10 @@ func init() { logging.Disable() }
 
 // Client is a connection pool with a breaker in front.
 type Client struct {
-	redis   goredis.UniversalClient
-	shards  int
-	breaker *gobreaker.TwoStepCircuitBreaker[struct{}]
+	redis       goredis.UniversalClient
+	shards      int
+	breaker     *gobreaker.TwoStepCircuitBreaker[struct{}]
+	nearTimeout time.Duration
 	// roundTrip is a time.Duration.
 	roundTrip atomic.Int64
 
@@ -50,8 +53,8 @@ type Client struct {
 
 // Open prepares a client. It does not connect. An address with a master_name is a
 // Sentinel's.
-func Open(address string, cluster bool) (*Client, error) {
-	c := &Client{inFlight: make(chan struct{}, maxInFlight), shards: 1, breaker: gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
+func Open(address string, cluster bool, nearTimeout time.Duration) (*Client, error) {
+	c := &Client{nearTimeout: nearTimeout, inFlight: make(chan struct{}, maxInFlight), shards: 1, breaker: gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
 		Timeout: breakerTimeout, MaxRequests: 64, ReadyToTrip: func(gobreaker.Counts) bool { return true },
 	})}
 	if cluster {
@@ -100,28 +103,23 @@ func newRedis(address string, cluster bool) (goredis.UniversalClient, error) {
 func (c *Client) Close() error { return c.redis.Close() }
 
 func (c *Client) readTimeout() time.Duration {
-	return nearTimeout + connectTrips*time.Duration(c.roundTrip.Load())
+	return c.nearTimeout + connectTrips*time.Duration(c.roundTrip.Load())
 }
 
-// withBreaker makes a call through the breaker, with a timeout of its own, so
-// that a cancelled request does not count as a failure of Redis.
-func (c *Client) withBreaker(ctx context.Context, limit time.Duration, call func(context.Context) error) error {
+// send runs a pipeline through the breaker. It has a timeout of its own, so that a
+// cancelled request does not count as a failure of Redis.
+func (c *Client) send(ctx context.Context, limit time.Duration, pipe goredis.Pipeliner) error {
 	done, err := c.breaker.Allow()
 	if err == nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 		defer cancel()
-		err = call(ctx)
+		err = execute(ctx, pipe)
 		done(err)
 	}
 	if err != nil {
 		return fmt.Errorf("redis: %w", err)
 	}
 	return ctx.Err()
-}
-
-// send runs a pipeline through the breaker.
-func (c *Client) send(ctx context.Context, limit time.Duration, pipe goredis.Pipeliner) error {
-	return c.withBreaker(ctx, limit, func(ctx context.Context) error { return execute(ctx, pipe) })
 }
 
 // execute runs a pipeline. A missing key is no error.

@@ -87,7 +87,7 @@ func (c *Client) Announce(ctx context.Context, install mirror.Install, from, ser
 	pipe := c.redis.Pipeline()
 	pipe.SAdd(ctx, installsKey, string(install))
 	pipe.Expire(ctx, installsKey, manifestTTL)
-	return c.scripts(ctx, pipe, pipe.Eval(ctx, announceScript, []string{manifestKey(install)}, from, serial, encoded, manifestTTL.Milliseconds()))
+	return c.sendScripts(ctx, pipe, pipe.Eval(ctx, announceScript, []string{manifestKey(install)}, from, serial, encoded, manifestTTL.Milliseconds()))
 }
 
 // writeScript takes the version expected, the lifetime, the number of rows to delete,
@@ -114,7 +114,7 @@ func (c *Client) Write(ctx context.Context, rowSet mirror.RowSet, rows []mirror.
 		args := slices.Concat([]any{rowSet.Version, rowSet.TTL.Milliseconds(), len(deleted[shard])}, deleted[shard], kept[shard])
 		replies[shard] = pipe.Eval(ctx, writeScript, []string{shardKey(&rowSet, shard)}, args...)
 	}
-	return c.scripts(ctx, pipe, replies...)
+	return c.sendScripts(ctx, pipe, replies...)
 }
 
 // Whole implements mirror.Store.
@@ -138,8 +138,8 @@ func (c *Client) Whole(ctx context.Context, rowSets []mirror.RowSet) (whole []mi
 	return whole, nil
 }
 
-// scripts sends scripts that return 0 when they find the wrong version.
-func (c *Client) scripts(ctx context.Context, pipe goredis.Pipeliner, replies ...*goredis.Cmd) error {
+// sendScripts sends scripts that return 0 when they find the wrong version.
+func (c *Client) sendScripts(ctx context.Context, pipe goredis.Pipeliner, replies ...*goredis.Cmd) error {
 	if err := c.send(ctx, writeTimeout, pipe); err != nil {
 		return err
 	}

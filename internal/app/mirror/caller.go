@@ -10,14 +10,14 @@ import (
 	"leaderboard/internal/domain/ranking"
 )
 
-// own is the caller's entry, with only its figures, and the ranking that it is read from.
-type own struct {
+// callerEntry is the caller's entry, with only its figures, and the ranking that it is read from.
+type callerEntry struct {
 	*published
 	entry ranking.Entry
 }
 
 // asMember runs read with the caller's entry on each board asked for.
-func (r *Reader) asMember(ctx context.Context, q query.RankQuery, read func(*view, []own) error) error {
+func (r *Reader) asMember(ctx context.Context, q query.RankQuery, read func(*view, []callerEntry) error) error {
 	if q.Within != nil || !q.At.IsZero() {
 		return query.ErrNotOnReader
 	}
@@ -34,16 +34,16 @@ func (r *Reader) asMember(ctx context.Context, q query.RankQuery, read func(*vie
 		if err != nil {
 			return err
 		}
-		owns := make([]own, len(boards))
+		callers := make([]callerEntry, len(boards))
 		err = v.resolve(ctx, func() {
 			for i, b := range boards {
-				owns[i] = v.own(b, q, placements[i])
+				callers[i] = v.callerEntry(b, q, placements[i])
 			}
 		})
 		if err != nil {
 			return err
 		}
-		return read(v, owns)
+		return read(v, callers)
 	})
 }
 
@@ -68,12 +68,12 @@ func (v *view) keyToList(ctx context.Context, b *published, q query.ListQuery) (
 	return placements[0].Key, err
 }
 
-func (v *view) own(b *published, q query.RankQuery, placed query.Placement) own {
+func (v *view) callerEntry(b *published, q query.RankQuery, placed query.Placement) callerEntry {
 	layout, entrant := b.Heading.Layout, q.User
 	if !layout.RanksMembers() {
 		entrant = event.MemberID(placed.Group)
 	}
-	o := own{published: v.under(b, cmp.Or(q.Key, placed.Key))}
+	o := callerEntry{published: v.under(b, cmp.Or(q.Key, placed.Key))}
 	_, details := splitOrderedRow(v.row(&b.Rows, rowID(&o.Heading, o.Heading.Key, string(entrant))))
 	o.decodeDetails(&o.entry, entrant, details)
 	if layout.IsSplit() && layout.RanksMembers() {

@@ -17,8 +17,10 @@ import (
 
 // manifest says what the copy holds.
 type manifest struct {
+	// serial is a random number for each publication, or 0 if there is none.
 	serial int64
-	Mark   store.Mark
+	// Mark is the last entry of the log that the copy reflects.
+	Mark store.Mark
 	// Catalog is a catalog in JSON.
 	Catalog  []byte
 	Profiles RowSet

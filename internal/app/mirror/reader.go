@@ -13,14 +13,20 @@ import (
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
-	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/ranking"
 )
 
-// settleWait is how long a read waits for a publication in progress.
-const settleWait = 600 * time.Millisecond
+// Waits are the most that a read of the copy waits for a stalled database, and for a
+// publication in progress.
+type Waits struct{ Database, Publication time.Duration }
+
+// The usual Waits.
+const (
+	DatabaseWait    = 250 * time.Millisecond
+	PublicationWait = 600 * time.Millisecond
+)
 
 // Database is what a reader needs of its database.
 type Database struct {
@@ -31,10 +37,11 @@ type Database struct {
 
 // Reader answers from the copy, and without it serves what the database holds.
 type Reader struct {
-	copy Store
-	db   Database
-	now  func() time.Time
-	log  *slog.Logger
+	copy  Store
+	db    Database
+	waits Waits
+	now   func() time.Time
+	log   *slog.Logger
 	// observe is told whether each read was answered from the copy.
 	observe  func(hit bool)
 	latest   atomic.Pointer[edition]
@@ -44,75 +51,16 @@ type Reader struct {
 	pages   *pageCache
 }
 
-// edition is a manifest with its catalog decoded. That is nil when there is no copy.
-type edition struct {
-	*manifest
-	*catalog
-	outsideLog atomic.Bool
-}
-
 // NewReader returns a Reader, which needs Run to be running.
-func NewReader(copy Store, db Database, now func() time.Time, log *slog.Logger, observe func(hit bool)) *Reader {
-	r := &Reader{copy: copy, db: db, now: now, log: log, observe: observe, pages: newPageCache(cacheBytes)}
+func NewReader(copy Store, db Database, waits Waits, now func() time.Time, log *slog.Logger, observe func(hit bool)) *Reader {
+	r := &Reader{copy: copy, db: db, waits: waits, now: now, log: log, observe: observe, pages: newPageCache(cacheBytes)}
 	r.latest.Store(&edition{manifest: &manifest{}})
 	r.required.Store(&requirement{})
 	return r
 }
 
-// current asks Redis each time, and decodes only when the serial has changed. It
-// fails with ErrMoved for a copy that the database does not allow.
-func (r *Reader) current(ctx context.Context) (*edition, error) {
-	e, required := r.latest.Load(), r.requirement(ctx)
-	serial, err := r.copy.Read(ctx, required.install, nil)
-	if err == nil && serial != e.serial {
-		e, err = r.load(ctx, required.install, serial)
-	}
-	if err != nil {
-		return nil, query.ErrNoCopy
-	}
-	return e, e.meets(required)
-}
-
-func (r *Reader) load(ctx context.Context, install Install, serial int64) (*edition, error) {
-	r.loading.Lock()
-	defer r.loading.Unlock()
-	e := r.latest.Load()
-	if e.serial == serial {
-		return e, nil
-	}
-	m, err := fetch(ctx, r.copy, install, e.manifest)
-	if err == nil && m != e.manifest {
-		e, err = r.newEdition(ctx, m)
-		r.latest.Store(e)
-	}
-	return e, err
-}
-
-func (e *edition) meets(required *requirement) error {
-	if e.catalog == nil {
-		return query.ErrNoCopy
-	}
-	if e.Mark.Position < required.withdrawn || e.outsideLog.Load() {
-		return ErrMoved
-	}
-	return nil
-}
-
-func (r *Reader) newEdition(ctx context.Context, m *manifest) (e *edition, err error) {
-	e = &edition{manifest: m}
-	if m.Catalog == nil {
-		return e, nil
-	}
-	// Other requests will use the edition, so this one's leaving must not skip the check.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), askLimit)
-	defer cancel()
-	r.checkMark(ctx, e)
-	e.catalog, err = decodeCatalog(m.Catalog)
-	return e, err
-}
-
-// consistently runs read until it has seen the latest published state, whole. It tries
-// the edition that it has, which any fetch confirms at no further cost.
+// consistently runs read until it has seen the latest published state, whole. It starts
+// with the edition that it has, since each fetch of rows also returns the latest serial.
 func (r *Reader) consistently(ctx context.Context, read func(*view) error) error {
 	for start := time.Now(); ; {
 		required := r.requirement(ctx)
@@ -129,7 +77,7 @@ func (r *Reader) consistently(ctx context.Context, read func(*view) error) error
 				continue
 			}
 		}
-		if errors.Is(err, ErrMoved) && time.Since(start) < settleWait && supervise.Sleep(ctx, 10*time.Millisecond) {
+		if errors.Is(err, ErrMoved) && time.Since(start) < r.waits.Publication && supervise.Sleep(ctx, 10*time.Millisecond) {
 			continue
 		}
 		if err != nil && fault.From(err) == nil {
@@ -138,43 +86,6 @@ func (r *Reader) consistently(ctx context.Context, read func(*view) error) error
 		r.observe(!errors.Is(err, query.ErrNoCopy))
 		return err
 	}
-}
-
-// lapsed reports that the period has ended since it was published as open.
-func (b *published) lapsed(now event.Instant) bool {
-	return b.Heading.Period.Status == board.Open && b.Heading.Period.End <= now
-}
-
-// checkPeriod turns away any period but the current one.
-func checkPeriod(b *board.Board, name string, now event.Instant) (board.Period, error) {
-	period, err := b.Resolve(name, now)
-	if err == nil && period != b.PeriodAt(now) {
-		err = query.ErrNotOnReader
-	}
-	return period, err
-}
-
-// boards returns the published periods that a target names.
-func (e *edition) boards(target query.Target, now event.Instant) (found []*published, err error) {
-	boards, err := e.open(target)
-	var unfit error
-	for _, b := range boards {
-		if _, err := checkPeriod(b, target.Period, now); board.IsInvalidPeriod(err) {
-			unfit = err
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		p := e.manifest.Boards[b.Slug]
-		if p.lapsed(now) {
-			return nil, ErrMoved
-		}
-		found = append(found, p)
-	}
-	if found == nil && unfit != nil {
-		return nil, unfit
-	}
-	return found, err
 }
 
 // CheckCopy fails while there is no copy to answer from, whatever the reason.
@@ -214,7 +125,7 @@ func (r *Reader) Await(ctx context.Context, position event.Position) error {
 		if err == nil && e.Mark.Position >= position {
 			return nil
 		}
-		if errors.Is(err, query.ErrNoCopy) || time.Since(start) > settleWait || !supervise.Sleep(ctx, 20*time.Millisecond) {
+		if errors.Is(err, query.ErrNoCopy) || time.Since(start) > r.waits.Publication || !supervise.Sleep(ctx, 20*time.Millisecond) {
 			return fmt.Errorf("%w: %w", projection.Behind(position), query.ErrNoCopy)
 		}
 	}

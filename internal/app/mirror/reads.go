@@ -7,8 +7,6 @@ import (
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
-	"leaderboard/internal/domain/pack"
-	"leaderboard/internal/domain/ranking"
 )
 
 // Boards describes the boards that are open to an audience, in their current periods.
@@ -71,80 +69,20 @@ func (r *Reader) List(ctx context.Context, q query.ListQuery) (list query.List, 
 	return list, err
 }
 
-// keyRange is consecutive keys of a board, from a place on.
-type keyRange struct {
-	*published
-	from int
-	keys []string
-	// shown holds each key's value in its page.
-	shown []string
-	// fromRows says that the keys were made from stored rows.
-	fromRows bool
-}
-
-// display is exact within the range: an account that belongs beyond either end
-// is put at that end, which moves no one inside it.
-func (s keyRange) display(c *catalog, withVirtual bool) ranking.Display {
-	if s.Heading.Period.Status != board.Open || !withVirtual || !s.Heading.Layout.IsOneRankingOfMembers() {
-		return ranking.Without(s.Heading.Total, s.Omitted)
-	}
-	return ranking.WithVirtual(s.Heading.Total, s.Ordering, query.Part{}.Accounts(c.Virtual[s.Heading.Board]), s.noWorse)
-}
-
-// entries returns those of a range from one place up to another, and their ranks at the day's start.
-func (v *view) entries(s keyRange, from, to int) ([]ranking.Entry, []query.DayStartRank) {
-	to = min(to, s.from+len(s.keys))
-	if from >= to {
-		return nil, nil
-	}
-	keys, entries, atDayStart := s.keys[from-s.from:to-s.from], make([]ranking.Entry, to-from), make([]query.DayStartRank, to-from)
-	rank, baseline := v.rank(s.published, keys[0]), s.Baseline[s.Heading.Key]
-	today := s.dayStartAt(v.now)
-	for i, key := range keys {
-		if i > 0 {
-			rank = s.Ordering.RankAfter(rank, from+i, s.markIn(key) == s.markIn(keys[i-1]))
-		}
-		e, shown := &entries[i], pack.NewReader(s.shown[from-s.from+i])
-		s.decodeDetails(e, s.idIn(key), shown.Text())
-		e.Card, e.Position, e.Rank = decodeCard(shown.Text()), from+i+1, rank
-		if e.NotMember {
-			v.attachCard(s.published, e)
-		}
-		baseline.SetPreviousRank(e)
-		atDayStart[i] = v.dayStartRank(s.published, today, shown)
-	}
-	v.setAwards(s.published, entries, keys[0], keys[len(keys)-1])
-	return entries, atDayStart
-}
-
-// list shows a window that lies within a range.
-func (v *view) list(ctx context.Context, s keyRange, d ranking.Display, w ranking.Window, viewer query.Viewer) (query.List, error) {
-	from, to := d.Places(w)
-	var entries []ranking.Entry
-	var atDayStart []query.DayStartRank
-	if err := v.resolve(ctx, func() { entries, atDayStart = v.entries(s, from, to) }); err != nil {
-		return query.List{}, err
-	}
-	presenter := query.Presenter{Viewer: viewer, Refs: v.refs}
-	list := presenter.List(s.Heading, d, w, entries)
-	setDayStarts(&list, d, w, from, s.dayStartAt(v.now) != nil, atDayStart)
-	return list, nil
-}
-
 // MyRank returns the caller's standings.
 func (r *Reader) MyRank(ctx context.Context, q query.RankQuery) (standings []query.Standing, err error) {
-	err = r.asMember(ctx, q, func(v *view, owns []own) error {
-		standings = make([]query.Standing, len(owns))
+	err = r.asMember(ctx, q, func(v *view, callers []callerEntry) error {
+		standings = make([]query.Standing, len(callers))
 		return v.resolve(ctx, func() {
-			for i := range owns {
-				v.setStanding(&standings[i], &owns[i], q)
+			for i := range callers {
+				v.setStanding(&standings[i], &callers[i], q)
 			}
 		})
 	})
 	return standings, err
 }
 
-func (v *view) setStanding(standing *query.Standing, o *own, q query.RankQuery) {
+func (v *view) setStanding(standing *query.Standing, o *callerEntry, q query.RankQuery) {
 	presenter := query.Presenter{Viewer: query.Viewer{ID: q.User}, Refs: v.refs}
 	if !o.entry.Qualified {
 		v.attachCard(o.published, &o.entry)
@@ -170,8 +108,8 @@ func (v *view) setStanding(standing *query.Standing, o *own, q query.RankQuery) 
 
 // Around returns the caller's neighbours.
 func (r *Reader) Around(ctx context.Context, q query.AroundQuery) (list query.List, err error) {
-	err = r.asMember(ctx, q.RankQuery, func(v *view, owns []own) error {
-		b, entry := owns[0].published, &owns[0].entry
+	err = r.asMember(ctx, q.RankQuery, func(v *view, callers []callerEntry) error {
+		b, entry := callers[0].published, &callers[0].entry
 		if b.League != nil {
 			b.Heading.OwnTier = "" // a list's entries have their cohort's
 		}

@@ -9,6 +9,10 @@
 //
 // A ranking's order is a tree of pages, which are rows too. A page never changes
 // under its id, so readers cache pages, across publications.
+//
+// A Publisher plans a publication from a snapshot (publication.go) and sends it (send.go).
+// A Reader answers each request through a view of one edition (view.go), and without
+// Redis from the rankings in the database (stored.go).
 package mirror
 
 import (

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// watchEvery is how soon an admin's change is noticed, checkEvery how soon
+	// watchEvery is how soon an admin's change is tablesChangedd, checkEvery how soon
 	// damage to the copy is, and renewEvery how often its lifetimes restart.
 	watchEvery = 100 * time.Millisecond
 	checkEvery = 2 * time.Second
@@ -33,8 +33,9 @@ func (p *Publisher) Run(ctx context.Context) {
 // watcher is what Run remembers between checks.
 type watcher struct {
 	*Publisher
-	manifest         *manifest
-	sharing          sharingWarning
+	manifest *manifest
+	sharing  sharingWarning
+	// seen is where the log last said that the config, an account or a stored period changed.
 	seen             event.Position
 	checked, renewed time.Time
 	// failure is the last check's, which stands until the next.
@@ -42,21 +43,21 @@ type watcher struct {
 }
 
 func (w *watcher) check(ctx context.Context) error {
-	notice, notReady := projection.Get(w.projector, func(s *projection.Snapshot) (event.Position, error) { return s.TablesChanged(), nil })
-	if notReady == nil && (notice != w.seen || time.Since(w.checked) >= checkEvery || errors.Is(w.failure, store.ErrLeaseHeld)) {
-		w.failure = w.update(ctx, notice)
+	tablesChanged, notReady := projection.Get(w.projector, func(s *projection.Snapshot) (event.Position, error) { return s.TablesChanged(), nil })
+	if notReady == nil && (tablesChanged != w.seen || time.Since(w.checked) >= checkEvery || errors.Is(w.failure, store.ErrLeaseHeld)) {
+		w.failure = w.update(ctx, tablesChanged)
 		w.sharing.check(ctx, w.db.Tables().Cursors)
 		w.checked = time.Now()
 	}
 	return w.failure
 }
 
-func (w *watcher) update(ctx context.Context, notice event.Position) (err error) {
-	if notice != w.seen {
+func (w *watcher) update(ctx context.Context, tablesChanged event.Position) (err error) {
+	if tablesChanged != w.seen {
 		if err := w.saveFallback(ctx); err != nil {
 			return err
 		}
-		w.seen = notice
+		w.seen = tablesChanged
 	}
 	var install Install
 	install, w.manifest, err = w.published(ctx, w.manifest)
@@ -66,13 +67,13 @@ func (w *watcher) update(ctx context.Context, notice event.Position) (err error)
 	if err != nil {
 		return err
 	}
-	return w.publishIfStale(ctx, w.manifest, notice)
+	return w.publishIfStale(ctx, w.manifest, tablesChanged)
 }
 
-func (p *Publisher) publishIfStale(ctx context.Context, m *manifest, notice event.Position) error {
-	now, current := event.InstantOf(p.now()), m.Mark.Position >= notice && !outsideLog(ctx, p.db.Tables().Log, m.Mark)
+func (p *Publisher) publishIfStale(ctx context.Context, m *manifest, tablesChanged event.Position) error {
+	now, current := event.InstantOf(p.now()), m.Mark.Position >= tablesChanged && !outsideLog(ctx, p.db.Tables().Log, m.Mark)
 	for _, b := range m.Boards {
-		current = current && !b.lapsed(now)
+		current = current && !b.isOutdated(now)
 	}
 	lacksDayStart, err := projection.Get(p.projector, func(s *projection.Snapshot) (bool, error) { return m.lacksDayStart(s, now), nil })
 	if err != nil {

@@ -12,9 +12,6 @@ import (
 	"leaderboard/internal/domain/member"
 )
 
-// askLimit is the most that a stalled database adds to a read of the copy.
-const askLimit = 250 * time.Millisecond
-
 // requirement is what a reader's database asks of a copy. While the database is
 // away, the last one stands.
 type requirement struct {
@@ -76,7 +73,7 @@ func (r *Reader) Refs(ctx context.Context) (member.Refs, error) {
 // first copy is served at once.
 func (r *Reader) requirement(ctx context.Context) *requirement {
 	if r.required.Load().install == "" {
-		ctx, cancel := context.WithTimeout(ctx, askLimit)
+		ctx, cancel := context.WithTimeout(ctx, r.waits.Database)
 		defer cancel()
 		r.loadRequirement(ctx)
 	}
