@@ -66,7 +66,7 @@ func (s spellings) check(name string) (string, error) {
 	}
 	folded = strings.TrimSuffix(folded, ".")
 	if first, seen := s[folded]; seen && first != name {
-		return "", fatalError{fmt.Errorf("would be another metric than the %s above; spell them alike, or keep both with --verbatim", quote(first))}
+		return "", fatalError{fmt.Errorf("would be another metric than the %s above%s; spell them alike, or keep both with --verbatim", quote(first), hiddenDifference(name, first))}
 	}
 	if len(s) < maxSpellings {
 		s[name], s[folded] = name, name
