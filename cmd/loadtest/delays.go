@@ -132,6 +132,10 @@ func awaitScore(stream *bufio.Scanner, score int64) error {
 // cities, and nothing changes.
 func idleStreams(ctx context.Context, s *bench) (r result, err error) {
 	const count = 2000
+	withNone, err := s.idleCPU(ctx)
+	if err != nil {
+		return r, err
+	}
 	for city := range count {
 		body, err := s.service.Stream(ctx, fmt.Sprintf("/leaderboard/%s/stream?city=C%d", sumBoard.slug, city))
 		if err != nil {
@@ -142,16 +146,21 @@ func idleStreams(ctx context.Context, s *bench) (r result, err error) {
 			return r, err
 		}
 	}
-	// The time spans a whole number of the streams' heartbeats.
+	r.unit = "% of a core"
+	r.cost, err = s.idleCPU(ctx)
+	r.note(fmt.Sprintf("%s streams; %.1f%% with none", formatCount(count), withNone))
+	return r, err
+}
+
+// idleCPU is a percentage of one core, over a whole number of the streams' heartbeats.
+func (s *bench) idleCPU(ctx context.Context) (float64, error) {
 	const idle = 5 * time.Second
 	before, err := s.cpuSeconds(ctx)
 	if err := errors.Join(err, sleep(ctx, idle)); err != nil {
-		return r, err
+		return 0, err
 	}
 	after, err := s.cpuSeconds(ctx)
-	r.cost, r.unit = 100*(after-before)/idle.Seconds(), "% of a core"
-	r.note(formatCount(count) + " streams")
-	return r, err
+	return 100 * (after - before) / idle.Seconds(), err
 }
 
 func (s *bench) cpuSeconds(ctx context.Context) (seconds float64, err error) {
