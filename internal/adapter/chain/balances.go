@@ -9,15 +9,15 @@ import (
 type balanceKey struct{ metric, member string }
 
 // balances are exact running totals, each in units of its metric's finest decimal.
-// Cutting every amount at four decimals would leave something in a wallet that has
-// been emptied, so a log's event is instead the change in the cut total.
+// Truncating every amount to four decimals would leave something in a wallet that has
+// been emptied, so a log's event is instead the change in the truncated total.
 type balances struct {
 	totals map[balanceKey]*big.Int
 	// pending are the totals that a step has changed and not yet committed.
 	pending map[balanceKey]*big.Int
 }
 
-// add changes a total by units, and returns what that does to it once it is cut,
+// add changes a total by units, and returns what that does to it once it is truncated,
 // in ten-thousandths.
 func (b *balances) add(key balanceKey, units *big.Int, decimals int) *big.Int {
 	before := b.pending[key]
@@ -29,11 +29,12 @@ func (b *balances) add(key balanceKey, units *big.Int, decimals int) *big.Int {
 	}
 	after := new(big.Int).Add(before, units)
 	b.pending[key] = after
-	change := cut(after, decimals)
-	return change.Sub(change, cut(before, decimals))
+	change := truncate(after, decimals)
+	return change.Sub(change, truncate(before, decimals))
 }
 
-// keep adds the pending totals, or takes their changes away again if undo is set.
+// keep makes the pending totals the committed ones. With undo it applies their changes
+// in reverse, which takes back logs that were added before.
 func (b *balances) keep(undo bool) {
 	for key, total := range b.pending {
 		if before := b.totals[key]; undo && before != nil {
@@ -46,8 +47,8 @@ func (b *balances) keep(undo bool) {
 	clear(b.pending)
 }
 
-// cut gives units of 10^-decimals in ten-thousandths, dropping the rest.
-func cut(units *big.Int, decimals int) *big.Int {
+// truncate gives units of 10^-decimals in ten-thousandths, dropping the rest.
+func truncate(units *big.Int, decimals int) *big.Int {
 	scaled := new(big.Int).Mul(units, powerOfTen(4))
 	return scaled.Quo(scaled, powerOfTen(decimals))
 }

@@ -34,9 +34,8 @@ type cursor struct {
 	Finality   int64    `json:"finality"`
 	Sources    []string `json:"sources"`
 	Rules      string   `json:"rules"`
-	// Passes counts the passes still to make over the stored logs after a change
-	// of rules. The last goes forward, and has got to PassNext. The one before it goes
-	// back, and has left the blocks before PassBefore, or all if that is 0.
+	// Passes is retractingPass, decodingPass or 0. The first has the blocks before PassBefore
+	// left, or all if that is 0, and the second has got to PassNext.
 	Passes     int   `json:"passes,omitempty"`
 	PassNext   int64 `json:"passNext,omitempty"`
 	PassBefore int64 `json:"passBefore,omitempty"`
@@ -87,7 +86,7 @@ func (c *Config) reconfigure(at cursor) (_ cursor, changed bool) {
 	encoded, _ := json.Marshal(c.Logs) // strings and numbers cannot fail
 	rules := fmt.Sprintf("%d:%x", c.StartBlock, xxhash.Sum64(encoded))
 	if len(c.balanceDecimals) > 0 {
-		rules += ":balances" // so that logs whose amounts were cut one by one are decoded again
+		rules += ":balances" // so that logs whose amounts were truncated one by one are decoded again
 	}
 	if c.MarketPrefix != nil {
 		rules += ":prefix:" + *c.MarketPrefix
@@ -101,7 +100,7 @@ func (c *Config) reconfigure(at cursor) (_ cursor, changed bool) {
 		at.Next, at.Finalized, at.FinalizedAt, at.Halted = c.StartBlock, c.StartBlock-1, 0, false
 	}
 	if at.Rules != "" && at.Rules != rules {
-		at.Passes, at.PassNext, at.PassBefore = 2, 0, 0
+		at.Passes, at.PassNext, at.PassBefore = retractingPass, 0, 0
 	}
 	at.StartBlock, at.Finality, at.Sources, at.Rules = c.StartBlock, c.finality(), sources, rules
 	return at, true

@@ -102,7 +102,7 @@ func (w *eventWriter) scoreAmount(e *Emit, member string) string {
 	if e.Negate {
 		units.Neg(units)
 	}
-	amount := cut(units, decimals)
+	amount := truncate(units, decimals)
 	if finest, isBalance := w.balanceDecimals[e.Metric]; isBalance {
 		amount = w.earlier.balances.add(balanceKey{e.Metric, member}, new(big.Int).Mul(units, powerOfTen(finest-decimals)), finest)
 	}

@@ -54,8 +54,8 @@ func (w *eventWriter) trade(e *Emit) {
 	market := w.marketFields(e)
 	w.field("outcome", w.outcome(e, market, w.values.value(e.Outcome)))
 	w.field("side", w.side(e))
-	w.field("quantity", amountText(cut(numberOf(w.values[e.Quantity]), e.quantityDecimals())))
-	w.field("cash", amountText(cut(numberOf(w.values[e.Cash]), e.Decimals)))
+	w.field("quantity", amountText(truncate(numberOf(w.values[e.Quantity]), e.quantityDecimals())))
+	w.field("cash", amountText(truncate(numberOf(w.values[e.Cash]), e.Decimals)))
 }
 
 func (w *eventWriter) side(e *Emit) string {
@@ -124,7 +124,7 @@ func (w *eventWriter) settlement(e *Emit) {
 
 func (w *eventWriter) listedPayouts(e *Emit, market string) (outcomes, payouts []string) {
 	for _, payout := range itemsOf(w.values[e.Payouts]) {
-		payouts = append(payouts, amountText(cut(numberOf(payout), e.Decimals)))
+		payouts = append(payouts, amountText(truncate(numberOf(payout), e.Decimals)))
 	}
 	outcomes = w.outcomesOf(e, market).names
 	if len(outcomes) == 0 {

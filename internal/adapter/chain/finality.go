@@ -10,8 +10,8 @@ import (
 
 const (
 	defaultFinality = 64
-	// maxFinality also bounds a node's word, since the hash of every block above the
-	// finalized one is fetched and kept.
+	// maxFinality also bounds the depth of the block that a node names, since the hash
+	// of every block above the finalized one is fetched and kept.
 	maxFinality = 10_000
 )
 

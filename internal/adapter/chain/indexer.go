@@ -8,11 +8,9 @@
 package chain
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
-	"math"
 	"slices"
 	"time"
 
@@ -39,7 +37,8 @@ type Indexer struct {
 	log    *slog.Logger
 
 	// The rest belongs to Run.
-	nodes   []*node
+	nodes []*node
+	// turn counts the moves from one node to the next.
 	turn    int
 	window  window
 	earlier earlierLogs
@@ -132,13 +131,14 @@ func (x *Indexer) step(ctx context.Context, fence store.Fence, n *node) (progres
 	}
 	at.Generation++
 	var next *change
-	if reconfigured, changed := x.reconfigure(at); changed {
+	switch reconfigured, changed := x.reconfigure(at); {
+	case changed:
 		next = &change{cursor: reconfigured}
-	} else if at.Passes > 1 {
+	case at.Passes == retractingPass:
 		next, err = x.retractBlockers(ctx, at)
-	} else if at.Passes > 0 {
+	case at.Passes == decodingPass:
 		next, err = x.decodeAgain(ctx, at)
-	} else {
+	default:
 		next, err = x.read(ctx, at, n)
 	}
 	if err != nil || next == nil {
@@ -167,106 +167,4 @@ func (x *Indexer) prefetch(ctx context.Context, n *node, after *change) *change 
 		return nil
 	}
 	return c
-}
-
-// change is what a step commits.
-type change struct {
-	cursor cursor
-	// The stored logs in the range replaced give way to logs. The range may be zero.
-	replaced store.Blocks
-	logs     []store.ChainLog
-	// decodedAgain says that logs are stored ones.
-	decodedAgain bool
-	// retractBlockersOnly is set for the first pass after a change of rules, so that no
-	// new referral or settlement is refused because of an old event in a later block.
-	retractBlockersOnly bool
-	// blocks are the new hashes, which end just before the cursor.
-	blocks []store.Block
-	// For a change that was read from a node, head is its height and final its last
-	// block that cannot be undone. tagged is the block that it named as such, or zero.
-	head, final int64
-	tagged      header
-}
-
-func (x *Indexer) blocks(from, to int64) store.Blocks {
-	return store.Blocks{ChainID: x.ChainID, From: from, To: to}
-}
-
-func (x *Indexer) commit(ctx context.Context, fence store.Fence, c *change) error {
-	old, err := x.db.Tables().Chains.Logs(ctx, c.replaced, math.MaxInt32)
-	if err != nil {
-		return err
-	}
-	clock, err := x.clockFor(ctx, c)
-	if err != nil {
-		return err
-	}
-	if err := x.recallEarlier(ctx, c); err != nil {
-		return err
-	}
-	r := reconciler{Config: x.Config, change: c, clock: clock, earlier: &x.earlier}
-	_, err = x.ingest.Deliver(ctx, ingest.Delivery{
-		Source: sourceName, Messages: r.reconcile(old),
-		Record: func(ctx context.Context, tx store.Tables) error {
-			if err := fence(ctx, tx); err != nil {
-				return err
-			}
-			if err := x.saveCursor(ctx, tx.Cursors, c.cursor); err != nil {
-				return err
-			}
-			if err := tx.Chains.ReplaceLogs(ctx, c.replaced, c.logs); err != nil {
-				return err
-			}
-			return tx.Chains.KeepBlocks(ctx, x.blocks(c.cursor.Finalized, c.cursor.Next-1-int64(len(c.blocks))), c.blocks)
-		},
-	})
-	if err == nil {
-		x.earlier.committed(c)
-	}
-	return err
-}
-
-// retractBlockers takes the last whole blocks of the stored logs that the first pass has
-// left. Going forward, each step would rework the profits of all the trades after it.
-func (x *Indexer) retractBlockers(ctx context.Context, at cursor) (*change, error) {
-	chains, left := x.db.Tables().Chains, x.blocks(0, cmp.Or(at.PassBefore, math.MaxInt64)-1)
-	from, err := chains.StartOfLast(ctx, left, stepLogs)
-	if err != nil {
-		return nil, err
-	}
-	c := &change{cursor: at, replaced: x.blocks(from, left.To), retractBlockersOnly: true, decodedAgain: true}
-	c.cursor.PassBefore = from
-	if from == 0 {
-		c.cursor.Passes, c.cursor.PassNext = 1, 0
-	}
-	c.logs, err = chains.Logs(ctx, c.replaced, math.MaxInt32)
-	return c, err
-}
-
-// decodeAgain applies changed rules to the next whole blocks of stored logs.
-func (x *Indexer) decodeAgain(ctx context.Context, at cursor) (*change, error) {
-	logs, err := x.storedLogs(ctx, at.PassNext, math.MaxInt64)
-	if err != nil {
-		return nil, err
-	}
-	c := &change{cursor: at, logs: logs, decodedAgain: true}
-	if len(logs) == 0 {
-		c.cursor.Passes, c.cursor.PassNext = at.Passes-1, 0
-		return c, nil
-	}
-	last := logs[len(logs)-1].Number
-	c.replaced, c.cursor.PassNext = x.blocks(at.PassNext, last), last+1
-	return c, nil
-}
-
-// storedLogs returns the first whole blocks of a range, with about stepLogs logs.
-func (x *Indexer) storedLogs(ctx context.Context, from, to int64) ([]store.ChainLog, error) {
-	chains := x.db.Tables().Chains
-	logs, err := chains.Logs(ctx, x.blocks(from, to), stepLogs)
-	if err != nil || len(logs) < stepLogs {
-		return logs, err
-	}
-	last := logs[len(logs)-1].Number
-	rest, err := chains.Logs(ctx, x.blocks(last, last), math.MaxInt32)
-	return append(slices.DeleteFunc(logs, func(l store.ChainLog) bool { return l.Number == last }), rest...), err
 }

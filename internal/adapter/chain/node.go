@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/big"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/app/supervise"
+	"leaderboard/internal/domain/fault"
 )
 
 const (
@@ -75,11 +75,11 @@ func (n *node) recordResult(err error, took time.Duration) {
 
 // retryRateLimited repeats one call that met a rate limit, so that the calls made before
 // it are not wasted.
-func retryRateLimited[T any](ctx context.Context, call func() (T, error)) (T, error) {
+func retryRateLimited[T any](ctx context.Context, attempt func() (T, error)) (T, error) {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.Multiplier = 100*time.Millisecond, 2
 	return backoff.Retry(ctx, func() (T, error) {
-		result, err := call()
+		result, err := attempt()
 		if err != nil && !rateLimited(err) {
 			err = backoff.Permanent(err)
 		}
@@ -100,10 +100,7 @@ func (n *node) wrapError(err error) error {
 	if err == nil {
 		return nil
 	}
-	if transport, ok := errors.AsType[*url.Error](err); ok {
-		err = transport.Err
-	}
-	return fmt.Errorf("%s: %w", n.name, err)
+	return fmt.Errorf("%s: %w", n.name, fault.WithoutURL(err))
 }
 
 // rateLimited tells a rate limit from a refusal of a request's size.
@@ -163,12 +160,12 @@ func (n *node) head(ctx context.Context, chainID int64) (header, error) {
 }
 
 // callEach makes a call for each key, a few at a time, and keeps their order.
-func callEach[K, T any](ctx context.Context, keys []K, call func(context.Context, K) (T, error)) ([]T, error) {
+func callEach[K, T any](ctx context.Context, keys []K, ask func(context.Context, K) (T, error)) ([]T, error) {
 	found := make([]T, len(keys))
 	calls, ctx := supervise.WithContext(ctx)
 	calls.SetLimit(4)
 	for i, key := range keys {
-		calls.Go(func() (err error) { found[i], err = call(ctx, key); return err })
+		calls.Go(func() (err error) { found[i], err = ask(ctx, key); return err })
 	}
 	return found, calls.Wait()
 }

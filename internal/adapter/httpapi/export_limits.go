@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 	"time"
 
 	"leaderboard/internal/domain/fault"
@@ -16,8 +15,6 @@ const (
 	maxExports = 8
 	// exportPatience is how long a client may leave an export unread.
 	exportPatience = time.Minute
-	// minExportRate is the bytes that earn a client another second of that.
-	minExportRate = 32 << 10
 )
 
 // limitExports runs a handler once fewer than maxExports are running. It waits briefly for that.
@@ -35,19 +32,4 @@ func (s *server) limitExports(handle handler) handler {
 	}
 }
 
-// pacedWriter fails once a client stops reading, or stays below minExportRate. Only the
-// time that is spent waiting for the client counts.
-type pacedWriter struct {
-	w    http.ResponseWriter
-	left time.Duration
-}
-
-func (c *call) download() io.Writer { return &pacedWriter{c.w, exportPatience} }
-
-func (w *pacedWriter) Write(p []byte) (int, error) {
-	start := time.Now()
-	_ = http.NewResponseController(w.w).SetWriteDeadline(start.Add(w.left))
-	n, err := w.w.Write(p)
-	w.left = min(exportPatience, w.left-time.Since(start)+time.Duration(n)*time.Second/minExportRate)
-	return n, err
-}
+func (c *call) download() io.Writer { return newPacedWriter(c.w, exportPatience) }

@@ -68,7 +68,8 @@ func (f *Forwarder) Close() error {
 func (s *server) forwardingIfNeeded(role access.Role, streamed bool, local handler) handler {
 	return func(c *call) error {
 		if local != nil && !s.isAhead(c) {
-			if err := local(c); !errors.Is(err, query.ErrNotOnReader) && !errors.Is(err, query.ErrNoCopy) {
+			err := local(c)
+			if !errors.Is(err, query.ErrNotOnReader) && !errors.Is(err, query.ErrNoCopy) {
 				return err
 			}
 		}
@@ -122,15 +123,15 @@ func (s *server) forward(ctx context.Context, c *call, replyWait, writeWait time
 	timeout := time.AfterFunc(replyWait, func() { cancel(context.DeadlineExceeded) })
 	defer timeout.Stop()
 
-	// The proxy clears the headers after a 100 Continue.
-	own, w := ownHeaders(c.w.Header()), relayWriter{c.w, writeWait}
+	own, w := ownHeaders(c.w.Header()), newPacedWriter(c.w, writeWait)
+	// The reader's own headers are set again, since the proxy clears them after a 100 Continue.
 	beginReply := func() {
 		clear(w.Header())
 		maps.Copy(w.Header(), own)
 		w.renewDeadline()
 	}
 	proxy := httputil.ReverseProxy{
-		Transport: s.Forwarder.transport, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelDebug), BufferPool: relayBuffers{},
+		Transport: s.Forwarder.transport, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelDebug), BufferPool: proxyBuffers{},
 		Rewrite: func(r *httputil.ProxyRequest) { s.rewrite(c, r) },
 		ModifyResponse: func(reply *http.Response) error {
 			timeout.Stop()
@@ -213,26 +214,8 @@ func dropOwnHeaders(reply, own http.Header) {
 	reply["Vary"] = slices.DeleteFunc(reply["Vary"], func(value string) bool { return slices.Contains(own["Vary"], value) })
 }
 
-// relayWriter gives the caller a time for each write, however long the whole reply takes.
-type relayWriter struct {
-	http.ResponseWriter
-	wait time.Duration
-}
+// proxyBuffers are a quarter of the proxy's own size, since each open stream holds one.
+type proxyBuffers struct{}
 
-func (w relayWriter) renewDeadline() {
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(w.wait))
-}
-
-func (w relayWriter) Write(p []byte) (int, error) {
-	w.renewDeadline()
-	return w.ResponseWriter.Write(p)
-}
-
-// Unwrap lets the proxy flush.
-func (w relayWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
-
-// relayBuffers are a quarter of the proxy's own size, since each open stream holds one.
-type relayBuffers struct{}
-
-func (relayBuffers) Get() []byte { return make([]byte, 8<<10) }
-func (relayBuffers) Put([]byte)  {}
+func (proxyBuffers) Get() []byte { return make([]byte, 8<<10) }
+func (proxyBuffers) Put([]byte)  {}

@@ -3,7 +3,6 @@ package httpapi
 import (
 	"math"
 	"net/http"
-	"time"
 
 	"leaderboard/internal/app/query"
 	"leaderboard/internal/app/store"
@@ -89,21 +88,4 @@ func (s *server) audit(c *call) error {
 		Count   int            `json:"totalCount"`
 		Next    *string        `json:"nextCursor"`
 	}{actions, count, next}, err)
-}
-
-// bound reads a time or a date.
-func (c *call) bound(name string) query.Bound {
-	text := c.text(name)
-	if text == "" {
-		return query.Bound{}
-	}
-	layout := time.RFC3339
-	if len(text) == len(time.DateOnly) {
-		layout = time.DateOnly
-	}
-	at, err := parseTime(layout, text)
-	if err != nil || at.Year() < event.FirstYear || at.Year() > 2200 {
-		c.refuse(fault.Invalid(name, "must be a date such as 2024-01-15, or a time such as 2024-01-15T09:30:00Z").Breaking("date"))
-	}
-	return query.Bound{Time: at, IsDay: layout == time.DateOnly}
 }

@@ -70,13 +70,34 @@ func (c *call) number(name string, fallback, low, high int) int {
 	return value
 }
 
+// parseBound reads a date or a time. Empty text gives the zero Bound.
+func parseBound(text string) (_ query.Bound, valid bool) {
+	if text == "" {
+		return query.Bound{}, true
+	}
+	layout := time.RFC3339
+	if len(text) == len(time.DateOnly) {
+		layout = time.DateOnly
+	}
+	at, err := parseTime(layout, text)
+	return query.Bound{Time: at, IsDay: layout == time.DateOnly}, err == nil && at.Year() >= event.FirstYear && at.Year() <= 2200
+}
+
+// bound reads a date or a time.
+func (c *call) bound(name string) query.Bound {
+	b, valid := parseBound(c.text(name))
+	if !valid {
+		c.refuse(fault.Invalid(name, "must be a date such as 2024-01-15, or a time such as 2024-01-15T09:30:00Z").Breaking("date"))
+	}
+	return b
+}
+
 func (c *call) date(name string) time.Time {
-	text := c.text(name)
-	date, err := time.Parse(time.DateOnly, text)
-	if text != "" && (err != nil || date.Year() < event.FirstYear || date.Year() > 2200) {
+	b, valid := parseBound(c.text(name))
+	if !valid || !b.IsDay && !b.Time.IsZero() {
 		c.refuse(fault.Invalid(name, "must be a date such as 2024-01-15").Breaking("date"))
 	}
-	return date
+	return b.Time
 }
 
 func (c *call) page(fallback, most int) store.Page {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"strings"
 	"sync"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"leaderboard/internal/app/access"
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
 
@@ -83,7 +83,7 @@ func NewVerifier(ctx context.Context, s Settings, log *slog.Logger) (*Verifier, 
 		}
 	}
 	if s.JWKSURL != "" {
-		if address, err := url.Parse(s.JWKSURL); err != nil || address.Host == "" {
+		if _, err := event.ParseWebURL(s.JWKSURL); err != nil {
 			return nil, errors.New("JWT_JWKS_URL must be an http or https URL")
 		}
 		v.public, err = newKeySet(ctx, s.JWKSURL)
@@ -117,7 +117,7 @@ func (v *Verifier) check(token string) (_ access.Caller, expires time.Time, _ er
 	case err == nil && (c.refresh || saysRefresh(headerType(parsed))):
 		cause = "is a refresh token; send an access token"
 	case err == nil && c.caller.ID != "":
-		return v.holder(&c), c.ExpiresAt.Time, nil
+		return v.callerOf(&c), c.ExpiresAt.Time, nil
 	case err == nil:
 		cause = "needs a " + v.settings.SubjectClaim + " claim: a string or integer of 1 to 64 bytes"
 	case errors.Is(err, jwt.ErrTokenExpired):
@@ -135,38 +135,12 @@ func headerType(token *jwt.Token) string {
 	return name
 }
 
-// holder drops the role of a token whose audience was not checked, since the
+// callerOf drops the role of a token whose audience was not checked, since the
 // role may be meant for another application.
-func (v *Verifier) holder(c *claims) access.Caller {
+func (v *Verifier) callerOf(c *claims) access.Caller {
 	if c.hasAudience && v.settings.Audience == "" && c.caller.Role > access.User {
 		v.warnOfAudience()
 		return access.Caller{ID: c.caller.ID, Role: access.User, AudienceUnchecked: true}
 	}
 	return c.caller
-}
-
-// Mint signs a token with the secret, naming the caller's role by a value that
-// grants it. A role of User adds no role claim.
-func Mint(s Settings, caller access.Caller, expires time.Time) (string, error) {
-	if s.Secret == "" {
-		return "", errors.New("JWT_SECRET is needed to make a token")
-	}
-	roles, err := s.roleMap()
-	if err != nil {
-		return "", err
-	}
-	payload := jwt.MapClaims{s.SubjectClaim: string(caller.ID), "exp": expires.Unix()}
-	if caller.Role > access.User {
-		value, listed := roles.Value(caller.Role)
-		if !listed {
-			return "", fmt.Errorf("JWT_ROLES grants %[1]s to no value; add leaderboard:%[1]s=%[1]s", caller.Role)
-		}
-		payload[s.RoleClaim] = value
-	}
-	for name, value := range map[string]string{"iss": s.Issuer, "aud": s.audiences()[0]} {
-		if value != "" {
-			payload[name] = value
-		}
-	}
-	return jwt.NewWithClaims(jwt.SigningMethodHS256, payload).SignedString([]byte(s.Secret))
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
-	metadataapi "github.com/segmentio/kafka-go/protocol/metadata"
 
 	"leaderboard/internal/app/ingest"
 	"leaderboard/internal/app/store"
@@ -90,14 +89,6 @@ func (c *Consumer) join(ctx context.Context) error {
 	}
 }
 
-// refreshMetadata adds a new topic to the transport's cache now, which would
-// otherwise take some seconds.
-func (c *Cluster) refreshMetadata(ctx context.Context, topic string) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	_, _ = c.transport.RoundTrip(ctx, c.client.Addr, &metadataapi.Request{TopicNames: []string{topic}, AllowAutoTopicCreation: true})
-}
-
 // serve reads a generation's partitions until it ends.
 func (c *Consumer) serve(ctx context.Context, generation *kafkago.Generation) {
 	var partitions []int
@@ -141,20 +132,23 @@ func (c *Consumer) consume(ctx context.Context, generation *kafkago.Generation, 
 		case <-tick:
 			// An idle partition has no commit at which to notice a restore.
 			_, err = c.loadUnchanged(ctx, c.cursors, owned)
-			if err == nil && !maps.Equal(owned, committed) && c.commitToGroup(generation, owned) {
-				committed = maps.Clone(owned)
+			if err == nil && !maps.Equal(owned, committed) {
+				committed = c.commitToGroup(generation, owned)
 			}
 		}
 	}
 	return err
 }
 
-// commitToGroup copies offsets to the consumer group, for tools that watch
-// its lag, and reports whether it could. Nothing here reads them back.
-func (c *Consumer) commitToGroup(generation *kafkago.Generation, owned partitionCursors) bool {
+// commitToGroup copies offsets to the consumer group, for tools that watch its lag.
+// Nothing here reads them back. It returns those copied, or nil after a failure.
+func (c *Consumer) commitToGroup(generation *kafkago.Generation, owned partitionCursors) partitionCursors {
 	offsets := map[int]int64{}
 	for partition, at := range owned {
 		offsets[partition] = at.Next
 	}
-	return generation.CommitOffsets(map[string]map[int]int64{c.cluster.settings.TopicIn: offsets}) == nil
+	if err := generation.CommitOffsets(map[string]map[int]int64{c.cluster.settings.TopicIn: offsets}); err != nil {
+		return nil
+	}
+	return maps.Clone(owned)
 }

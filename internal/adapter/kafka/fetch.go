@@ -92,7 +92,8 @@ func recordsIn(fetched fetchapi.ResponsePartition, offset int64, appendTimes map
 				template.kind = skipped
 			}
 		}
-		if records, err = appendBatch(records, batch, template); err != nil {
+		records, err = appendBatch(records, batch, template)
+		if err != nil {
 			return nil, err
 		}
 	}

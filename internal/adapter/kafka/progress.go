@@ -104,10 +104,12 @@ func (p *Progress) CompleteUntil(ctx context.Context) (time.Time, error) {
 // have reached, if any.
 func (p *Progress) measure(ctx context.Context) (reached sample, stored partitionCursors, err error) {
 	fresh := sample{at: p.now()}
-	if fresh.ends, err = p.cluster.ends(ctx); err != nil {
+	fresh.ends, err = p.cluster.ends(ctx)
+	if err != nil {
 		return reached, nil, err
 	}
-	if stored, err = p.cluster.loadCursors(ctx, p.cursors); err != nil {
+	stored, err = p.cluster.loadCursors(ctx, p.cursors)
+	if err != nil {
 		return reached, nil, err
 	}
 	p.lag.Store(fresh.unread(stored))

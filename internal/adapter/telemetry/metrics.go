@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -68,7 +69,10 @@ func (m *Metrics) Route(method, pattern string) func(status int, took time.Durat
 			return m.requests.WithLabelValues(method, pattern, strconv.Itoa(class)+"xx")
 		})
 	}
-	return func(status int, took time.Duration) { classes[status/100]().Observe(took.Seconds()) }
+	return func(status int, took time.Duration) {
+		// A forwarded reply may have any status of three digits.
+		classes[min(status/100, len(classes)-1)]().Observe(took.Seconds())
+	}
 }
 
 // Ingested counts what became of a batch.
@@ -96,6 +100,34 @@ func (m *Metrics) Refreshed(took time.Duration, err error) {
 		outcome = "failed"
 	}
 	m.refreshes.WithLabelValues(outcome).Observe(took.Seconds())
+}
+
+// WebhookAttempts adds a counter, and returns the function that counts an attempt
+// to post an event.
+func (m *Metrics) WebhookAttempts() func(err error) {
+	attempts := m.factory.NewCounterVec(prometheus.CounterOpts{
+		Name: prefix + "webhook_attempts_total", Help: "Attempts to post a published event to the webhook's receiver.",
+	}, []string{"outcome"})
+	delivered, failed := attempts.WithLabelValues("delivered"), attempts.WithLabelValues("failed")
+	return func(err error) {
+		if err != nil {
+			failed.Inc()
+			return
+		}
+		delivered.Inc()
+	}
+}
+
+// CountStreams measures how many of an API's streams are open.
+func (m *Metrics) CountStreams(api http.Handler) http.Handler {
+	open := m.factory.NewGauge(prometheus.GaugeOpts{Name: prefix + "open_streams", Help: "Streams that clients have open."})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/stream") {
+			open.Inc()
+			defer open.Dec()
+		}
+		api.ServeHTTP(w, r)
+	})
 }
 
 // Gauge adds a value that is read at each scrape.

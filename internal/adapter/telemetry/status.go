@@ -1,8 +1,6 @@
 package telemetry
 
 import (
-	"net/http"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -58,16 +56,4 @@ func (read statusCollector) Collect(out chan<- prometheus.Metric) {
 		gauge("outbox_backlog_events", "Published events that Kafka has yet to take.", float64(o.Backlog), nil)
 		gauge("rejected_events_held", "Refused events from pulled sources that wait for a retry.", float64(o.Rejected), nil)
 	}
-}
-
-// CountStreams measures how many of an API's streams are open.
-func (m *Metrics) CountStreams(api http.Handler) http.Handler {
-	open := m.factory.NewGauge(prometheus.GaugeOpts{Name: prefix + "open_streams", Help: "Streams that clients have open."})
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasSuffix(r.URL.Path, "/stream") {
-			open.Inc()
-			defer open.Dec()
-		}
-		api.ServeHTTP(w, r)
-	})
 }

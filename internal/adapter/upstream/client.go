@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -22,6 +21,7 @@ import (
 	"leaderboard/internal/app/refresh"
 	"leaderboard/internal/app/supervise"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/fault"
 )
 
 const (
@@ -86,7 +86,7 @@ func (c *Client) attempt(ctx context.Context, req request) ([]byte, error) {
 	}
 	out, err := c.prepare(ctx, req)
 	if err != nil {
-		return nil, backoff.Permanent(withoutURL(err))
+		return nil, backoff.Permanent(fault.WithoutURL(err))
 	}
 	res, err := c.http.Do(out)
 	if err != nil {
@@ -160,12 +160,6 @@ func (c *Client) awaitRetryAfter(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-func unanswered(err error) error { return fmt.Errorf("%w: %w", refresh.ErrNoAnswer, withoutURL(err)) }
-
-// withoutURL drops the address that net/http quotes, which may hold a key.
-func withoutURL(err error) error {
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		return urlErr.Err
-	}
-	return err
+func unanswered(err error) error {
+	return fmt.Errorf("%w: %w", refresh.ErrNoAnswer, fault.WithoutURL(err))
 }

@@ -8,11 +8,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +20,7 @@ import (
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"leaderboard/internal/app/store"
+	"leaderboard/internal/domain/fault"
 )
 
 const (
@@ -99,11 +98,8 @@ func (s *Sender) post(ctx context.Context, e store.Published) error {
 		return err
 	}
 	resp, err := s.client.Do(req)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err // the URL may hold a key
-	}
 	if err != nil {
-		return err
+		return fault.WithoutURL(err)
 	}
 	defer resp.Body.Close()
 	_, _ = io.CopyN(io.Discard, resp.Body, maxReplyBytes) // lets the connection be used again

@@ -18,10 +18,13 @@ func (s *Service) displayed(ctx context.Context, now event.Instant) (ids []event
 	}
 	plans, err := projection.Get(s.Projector, func(state *projection.Snapshot) ([]*ranking.Plan, error) {
 		if s.tops.epoch != state.Epoch || s.tops.tablesChanged != state.TablesChanged() {
-			s.tops = storedTops{state.Epoch, state.TablesChanged(), map[periodOf][]row{}}
+			s.tops = storedTops{state.Epoch, state.TablesChanged(), map[periodID][]row{}}
 		}
 		return state.Plans(), nil
 	})
+	if err != nil {
+		return nil, err
+	}
 	listed := map[event.MemberID]bool{}
 	list := func(id event.MemberID) {
 		if !listed[id] {
@@ -47,7 +50,7 @@ func (s *Service) displayed(ctx context.Context, now event.Instant) (ids []event
 			return nil, err
 		}
 	}
-	return ids, err
+	return ids, nil
 }
 
 // row is a member in the top of the ranking with a key.
@@ -81,10 +84,10 @@ func eachShown(state *projection.Snapshot, top []row, use func(event.MemberID)) 
 type storedTops struct {
 	epoch         int64
 	tablesChanged event.Position
-	members       map[periodOf][]row
+	members       map[periodID][]row
 }
 
-type periodOf struct {
+type periodID struct {
 	board board.Slug
 	key   string
 }
@@ -96,7 +99,7 @@ func (s *Service) endedTop(ctx context.Context, b *board.Board, now event.Instan
 	if !ended {
 		return nil, nil
 	}
-	key := periodOf{b.Slug, period.Key}
+	key := periodID{b.Slug, period.Key}
 	if rows, known := s.tops.members[key]; known {
 		return rows, nil
 	}

@@ -26,7 +26,7 @@ func (s *Service) fetch(ctx context.Context, batch []event.MemberID, fence store
 		return err
 	}
 	now := s.Now()
-	ids, holding, err := s.due(batch, now)
+	ids, logged, err := s.due(batch, now)
 	if err != nil || len(ids) == 0 {
 		return err
 	}
@@ -34,7 +34,7 @@ func (s *Service) fetch(ctx context.Context, batch []event.MemberID, fence store
 	if err != nil {
 		return err
 	}
-	changed, err := changes(found, holding, now)
+	changed, err := changes(found, logged, now)
 	if err == nil && len(changed) > 0 {
 		_, err = s.Ingest.Deliver(ctx, ingest.Delivery{Source: source, Messages: changed, Record: fence})
 	}
@@ -48,15 +48,15 @@ func (s *Service) fetch(ctx context.Context, batch []event.MemberID, fence store
 }
 
 // changes makes events of the profiles that were asked for and differ from those
-// held. An id outlives erasure, so it is random and says nothing of the content.
+// logged. An id outlives erasure, so it is random and says nothing of the content.
 // The origin is the member, who therefore has one rejection at most.
-func changes(found []Profile, holding map[event.MemberID]held, askedAt time.Time) (messages []ingest.Message, err error) {
+func changes(found []Profile, logged map[event.MemberID]loggedProfile, askedAt time.Time) (messages []ingest.Message, err error) {
 	for _, profile := range found {
-		old, wanted := holding[profile.UserID]
+		old, wanted := logged[profile.UserID]
 		if !wanted {
 			continue
 		}
-		delete(holding, profile.UserID)
+		delete(logged, profile.UserID)
 		at := event.InstantOf(askedAt.Add(-backdating))
 		if old.stated {
 			at = max(at, old.at+1)

@@ -66,8 +66,8 @@ type Service struct {
 	tops  storedTops
 }
 
-// Tick fetches what is due, unless another instance is at it. One goroutine
-// calls it.
+// Tick fetches what is due, unless another instance is fetching. Only one goroutine
+// may call it.
 func (s *Service) Tick(ctx context.Context) {
 	err := s.fetchDue(ctx)
 	if err != nil && !errors.Is(err, store.ErrLeaseHeld) && !errors.Is(err, projection.ErrNotReady) && ctx.Err() == nil {
@@ -106,16 +106,16 @@ func (s *Service) fetchDue(ctx context.Context) error {
 	})
 }
 
-// held is what the log says of a member's profile.
-type held struct {
+// loggedProfile is what the log says of a member's profile.
+type loggedProfile struct {
 	card   event.Card
 	at     event.Instant
 	stated bool
 }
 
-// due picks the members to ask for, with what is held of each.
-func (s *Service) due(among []event.MemberID, now time.Time) (ids []event.MemberID, holding map[event.MemberID]held, err error) {
-	holding = map[event.MemberID]held{}
+// due picks the members to ask for, with what the log has of each.
+func (s *Service) due(among []event.MemberID, now time.Time) (ids []event.MemberID, logged map[event.MemberID]loggedProfile, err error) {
+	logged = map[event.MemberID]loggedProfile{}
 	err = s.Projector.Read(func(state *projection.Snapshot) error {
 		for _, id := range among {
 			m := state.Find(id)
@@ -123,13 +123,13 @@ func (s *Service) due(among []event.MemberID, now time.Time) (ids []event.Member
 			askedAt, asked := s.asked[id]
 			switch {
 			case state.IsHidden(m) || state.IsErased(m):
-			case eventID != "" && (asked || now.Sub(at.Time()) < s.MaxAge):
-			case asked && now.Sub(askedAt) < askAgainAfter:
+			case eventID != "" && (asked || now.Sub(at.Time()) < s.MaxAge): // confirmed or stated within MaxAge
+			case asked && now.Sub(askedAt) < askAgainAfter: // lately found to have none
 			default:
-				ids, holding[id] = append(ids, id), held{state.Card(m), at, eventID != ""}
+				ids, logged[id] = append(ids, id), loggedProfile{state.Card(m), at, eventID != ""}
 			}
 		}
 		return nil
 	})
-	return ids, holding, err
+	return ids, logged, err
 }

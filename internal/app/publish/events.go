@@ -12,6 +12,7 @@ import (
 	"leaderboard/internal/app/wire"
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
+	"leaderboard/internal/domain/league"
 	"leaderboard/internal/domain/ranking"
 )
 
@@ -24,13 +25,14 @@ type Subject struct {
 	Record ranking.Record
 }
 
-type subject struct {
+// periodFields starts the data of every event about a period.
+type periodFields struct {
 	Type   string      `json:"type"`
 	Period wire.Period `json:"period"`
 }
 
-func (s Subject) subject() subject {
-	return subject{s.Board.Slug.Type(), wire.NewPeriod(s.Record.State())}
+func (s Subject) periodFields() periodFields {
+	return periodFields{s.Board.Slug.Type(), wire.NewPeriod(s.Record.State())}
 }
 
 // event puts the board's creation position in the id, so that a board deleted and
@@ -43,7 +45,7 @@ func (s Subject) event(name, detail string, data json.RawMessage) store.Publishe
 }
 
 type payload interface {
-	subject | refreshed | settled | leagueMoved | configUpdated
+	periodFields | refreshed | settled | leagueMoved | configUpdated
 }
 
 func encode[T payload](data T) json.RawMessage {
@@ -52,7 +54,7 @@ func encode[T payload](data T) json.RawMessage {
 }
 
 type refreshed struct {
-	subject
+	periodFields
 	TotalCount int        `json:"totalCount"`
 	Rankings   []topEntry `json:"rankings"`
 }
@@ -78,17 +80,17 @@ func (s Subject) Refreshed(top []ranking.Entry) store.Published {
 			entries[i].Total, entries[i].Largest = &row.Total, &row.Largest
 		}
 	}
-	return s.event(refreshedName, fmt.Sprint(s.Record.Position), encode(refreshed{s.subject(), s.Record.Count, entries}))
+	return s.event(refreshedName, fmt.Sprint(s.Record.Position), encode(refreshed{s.periodFields(), s.Record.Count, entries}))
 }
 
 // RankChanges announces an open period's new top and the moves that led to it.
 func (s Subject) RankChanges(top []ranking.Entry, moves []rankchange.Move) *rankchange.Period {
 	idPrefix := s.event(rankChangedName, fmt.Sprint(s.Record.Position, ":"), nil).ID
-	return &rankchange.Period{Refreshed: s.Refreshed(top), IDPrefix: idPrefix, Subject: string(encode(s.subject())), Moves: moves}
+	return &rankchange.Period{Refreshed: s.Refreshed(top), IDPrefix: idPrefix, Subject: string(encode(s.periodFields())), Moves: moves}
 }
 
 type settled struct {
-	subject
+	periodFields
 	Revision    int            `json:"revision"`
 	TotalCount  int            `json:"totalCount"`
 	LogPosition event.Position `json:"logPosition"`
@@ -98,13 +100,26 @@ type settled struct {
 
 // Settled announces final standings, or a revision of them.
 func (s Subject) Settled() store.Published {
-	r, name := s.Record, "period.finalized"
+	r, name := s.Record, finalizedName
 	if r.Revision > 1 {
-		name = "period.revised"
+		name = revisedName
 	}
-	e := s.event(name, fmt.Sprint(r.Revision), encode(settled{s.subject(), r.Revision, r.Count, r.Position, r.Digest, r.PrizeTotal}))
+	e := s.event(name, fmt.Sprint(r.Revision), encode(settled{s.periodFields(), r.Revision, r.Count, r.Position, r.Digest, r.PrizeTotal}))
 	e.Keep = true
 	return e
+}
+
+type leagueMoved struct {
+	periodFields
+	UserID  event.MemberID `json:"userId"`
+	OldTier string         `json:"oldTier"`
+	NewTier string         `json:"newTier"`
+	Reason  league.Reason  `json:"reason"`
+}
+
+// LeagueMoved announces a member's change of tier.
+func (s Subject) LeagueMoved(id event.MemberID, m league.Move) store.Published {
+	return s.event(leagueMovedName, fmt.Sprint(s.Record.Position, ":", id), encode(leagueMoved{s.periodFields(), id, m.From, m.To, m.Reason}))
 }
 
 type configUpdated struct {

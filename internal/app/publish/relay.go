@@ -152,13 +152,15 @@ func (r *Relay) advance(running context.Context, fence store.Fence, sent page) e
 		if err := fence(ctx, tx); err != nil {
 			return err
 		}
-		if after, started, err := r.Destination.Relayed(ctx, tx.Cursors); err != nil || after != sent.after || started != sent.started {
+		after, started, err := r.Destination.Relayed(ctx, tx.Cursors)
+		if err != nil || after != sent.after || started != sent.started {
 			return err
 		}
 		var last store.Published
 		if len(sent.events) > 0 {
 			last = sent.events[len(sent.events)-1]
-			if held, err := tx.Outbox.After(ctx, last.Position-1, 1); err != nil || len(held) == 0 || held[0].ID != last.ID {
+			stored, err := tx.Outbox.After(ctx, last.Position-1, 1)
+			if err != nil || len(stored) == 0 || stored[0].ID != last.ID {
 				return err
 			}
 		}

@@ -9,15 +9,19 @@ import (
 	"leaderboard/internal/domain/board"
 )
 
+const typePrefix = "leaderboard."
+
+// These are the types of published events, without their prefix.
 const (
-	typePrefix        = "leaderboard."
 	refreshedName     = "refreshed"
 	rankChangedName   = "ranking.changed"
 	configUpdatedName = "config.updated"
+	finalizedName     = "period.finalized"
+	revisedName       = "period.revised"
+	leagueMovedName   = "league.moved"
 )
 
-// names are the types of published events, without their prefix.
-var names = []string{refreshedName, rankChangedName, configUpdatedName, "period.finalized", "period.revised", leagueMovedName}
+var names = []string{refreshedName, rankChangedName, configUpdatedName, finalizedName, revisedName, leagueMovedName}
 
 // ParseTypes reads a comma-separated list of types, each with or without its
 // prefix, and returns them in full. An empty list gives every type.
