@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -51,9 +52,10 @@ type recomputation struct {
 	difference *string
 }
 
-// recompute adds the steps that work periods out. Those of one board must be given
-// oldest first, so that rolling periods can share their days.
+// recompute adds the steps that work periods out. They go in order of time, so that a
+// batch reads one range of the log, and rolling periods can share their days.
 func (s steps) recompute(log projection.Scanner, all []recomputation) {
+	slices.SortStableFunc(all, func(a, b recomputation) int { return cmp.Compare(a.period.Period.End, b.period.Period.End) })
 	byPosition := map[event.Position][]recomputation{}
 	for _, r := range all {
 		byPosition[r.position] = append(byPosition[r.position], r)
