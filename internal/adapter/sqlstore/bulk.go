@@ -15,7 +15,7 @@ type column struct {
 	numbers []int64
 	texts   []string
 	blobs   [][]byte
-	// cast is the Postgres type of a column that is given as text and is not.
+	// cast is the Postgres type of a column that is not of the type that it is given as.
 	cast string
 	// nullable stores 0 or the empty string as NULL.
 	nullable bool
@@ -34,8 +34,8 @@ func (b *bulk) numbers(name string, at func(i int) int64) *column {
 }
 
 // flags stores true as 1 and false as 0.
-func (b *bulk) flags(name string, at func(i int) bool) {
-	b.numbers(name, func(i int) int64 {
+func (b *bulk) flags(name string, at func(i int) bool) *column {
+	return b.numbers(name, func(i int) int64 {
 		if at(i) {
 			return 1
 		}

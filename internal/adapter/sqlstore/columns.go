@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"database/sql"
-	"database/sql/driver"
 	"encoding/json"
 	"time"
 
@@ -54,10 +53,8 @@ func prizesInto(p *board.Prizes) parsed {
 	return func(text string) error { return json.Unmarshal([]byte(text), p) }
 }
 
-// bits stores a hash in a signed column.
+// bits reads a hash from a signed column.
 type bits uint64
-
-func (b bits) Value() (driver.Value, error) { return int64(b), nil }
 
 func (b *bits) Scan(value any) error {
 	var signed sql.NullInt64

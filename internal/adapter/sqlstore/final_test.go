@@ -44,6 +44,12 @@ func TestFinalStandingsAreNeitherOverwrittenNorReopened(t *testing.T) {
 				t.Errorf("%s gave %v", what, err)
 			}
 		}
+		weekly := standings(board.Open, 0, "").Stored
+		weekly.Record.Board = board.Weekly
+		saved, err := stored.SaveOpen(ctx, []*ranking.Stored{&standings(board.Open, 0, "").Stored, &weekly})
+		if err != nil || len(saved) != 1 || saved[0] != &weekly {
+			t.Errorf("of a finalized period and an open one, %v were saved: %v", saved, err)
+		}
 		must(t, db.Exec(ctx, `DELETE FROM leaderboard_revisions WHERE revision = 2`))
 		must(t, stored.Repair(ctx, standings(board.Finalized, 2, "second")))
 		must(t, db.Exec(ctx, `UPDATE leaderboard_revisions SET standings = 'x' WHERE revision = 1`))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
@@ -109,11 +110,28 @@ func refuseFinal(r ranking.Record) error {
 	return fmt.Errorf("%s %s: %w", r.Board, r.Period.Key, ranking.ErrFinal)
 }
 
-func (s rankings) write(ctx context.Context, stored *ranking.Stored) error {
-	if err := s.writeRecord(ctx, stored.Record); err != nil {
-		return err
+func (s rankings) SaveOpen(ctx context.Context, periods []*ranking.Stored) (saved []*ranking.Stored, err error) {
+	if len(periods) == 0 {
+		return nil, nil
 	}
-	if err := s.saveTop(ctx, stored); err != nil || stored.Revision.Data == nil {
+	which, args := ofPeriods(recordsOf(periods))
+	final, err := all(ctx, s.session, recordFields, `SELECT `+recordColumns+` FROM leaderboard_periods`+which+` AND status = 'FINALIZED'`, args...)
+	if err != nil {
+		return nil, err
+	}
+	saved = slices.DeleteFunc(slices.Clone(periods), func(open *ranking.Stored) bool {
+		return slices.ContainsFunc(final, func(r ranking.Record) bool {
+			return r.Board == open.Record.Board && r.Period.Key == open.Record.Period.Key
+		})
+	})
+	if len(saved) == 0 {
+		return nil, nil
+	}
+	return saved, s.writeTops(ctx, saved...)
+}
+
+func (s rankings) write(ctx context.Context, stored *ranking.Stored) error {
+	if err := s.writeTops(ctx, stored); err != nil || stored.Revision.Data == nil {
 		return err
 	}
 	return s.saveRevision(ctx, stored.Record, stored.Revision)
@@ -127,17 +145,7 @@ func (s rankings) SaveRecord(ctx context.Context, r ranking.Record) error {
 	if !present.MayBecome(r) || present.Status == board.Finalized && present.Revision != r.Revision {
 		return refuseFinal(r)
 	}
-	return s.writeRecord(ctx, r)
-}
-
-func (s rankings) writeRecord(ctx context.Context, r ranking.Record) error {
-	if err := s.exec(ctx, `DELETE FROM leaderboard_periods`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
-		return err
-	}
-	return s.exec(ctx, `INSERT INTO leaderboard_periods (`+recordColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)`,
-		r.Board.Type(), r.Period.Key, r.Period.Start, r.Period.End, r.Period.Opens, r.Status, r.Revision, r.Outdated,
-		r.Version, r.Position, r.Checked, r.Count, bits(r.Fingerprint), bits(r.DetailsFingerprint), bits(r.ProfileHash), r.Digest, timeText(r.CalculatedAt),
-		prizesText(r.Prizes), cmp.Or(string(r.PrizeTotal), "0"), int(r.Causes), r.PreviousPosition)
+	return s.writeRecords(ctx, &r)
 }
 
 func (s rankings) Delete(ctx context.Context, slug board.Slug, key string) error {

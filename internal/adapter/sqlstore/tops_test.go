@@ -30,8 +30,8 @@ func (c *changingTop) add(key string, score int) {
 	c.members = append(c.members, e)
 }
 
-// save ranks the members, stores the top of each key and checks that it reads back.
-func (c *changingTop) save(t *testing.T, db *sqlstore.DB) {
+// prepare ranks the members, and returns the top of each key.
+func (c *changingTop) prepare(t *testing.T, db *sqlstore.DB) *ranking.Stored {
 	t.Helper()
 	sorted := slices.SortedStableFunc(slices.Values(c.members), func(a, b ranking.Entry) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(b.Score, a.Score))
@@ -52,14 +52,29 @@ func (c *changingTop) save(t *testing.T, db *sqlstore.DB) {
 		}
 	}
 	record := ranking.Record{Board: c.slug, Period: board.Period{Key: "day", End: 1e9}, Status: board.Open, CalculatedAt: time.Unix(1, 0)}
-	r := &ranking.LeaderboardRanking{Stored: ranking.Stored{Record: record, Top: c.stored}}
-	_, err := db.Tables().Rankings.KeepRows(t.Context(), &r.Stored)
+	stored := &ranking.Stored{Record: record, Top: c.stored}
+	_, err := db.Tables().Rankings.KeepRows(t.Context(), stored)
 	must(t, err)
-	must(t, db.Locked(t.Context(), func(tx store.Tables) error { return tx.Rankings.Save(t.Context(), r) }))
-	got, err := db.Tables().Rankings.Top(t.Context(), c.slug, "day")
-	must(t, err)
-	if !slices.Equal(got, c.stored) {
-		t.Fatalf("%s reads back as\n%v, want\n%v", c.slug, got, c.stored)
+	return stored
+}
+
+// saveTops stores tops together, and checks that they read back.
+func saveTops(t *testing.T, db *sqlstore.DB, tops ...*changingTop) {
+	t.Helper()
+	var periods []*ranking.Stored
+	for _, c := range tops {
+		periods = append(periods, c.prepare(t, db))
+	}
+	must(t, db.Locked(t.Context(), func(tx store.Tables) error {
+		_, err := tx.Rankings.SaveOpen(t.Context(), periods)
+		return err
+	}))
+	for _, c := range tops {
+		got, err := db.Tables().Rankings.Top(t.Context(), c.slug, "day")
+		must(t, err)
+		if !slices.Equal(got, c.stored) {
+			t.Fatalf("%s reads back as\n%v, want\n%v", c.slug, got, c.stored)
+		}
 	}
 }
 
@@ -90,7 +105,9 @@ func TestATopReadsBackAsItWasSavedHoweverItChanges(t *testing.T) {
 					e.Score = event.Amount(1 + random.IntN(50))
 				}
 			}
-			c.save(t, db)
+			if step%2 == 1 {
+				saveTops(t, db, tops...)
+			}
 		}
 		if rows := count(t, db, `SELECT count(*) FROM ranking_rows`); rows > 2*3*changingTopSize {
 			t.Errorf("%d rows are stored for three tops of %d", rows, changingTopSize)
@@ -105,10 +122,10 @@ func TestANewcomerAtTheTopAddsOneRowAndErasureFindsRowsThatLeftIt(t *testing.T) 
 			c.add("", 1+i)
 		}
 		c.members[0].Card.Nickname = "Wisteria"
-		c.save(t, db)
+		saveTops(t, db, c)
 		c.add("", 1000)
 		c.members[changingTopSize].Card.Nickname = "Wisteria"
-		c.save(t, db)
+		saveTops(t, db, c)
 		written := fmt.Sprint(count(t, db, `SELECT max(ranking_id) FROM ranking_rows`)-changingTopSize, count(t, db, `SELECT count(*) FROM ranking_runs`))
 		if written != "1 2" {
 			t.Errorf("new rows and runs: %s", written)

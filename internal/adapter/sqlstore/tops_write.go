@@ -62,7 +62,7 @@ func (s rankings) KeepRows(ctx context.Context, stored *ranking.Stored) (toWrite
 			added++
 		}
 	}
-	runs, unused := len(runsOf(top, kept)), count+added-len(top)
+	runs, unused := len(runsOf(stored, kept)), count+added-len(top)
 	if added == len(top) || unused > len(top)/2+slack || runs > len(top)/4+slack {
 		return len(top), nil
 	}
@@ -72,6 +72,7 @@ func (s rankings) KeepRows(ctx context.Context, stored *ranking.Stored) (toWrite
 
 // run is a row of ranking_runs.
 type run struct {
+	of          *ranking.Record
 	first, last int64
 	movement
 }
@@ -84,12 +85,12 @@ type movement struct {
 }
 
 // runsOf returns the runs for the entries of a top that keep their rows.
-func runsOf(top []ranking.Entry, kept []ranking.Row) (runs []run) {
+func runsOf(stored *ranking.Stored, kept []ranking.Row) (runs []run) {
 	for i, row := range kept {
 		if row.ID == 0 {
 			continue
 		}
-		e := &top[i]
+		e := &stored.Top[i]
 		moved := movement{positionShift: e.Position - row.Position, rankShift: e.Rank - row.Rank}
 		if e.PreviousRank != 0 {
 			moved.previousOffset = strconv.Itoa(e.PreviousRank - e.Rank)
@@ -97,53 +98,69 @@ func runsOf(top []ranking.Entry, kept []ranking.Row) (runs []run) {
 		if last := len(runs) - 1; last >= 0 && runs[last].last+1 == row.ID && runs[last].movement == moved {
 			runs[last].last++
 		} else {
-			runs = append(runs, run{row.ID, row.ID, moved})
+			runs = append(runs, run{&stored.Record, row.ID, row.ID, moved})
 		}
 	}
 	return runs
 }
 
-func (s rankings) saveTop(ctx context.Context, stored *ranking.Stored) error {
-	r, runs := stored.Record, runsOf(stored.Top, stored.Kept)
-	if stored.Kept == nil {
-		if err := s.exec(ctx, `DELETE`+rowsOfPeriod, r.Board.Type(), r.Period.Key); err != nil {
-			return err
-		}
-	}
-	var added []*ranking.Entry
-	for i := range stored.Top {
-		if stored.Kept == nil || stored.Kept[i].ID == 0 {
-			added = append(added, &stored.Top[i])
-		}
-	}
-	if len(added) > 0 {
-		last, err := scalar[int64](ctx, s.session, `SELECT coalesce(max(ranking_id), 0) FROM ranking_rows`)
-		if err != nil {
-			return err
-		}
-		if err := s.insert(ctx, rankingRows(r, added, last+1, stored.Kept != nil)); err != nil {
-			return err
-		}
-		runs = append(runs, run{first: last + 1, last: last + int64(len(added))})
-	}
-	if err := s.exec(ctx, `DELETE FROM ranking_runs`+ofPeriod, r.Board.Type(), r.Period.Key); err != nil {
+// addedRow is an entry that gets a row of its own.
+type addedRow struct {
+	*ranking.Entry
+	of *ranking.Stored
+}
+
+// writeTops stores the records and the tops of one or more periods. Those that keep
+// their rows share all its statements.
+func (s rankings) writeTops(ctx context.Context, periods ...*ranking.Stored) error {
+	records := recordsOf(periods)
+	if err := s.writeRecords(ctx, records...); err != nil {
 		return err
 	}
-	return s.insert(ctx, rankingRuns(r, runs))
+	for _, stored := range periods {
+		if stored.Kept != nil {
+			continue
+		}
+		if err := s.exec(ctx, `DELETE`+rowsOfPeriod, stored.Record.Board.Type(), stored.Record.Period.Key); err != nil {
+			return err
+		}
+	}
+	last, err := scalar[int64](ctx, s.session, `SELECT coalesce(max(ranking_id), 0) FROM ranking_rows`)
+	if err != nil {
+		return err
+	}
+	added, runs := layOut(periods, last+1)
+	if err := s.insert(ctx, rankingRows(added, last+1)); err != nil {
+		return err
+	}
+	which, args := ofPeriods(records)
+	if err := s.exec(ctx, `DELETE FROM ranking_runs`+which, args...); err != nil {
+		return err
+	}
+	return s.insert(ctx, rankingRuns(runs))
 }
 
-// periodRows starts some rows that belong to a period.
-func periodRows(table string, count int, r ranking.Record) bulk {
-	rows := bulk{table: table, count: count}
-	rows.texts("leaderboard_type", func(int) string { return r.Board.Type() })
-	rows.texts("period_key", func(int) string { return r.Period.Key })
-	return rows
+// layOut returns the rows to add, which are numbered from firstID, and all the periods' runs.
+func layOut(periods []*ranking.Stored, firstID int64) (added []addedRow, runs []run) {
+	for _, stored := range periods {
+		before := len(added)
+		for i := range stored.Top {
+			if stored.Kept == nil || stored.Kept[i].ID == 0 {
+				added = append(added, addedRow{&stored.Top[i], stored})
+			}
+		}
+		runs = append(runs, runsOf(stored, stored.Kept)...)
+		if len(added) > before {
+			runs = append(runs, run{of: &stored.Record, first: firstID + int64(before), last: firstID + int64(len(added)) - 1})
+		}
+	}
+	return added, runs
 }
 
-func rankingRows(r ranking.Record, entries []*ranking.Entry, firstID int64, appended bool) bulk {
-	rows := periodRows("ranking_rows", len(entries), r)
+func rankingRows(entries []addedRow, firstID int64) bulk {
+	rows := periodRows("ranking_rows", len(entries), func(i int) *ranking.Record { return &entries[i].of.Record })
 	rows.numbers("ranking_id", func(i int) int64 { return firstID + int64(i) })
-	rows.flags("appended", func(int) bool { return appended })
+	rows.flags("appended", func(i int) bool { return entries[i].of.Kept != nil })
 	rows.texts("ranking_key", func(i int) string { return entries[i].Key })
 	rows.texts("user_id", func(i int) string { return string(entries[i].UserID) })
 	rows.numbers("rank_position", func(i int) int64 { return int64(entries[i].Rank) })
@@ -153,28 +170,29 @@ func rankingRows(r ranking.Record, entries []*ranking.Entry, firstID int64, appe
 	rows.texts("total_team_planting", func(i int) string { return entries[i].Total.String() }).cast = "numeric"
 	rows.texts("max_direct_team_planting", func(i int) string { return entries[i].Largest.String() }).cast = "numeric"
 	rows.texts("effective_score", func(i int) string { return entries[i].Score.String() }).cast = "numeric"
-	rows.texts("user_snapshot", func(i int) string { return snapshotText(entries[i]) }).cast = "json"
+	rows.texts("user_snapshot", func(i int) string { return snapshotText(entries[i].Entry) }).cast = "json"
 	return rows
 }
 
-func rankingRuns(r ranking.Record, runs []run) bulk {
-	rows := periodRows("ranking_runs", len(runs), r)
+func rankingRuns(runs []run) bulk {
+	rows := periodRows("ranking_runs", len(runs), func(i int) *ranking.Record { return runs[i].of })
 	rows.numbers("first_id", func(i int) int64 { return runs[i].first })
 	rows.numbers("last_id", func(i int) int64 { return runs[i].last })
 	rows.numbers("position_shift", func(i int) int64 { return int64(runs[i].positionShift) })
 	rows.numbers("rank_shift", func(i int) int64 { return int64(runs[i].rankShift) })
 	offsets := rows.texts("previous_offset", func(i int) string { return runs[i].previousOffset })
 	offsets.cast, offsets.nullable = "bigint", true
-	timestamp := func(name, text string) {
-		c := rows.texts(name, func(int) string { return text })
+	bound := func(name string, at func(board.Period) event.Instant) {
+		c := rows.texts(name, func(i int) string {
+			if period := runs[i].of.Period; period.End != board.Forever {
+				return timeText(at(period).Time())
+			}
+			return ""
+		})
 		c.cast, c.nullable = "timestamptz", true
 	}
-	var start, end string
-	if r.Period.End != board.Forever {
-		start, end = timeText(r.Period.Start.Time()), timeText((r.Period.End - 1e6).Time())
-	}
-	timestamp("period_start_at", start)
-	timestamp("period_end_at", end)
-	timestamp("calculated_at", timeText(r.CalculatedAt))
+	bound("period_start_at", func(p board.Period) event.Instant { return p.Start })
+	bound("period_end_at", func(p board.Period) event.Instant { return p.End - 1e6 })
+	rows.texts("calculated_at", func(i int) string { return timeText(runs[i].of.CalculatedAt) }).cast = "timestamptz"
 	return rows
 }

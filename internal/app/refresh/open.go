@@ -2,7 +2,7 @@ package refresh
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -54,7 +54,7 @@ func (p *pass) storeOpen(ctx context.Context) error {
 			return err
 		}
 		cost += len(change.ranking.Stored.Top) / readsPerRow
-		if len(changes) > 0 && rows+cost > rowsPerCommit {
+		if len(changes) > 0 && rows+cost > rowsPerCommit || len(changes) == ranking.MaxSavedTogether {
 			if err := p.saveOpen(ctx, changes, nil); err != nil {
 				return err
 			}
@@ -74,20 +74,19 @@ func (p *pass) saveOpen(ctx context.Context, changes []openChange, also func(con
 	p.Projector.ExpectStored(stored)
 	defer p.Projector.ExpectStored(nil)
 	err := p.commitAndNotify(ctx, func(ctx context.Context, tx *transaction) error {
-		var saved []openChange
 		for _, change := range changes {
 			if err := tx.unchanged(change.plan); err != nil {
 				return err
 			}
-			// A clock that was set back may take a finalized period for the open one.
-			if err := tx.save(ctx, change.ranking); err == nil {
-				saved = append(saved, change)
-			} else if !errors.Is(err, ranking.ErrFinal) {
-				return err
-			}
+			tx.attachProfiles(change.ranking)
 		}
+		saved, err := tx.Rankings.SaveOpen(ctx, stored)
+		if err != nil {
+			return err
+		}
+		// A clock that was set back may take a finalized period for the open one.
 		if len(saved) < len(changes) {
-			events = packNews(saved)
+			events = packNews(slices.DeleteFunc(slices.Clone(changes), func(c openChange) bool { return !slices.Contains(saved, &c.ranking.Stored) }))
 		}
 		if events.Count > 0 {
 			if err := tx.Outbox.AddPacked(ctx, events); err != nil {

@@ -152,10 +152,15 @@ func (tx *transaction) unchanged(plan *ranking.Plan) error {
 	return nil
 }
 
-// save stores a prepared ranking and its events. It attaches profiles here, under
-// the lock, so that none is stored after its member's erasure.
-func (tx *transaction) save(ctx context.Context, r *ranking.LeaderboardRanking, events ...store.Published) error {
+// attachProfiles completes a prepared ranking's top. That is done under the lock, so that
+// no profile is stored after its member's erasure.
+func (tx *transaction) attachProfiles(r *ranking.LeaderboardRanking) {
 	tx.now.AttachProfiles(r.Stored.Top, r.Stored.Record.Board, r.Period.Key)
+}
+
+// save stores a prepared ranking and its events.
+func (tx *transaction) save(ctx context.Context, r *ranking.LeaderboardRanking, events ...store.Published) error {
+	tx.attachProfiles(r)
 	if err := tx.Rankings.Save(ctx, r); err != nil || len(events) == 0 {
 		return err
 	}

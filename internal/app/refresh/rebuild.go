@@ -109,7 +109,7 @@ func (v *verification) repair(ctx context.Context, period *storedPeriod, w *rank
 		if err := tx.unchanged(period.plan); err != nil {
 			return err
 		}
-		tx.now.AttachProfiles(r.Stored.Top, record.Board, record.Period.Key)
+		tx.attachProfiles(r)
 		err := tx.Rankings.Repair(ctx, r)
 		if !errors.Is(err, ranking.ErrFinal) || period.superseded {
 			return err

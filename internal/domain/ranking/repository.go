@@ -10,6 +10,9 @@ import (
 	"leaderboard/internal/domain/member"
 )
 
+// MaxSavedTogether is the most periods that Repository.SaveOpen takes.
+const MaxSavedTogether = 100
+
 // Repository stores LeaderboardRanking, a period at a time.
 type Repository interface {
 	Reader
@@ -24,6 +27,9 @@ type Repository interface {
 	// period has ended, its revision. Over a finalized period it takes only the next
 	// revision, and otherwise fails with ErrFinal.
 	Save(ctx context.Context, r *LeaderboardRanking) error
+	// SaveOpen is Save for up to MaxSavedTogether open periods, in a few statements for them
+	// all. It returns those that it saved, which are all but any that are finalized.
+	SaveOpen(ctx context.Context, periods []*Stored) (saved []*Stored, err error)
 	// KeepRows sets Kept for a period that is not finalized, so that Save writes only the entries of its
 	// top that are new or changed. It returns about how many rows that will be. It reads
 	// every row, so call it before taking the database's lock; nothing else may save the
