@@ -74,7 +74,7 @@ func addScores(ctx context.Context, log Scanner, s *Snapshot, writers []*ranking
 			for _, e := range batch {
 				ids = append(ids, e.User)
 			}
-			s.Directory().FindAll(members[:len(ids)], ids)
+			s.Directory().FindEnrolled(members[:len(ids)], ids)
 			if slices.Contains(members[:len(ids)], 0) {
 				return store.ErrDiverged
 			}

@@ -143,7 +143,7 @@ func (d *decoder) numbered(entries iter.Seq[*Entry]) iter.Seq2[member.Number, sc
 		var found [member.Batch]member.Number
 		flush := func() bool {
 			if d.entrants == nil {
-				d.members.FindAll(found[:len(ids)], ids)
+				d.members.FindEnrolled(found[:len(ids)], ids)
 			}
 			for i, f := range figures {
 				if d.entrants != nil {

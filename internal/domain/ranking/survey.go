@@ -29,9 +29,11 @@ type Content struct {
 }
 
 func (c *Content) add(key string, id event.MemberID, f *score.Figures) {
-	hash := xxhash.Sum64String(string(id))
-	for _, figure := range [...]event.Amount{0, f.Score, f.Total, f.Largest, f.Own, f.Size, event.Amount(f.At)} {
-		hash = mix(hash, uint64(figure))
+	hash := mix(mix(xxhash.Sum64String(string(id)), 0), uint64(f.Score))
+	if f.Total|f.Largest|f.Own|f.Size|event.Amount(f.At) != 0 {
+		for _, figure := range [...]event.Amount{f.Total, f.Largest, f.Own, f.Size, event.Amount(f.At)} {
+			hash = mix(hash, uint64(figure))
+		}
 	}
 	for i, text := range [...]string{key, string(f.ThenBy), f.Winner} {
 		if text != "" {
