@@ -32,7 +32,7 @@ func (c *change) define(ctx context.Context, slug board.Slug, d board.Definition
 	if err := c.withdrawIfRestricted(ctx, slug, d.Visibility); err != nil {
 		return err
 	}
-	entry, err := community.Redefining(slug, d, tiling)
+	entry, err := community.Defining(slug, d, tiling)
 	if err != nil {
 		return err
 	}

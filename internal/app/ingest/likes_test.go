@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheLastOfAMembersLikesInOneCommitStands(t *testing.T) {
-	define, err := community.Defining(board.Daily, board.Default(board.Daily, "UTC"))
+	define, err := community.Defining(board.Daily, board.Default(board.Daily, "UTC"), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,7 @@ func TestAnInstallHoldsTwoThousandBoardsAndNoMore(t *testing.T) {
 	in := start(t, newDatabase(t))
 	var definitions []event.Event
 	for n := len(board.BuiltIn); n < 1999; n++ {
-		entry, err := community.Defining(board.Slug(fmt.Sprint("b", n)), board.Default(board.Daily, "UTC"))
+		entry, err := community.Defining(board.Slug(fmt.Sprint("b", n)), board.Default(board.Daily, "UTC"), nil)
 		must(t, err)
 		definitions = append(definitions, entry)
 	}

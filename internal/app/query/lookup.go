@@ -94,8 +94,8 @@ func contradicts(state *projection.Snapshot, c *event.Candidate) (eventID string
 		code, at, id := state.Groups().Kinds.Membership(m, c.GroupID().Kind)
 		return id, id != "" && (c.TimeSource != event.Stated || c.At == at) && code != c.GroupID().Code
 	case event.Group:
-		at, id := state.Groups().Kinds.DescribedAt(c.GroupID())
-		return id, id != "" && (c.TimeSource != event.Stated || c.At == at) && c.Body != state.Groups().Kinds.Card(c.GroupID())
+		card, at, id := state.Groups().Kinds.Described(c.GroupID())
+		return id, id != "" && (c.TimeSource != event.Stated || c.At == at) && c.Body != card
 	case event.Market:
 		card, _ := c.Body.(event.MarketCard)
 		at, id, differs := state.Markets().Market(card.Market).Contradicts(card)

@@ -38,7 +38,7 @@ func withBoardToDelete(t *testing.T, createAgain bool) (*Service, func()) {
 	t.Helper()
 	laps := board.Default(board.Daily, "UTC")
 	laps.Formula, laps.Hold = board.Sum, true
-	define, _ := community.Defining("laps", laps)
+	define, _ := community.Defining("laps", laps, nil)
 	define.At = noonOn(10)
 	service := startService(t, define, plantingOn(10))
 	if outcome, err := service.Refresh(t.Context()); err != nil || outcome.Stored != 2 {

@@ -27,7 +27,7 @@ func plantingOn(day int) event.Event {
 func TestARefreshPlansOnlyThePeriodsThatMayHaveChangedOrAreDue(t *testing.T) {
 	held := board.Default(board.Daily, "UTC")
 	held.Hold = true
-	hold, _ := community.Defining(board.Daily, held)
+	hold, _ := community.Defining(board.Daily, held, nil)
 	for name, c := range map[string]struct {
 		// stored says whether an earlier refresh has done its work, before later.
 		stored   bool
@@ -56,7 +56,7 @@ func TestARefreshPlansOnlyThePeriodsThatMayHaveChangedOrAreDue(t *testing.T) {
 			must(err)
 			defer db.Close()
 			must(db.Migrate(t.Context()))
-			define, _ := community.Defining(board.Daily, board.Default(board.Daily, "UTC"))
+			define, _ := community.Defining(board.Daily, board.Default(board.Daily, "UTC"), nil)
 			define.At = noonOn(8)
 			writer, tables := new(community.Writer), db.Tables()
 			_, err = writer.Apply([]event.Event{define, plantingOn(2), plantingOn(5)})

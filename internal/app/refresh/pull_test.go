@@ -21,8 +21,8 @@ func (happen duringFetch) Figures(ctx context.Context, _ board.Slug, _ board.Per
 func TestAPeriodIsFinalizedWithWhatWasLoggedWhileFiguresWereFetched(t *testing.T) {
 	pulled, own := board.Default(board.Weekly, "UTC"), board.Default(board.Daily, "UTC")
 	pulled.Source, own.Formula = board.ReferralService, board.Sum
-	definePulled, _ := community.Defining(board.Weekly, pulled)
-	defineOwn, _ := community.Defining(board.Daily, own)
+	definePulled, _ := community.Defining(board.Weekly, pulled, nil)
+	defineOwn, _ := community.Defining(board.Daily, own, nil)
 	definePulled.At, defineOwn.At = noonOn(10), noonOn(10)
 
 	ctx, service := t.Context(), startService(t, definePulled, defineOwn)

@@ -48,13 +48,8 @@ type loggedDefinition struct {
 	Tiling *board.Tiling `json:"tiling,omitempty"`
 }
 
-// Defining returns the entry that gives a board a definition.
-func Defining(slug board.Slug, d board.Definition) (event.Event, error) {
-	return Redefining(slug, d, nil)
-}
-
-// Redefining is Defining for a board that may have finalized periods.
-func Redefining(slug board.Slug, d board.Definition, tiling *board.Tiling) (event.Event, error) {
+// Defining returns the entry that gives a board a definition. A new board needs no tiling.
+func Defining(slug board.Slug, d board.Definition, tiling *board.Tiling) (event.Event, error) {
 	data, err := json.Marshal(loggedDefinition{d, tiling})
 	return event.Event{Kind: event.BoardDefined, Board: string(slug), Data: string(data)}, err
 }

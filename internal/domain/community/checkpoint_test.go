@@ -31,7 +31,7 @@ func sampleState(t testing.TB) (*community.Writer, []*ranking.LeaderboardRanking
 		if err := rules.Normalize(); err != nil {
 			t.Fatal(err)
 		}
-		defining, err := community.Defining(slug, board.Definition{Rules: rules})
+		defining, err := community.Defining(slug, board.Definition{Rules: rules}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

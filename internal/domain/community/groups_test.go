@@ -159,7 +159,7 @@ func TestOnlyAPlacementThatConcernsAnEndedPeriodIsACause(t *testing.T) {
 		if err := ranking.CheckRules(&rules); err != nil {
 			t.Fatal(err)
 		}
-		defined, _ := community.Defining("clans", board.Definition{Rules: rules})
+		defined, _ := community.Defining("clans", board.Definition{Rules: rules}, nil)
 		defined.At = event.InstantOf(onDay(5))
 		a := newAdmitter(t)
 		if _, err := a.state.Apply([]event.Event{defined}); err != nil {

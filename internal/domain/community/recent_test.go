@@ -27,7 +27,7 @@ func newDailyPoints(t *testing.T, ties board.Ties) *dailyPoints {
 		t.Fatal(err)
 	}
 	d := &dailyPoints{t: t}
-	defined, _ := community.Defining("points", board.Definition{Rules: rules})
+	defined, _ := community.Defining("points", board.Definition{Rules: rules}, nil)
 	d.apply(defined)
 	d.plan = d.Plans()[0]
 	d.period = d.plan.PeriodAt(event.InstantOf(onDay(7)))

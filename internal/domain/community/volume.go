@@ -1,6 +1,7 @@
 package community
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +25,11 @@ type volumes struct {
 	totals map[string]*event.Amount
 	// highest is no less than any amount in byMetric.
 	highest event.Amount
+}
+
+// Metrics returns planting, and then the other metrics that a score has had, by name.
+func (s *State) Metrics() []string {
+	return append([]string{event.Planting}, slices.Sorted(maps.Keys(s.volumes.byMetric))...)
 }
 
 // CheckVolumes refuses rules that would add up more than a figure can hold.

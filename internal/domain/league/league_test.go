@@ -47,7 +47,7 @@ func (g *game) define(rules board.League, at event.Instant) {
 		ThenBy: []board.Column{{Metric: "wins", Formula: board.Sum}},
 	}}
 	g.must(ranking.CheckRules(&d.Rules))
-	entry, err := community.Defining("arena", d)
+	entry, err := community.Defining("arena", d, nil)
 	g.must(err)
 	entry.At = at
 	clear(g.live)

@@ -80,12 +80,29 @@ func (g *GroupKinds) codes(kind string, offset, limit int) (codes []string, tota
 
 // Card returns how a group appears. Without a group event it has no name or avatar.
 func (g *GroupKinds) Card(id event.GroupID) event.GroupCard {
+	card, _, _ := g.Described(id)
+	return card
+}
+
+// Described is Card, with the time and id of the group's event. The id is empty if there is none.
+func (g *GroupKinds) Described(id event.GroupID) (card event.GroupCard, at event.Instant, eventID string) {
 	k := g.byName[id.Kind]
 	if k == nil {
-		return event.GroupCard{GroupID: id}
+		return event.GroupCard{GroupID: id}, 0, ""
 	}
 	r := pack.NewReader(k.cards.Get(k.codes.Find(event.MemberID(id.Code))))
-	return event.GroupCard{GroupID: id, Name: event.Texts(r.Text()), Avatar: r.Text()}
+	return event.GroupCard{GroupID: id, Name: event.Texts(r.Text()), Avatar: r.Text()}, event.Instant(r.Int()), r.Text()
+}
+
+// Membership returns m's latest group of a kind, with the time and id of the event
+// that says so. The id is empty if there is none.
+func (g *GroupKinds) Membership(m Number, kind string) (code string, at event.Instant, eventID string) {
+	k := g.byName[kind]
+	if k == nil {
+		return "", 0, ""
+	}
+	latest := historyOf(k.members.list(m)).latest
+	return string(k.codes.ID(latest.group)), latest.At, latest.eventID
 }
 
 // AddKind makes a kind known.
@@ -110,8 +127,7 @@ func (g *GroupKinds) enrol(id event.GroupID) (*groupKind, Number) {
 func (g *GroupKinds) Describe(e *event.Event) {
 	card, _ := e.Body.(event.GroupCard)
 	k, n := g.enrol(card.GroupID)
-	held := pack.NewReader(k.cards.Get(n))
-	_, _, at, id := held.Text(), held.Text(), event.Instant(held.Int()), held.Text()
+	_, at, id := g.Described(card.GroupID)
 	if id == "" || supersedes(e.At, e.ID, at, id) {
 		var w pack.Writer
 		w.Text(string(card.Name))

@@ -93,6 +93,14 @@ func (p *Places) Differ(m Number, a, b AsOf) bool {
 // Named returns the number of a code, or 0 if no profile has named it.
 func (p *Places) Named(code string) Region { return p.byCode.Get(code) }
 
+// Code is the reverse of Named.
+func (p *Places) Code(region Region) string {
+	if region == 0 {
+		return ""
+	}
+	return p.codes[region-1]
+}
+
 // Changes counts the profiles and erasures that may have changed someone's regions.
 func (p *Places) Changes() int { return p.changes }
 

@@ -51,6 +51,9 @@ func (p *Profiles) CardIn(avatars *strings.Builder, m Number) event.Card {
 	return event.Card{Nickname: record.nickname, Avatar: avatar, Province: p.Places.Code(record.regions[Province]), City: p.Places.Code(record.regions[City])}
 }
 
+// Nickname is quicker than Card, for a pass over every member.
+func (p *Profiles) Nickname(m Number) string { return pack.NewReader(p.records.Get(m)).Text() }
+
 // Prefetch makes the cards of a Batch of members quick to read next.
 func (p *Profiles) Prefetch(members []Number) { p.records.Prefetch(members) }
 

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"leaderboard/internal/domain/pack"
 )
 
 // Search finds a text in others, in any letter case, without allocating.
@@ -39,6 +37,3 @@ func (s *Search) In(within string) bool {
 	}
 	return false
 }
-
-// Nickname is quicker than Card, for a pass over every member.
-func (p *Profiles) Nickname(m Number) string { return pack.NewReader(p.records.Get(m)).Text() }
