@@ -110,7 +110,14 @@ func (r *Reader) Text() string {
 func (r *Reader) left() int { return len(r.text) - r.at }
 
 // More reports whether any input is left.
-func (r *Reader) More() bool { return r.left() > 0 || len(r.frames) > 0 }
+func (r *Reader) More() bool {
+	for r.left() == 0 && len(r.frames) > 0 {
+		if !r.advance() {
+			r.Fail()
+		}
+	}
+	return r.left() > 0
+}
 
 // Fail marks the input as damaged.
 func (r *Reader) Fail() { r.text, r.at, r.frames, r.failed = "", 0, nil, true }

@@ -6,21 +6,21 @@ import (
 	"slices"
 )
 
-// tailMarker begins a zstd frame of four bytes that decoders skip. They hold the length of
-// the frame that follows.
-var tailMarker = []byte{0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0}
+// Each marker begins a zstd frame of four bytes that decoders skip. Those hold the length
+// of what follows: a record's head, or one of its parts.
+var (
+	tailMarker = []byte{0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0}
+	partMarker = []byte{0x51, 0x2a, 0x4d, 0x18, 4, 0, 0, 0}
+)
 
-// WithTail joins what Compressed returned for the consecutive parts of a record. They read
-// as one, and CutTail finds the first without decompressing any.
-func WithTail(head []byte, tail ...[]byte) []byte {
-	length := binary.LittleEndian.AppendUint32(nil, uint32(len(head)))
-	return slices.Concat(append([][]byte{tailMarker, length, head}, tail...)...)
+func mark(marker []byte, length int) []byte {
+	return binary.LittleEndian.AppendUint32(slices.Clip(marker), uint32(length))
 }
 
-// CutTail undoes WithTail. Any other data is all head.
-func CutTail(data []byte) (head, tail []byte) {
-	rest, marked := bytes.CutPrefix(data, tailMarker)
-	if !marked || len(rest) < 4 {
+// cutMarked splits off what a marker at the start of data gives the length of, or else all of it.
+func cutMarked(data, marker []byte) (marked, rest []byte) {
+	rest, isMarked := bytes.CutPrefix(data, marker)
+	if !isMarked || len(rest) < 4 {
 		return data, nil
 	}
 	length, rest := binary.LittleEndian.Uint32(rest), rest[4:]
@@ -28,4 +28,37 @@ func CutTail(data []byte) (head, tail []byte) {
 		return data, nil
 	}
 	return rest[:length], rest[length:]
+}
+
+// WithTail joins a record from what InParts returned for its head and for the end of its
+// tail. kept, which CutTail returned, goes between them. They read as one, a part at a time,
+// and CutTail finds the head without decompressing any.
+func WithTail(head [][]byte, kept []byte, tail [][]byte) []byte {
+	marked := func(parts [][]byte) (pieces [][]byte, length int) {
+		for _, part := range parts {
+			marker := mark(partMarker, len(part))
+			pieces, length = append(pieces, marker, part), length+len(marker)+len(part)
+		}
+		return pieces, length
+	}
+	head, length := marked(head)
+	tail, _ = marked(tail)
+	return slices.Concat(slices.Concat([][]byte{mark(tailMarker, length)}, head, [][]byte{kept}, tail)...)
+}
+
+// CutTail undoes WithTail. Any other data is all head.
+func CutTail(data []byte) (head, tail []byte) { return cutMarked(data, tailMarker) }
+
+// NewJoinedReader reads what WithTail, CutTail or Compressed returned.
+func NewJoinedReader(data []byte) *Reader {
+	var parts [][]byte
+	head, tail := CutTail(data)
+	for _, rest := range [...][]byte{head, tail} {
+		for len(rest) > 0 {
+			var part []byte
+			part, rest = cutMarked(rest, partMarker)
+			parts = append(parts, part)
+		}
+	}
+	return NewCompressedReader(parts...)
 }

@@ -35,34 +35,33 @@ const revisionFormat = 2
 // encode names entrants by id, so the result does not depend on their numbers. It also
 // returns r's DetailsFingerprint.
 func (r *LeaderboardRanking) encode(top []Entry) (data []byte, details uint64) {
-	w := pack.Writer{Bytes: make([]byte, 0, 24*r.Count()+64)}
-	revisionHeader{r.all.Ordering, r.IsTeam, r.Plan.FollowsTree() && r.IsTeam, r.asOf.FirstBefore, r.Layout}.write(&w)
-	if r.contributions != nil {
-		data, details = r.contributions.encode(nil)
-		details += r.contributions.Fingerprint()
-		w.Text(string(data))
-	}
-	if r.keys != nil {
-		w.Count(r.KeyCount())
-	}
-	for one := range r.Rankings {
-		if r.keys != nil {
-			w.Text(one.Key)
+	ranked := pack.InParts(func(w *pack.Writer) {
+		revisionHeader{r.all.Ordering, r.IsTeam, r.Plan.FollowsTree() && r.IsTeam, r.asOf.FirstBefore, r.Layout}.write(w)
+		if r.contributions != nil {
+			data, details = r.contributions.encode(nil)
+			details += r.contributions.Fingerprint()
+			w.Text(string(data))
 		}
-		one.encodeEntries(&w)
-	}
-	writePreviousRanks(&w, top)
-	ranked := w.Compressed()
-	w.Bytes = w.Bytes[:0]
-	details += r.encodeUnranked(&w)
-	return pack.WithTail(ranked, w.Compressed()), details
+		if r.keys != nil {
+			w.Count(r.KeyCount())
+		}
+		for one := range r.Rankings {
+			if r.keys != nil {
+				w.Text(one.Key)
+			}
+			one.encodeEntries(w)
+		}
+		writePreviousRanks(w, top)
+	})
+	unranked := pack.InParts(func(w *pack.Writer) { details += r.encodeUnranked(w) })
+	return pack.WithTail(ranked, nil, unranked), details
 }
 
 // encodeUnranked writes the lines that have figures and no rank. It passes over all the
 // lines, so it returns their part of the DetailsFingerprint too.
 func (r *LeaderboardRanking) encodeUnranked(w *pack.Writer) (details uint64) {
 	ids, entrants := r.ids(), make([]member.Number, 0, member.Batch)
-	lines := slices.Collect(r.scorer.Members())
+	lines := slices.AppendSeq(make([]line, 0, r.countLines()), r.scorer.Members())
 	slices.Sort(lines) // neighbours' figures and ids lie together in memory
 	for batch := range slices.Chunk(lines, member.Batch) {
 		entrants = entrants[:0]
@@ -103,6 +102,7 @@ func writeLine(w *pack.Writer, id event.MemberID, f score.Figures, previous even
 	f.Score -= previous
 	w.Text(string(id))
 	f.Write(w)
+	w.Pause()
 }
 
 func writePreviousRanks(w *pack.Writer, top []Entry) {
@@ -161,7 +161,7 @@ type revisionReader struct {
 }
 
 func readRevision(data []byte) *revisionReader {
-	r := &revisionReader{Reader: pack.NewCompressedReader(data)}
+	r := &revisionReader{Reader: pack.NewJoinedReader(data)}
 	r.format = r.Uint()
 	if r.format < 1 || r.format > revisionFormat {
 		r.Fail()

@@ -1,6 +1,8 @@
 package ranking
 
 import (
+	"slices"
+
 	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/member"
 	"leaderboard/internal/domain/pack"
@@ -33,24 +35,27 @@ func (v Revision) Without(hidden map[event.MemberID]member.Number, old, record R
 		return nil, pack.ErrDamaged
 	}
 	record.Count, record.Fingerprint, record.DetailsFingerprint = 0, old.Fingerprint, old.DetailsFingerprint
-	var entries, unranked pack.Writer
+	var unranked pack.Writer
 	top := make([]Entry, 0, min(old.Count, TopSize))
-	var previous event.Amount
-	for e := range stored.ranked {
-		if m := uint64(hidden[e.UserID]); m != 0 {
-			record.Fingerprint -= fingerprint(m, e.Figures)
-			record.DetailsFingerprint += detailsFingerprint(m, e.Figures, false) - detailsFingerprint(m, e.Figures, true)
-			if f := asUnranked(e.Figures); f != (score.Figures{}) {
-				writeLine(&unranked, e.UserID, f, 0)
+	entries := pack.InParts(func(w *pack.Writer) {
+		var previous event.Amount
+		for e := range stored.ranked {
+			if m := uint64(hidden[e.UserID]); m != 0 {
+				record.Fingerprint -= fingerprint(m, e.Figures)
+				record.DetailsFingerprint += detailsFingerprint(m, e.Figures, false) - detailsFingerprint(m, e.Figures, true)
+				if f := asUnranked(e.Figures); f != (score.Figures{}) {
+					writeLine(&unranked, e.UserID, f, 0)
+				}
+				continue
 			}
-			continue
+			writeLine(w, e.UserID, e.Figures, previous)
+			record.Count, previous = record.Count+1, e.Score
+			if len(top) < TopSize && !e.Score.IsNone() {
+				top = stored.appendToTop(top, *e)
+			}
 		}
-		writeLine(&entries, e.UserID, e.Figures, previous)
-		record.Count, previous = record.Count+1, e.Score
-		if len(top) < TopSize && !e.Score.IsNone() {
-			top = stored.appendToTop(top, *e)
-		}
-	}
+		writePreviousRanks(w, top)
+	})
 	if record.Count == stored.count {
 		return nil, stored.Err()
 	}
@@ -58,12 +63,10 @@ func (v Revision) Without(hidden map[event.MemberID]member.Number, old, record R
 	if stored.More() {
 		stored.Fail()
 	}
-	w := pack.Writer{Bytes: make([]byte, 0, len(entries.Bytes)+4*TopSize)}
-	stored.write(&w)
-	w.Count(record.Count)
-	w.Bytes = append(w.Bytes, entries.Bytes...)
-	writePreviousRanks(&w, top)
-	data := pack.WithTail(w.Compressed(), wereUnranked, unranked.Compressed())
+	var header pack.Writer
+	stored.write(&header)
+	header.Count(record.Count)
+	data := pack.WithTail(slices.Insert(entries, 0, header.Compressed()), wereUnranked, [][]byte{unranked.Compressed()})
 	prepared := Stored{Record: record, Top: top, Revision: Revision{Position: record.Position, Data: data}}
 	return &LeaderboardRanking{Period: record.Period, Stored: prepared, fingerprint: record.Fingerprint}, stored.Err()
 }
