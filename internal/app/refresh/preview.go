@@ -3,7 +3,6 @@ package refresh
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"leaderboard/internal/app/store"
@@ -98,15 +97,25 @@ func (p *pass) preview(ctx context.Context, j job) (*previewed, error) {
 }
 
 // changesBetween puts the changes of prize before the others. A winner who drops out
-// would otherwise follow everyone who moves up a place.
+// would otherwise follow everyone who moves up a place. It counts them first, which is
+// quicker than growing a list of millions.
 func changesBetween(old, revised ranking.Result) []ranking.Difference {
-	var ofPrize, others []ranking.Difference
+	isOfPrize := func(d *ranking.Difference) bool { return d.Old.Award.Prize != d.New.Award.Prize }
+	var count, ofPrize int
 	for d := range revised.Differences(old) {
-		if d.Old.Award.Prize != d.New.Award.Prize {
-			ofPrize = append(ofPrize, d)
+		count++
+		if isOfPrize(&d) {
+			ofPrize++
+		}
+	}
+	changes := make([]ranking.Difference, count)
+	first, others := changes[:0], changes[ofPrize:ofPrize]
+	for d := range revised.Differences(old) {
+		if isOfPrize(&d) {
+			first = append(first, d)
 		} else {
 			others = append(others, d)
 		}
 	}
-	return slices.Insert(others, 0, ofPrize...)
+	return changes
 }
