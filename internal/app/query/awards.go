@@ -7,7 +7,6 @@ import (
 
 	"leaderboard/internal/app/store"
 	"leaderboard/internal/domain/board"
-	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 	"leaderboard/internal/domain/ranking"
 )
@@ -25,16 +24,10 @@ type Awards struct {
 	Payments iter.Seq[Payment]
 }
 
-// Payment is a member's prize, and its Change from the revision before. Rank is 0
-// for one who is no longer ranked.
+// Payment names the one who is paid.
 type Payment struct {
-	// Key is set on a split board.
-	Key      string
-	UserID   event.MemberID
+	ranking.Payment
 	Nickname string
-	Rank     int
-	ranking.Award
-	Change event.Amount
 }
 
 // Awards returns a page of a revision's winners, best first, followed by those who
@@ -45,18 +38,13 @@ func (s *Service) Awards(ctx context.Context, target Target, revision int, page 
 	if err != nil {
 		return Awards{}, err
 	}
-	result := v.Ranking.Final()
-	payees, count := result.Payees(before), 0
-	for range payees {
-		count++
-	}
-	awards := Awards{Heading: v.headingOf(v.Ranking.IsTeam, count), Digest: v.Ranking.Stored.Revision.Digest, PrizeTotal: v.Ranking.PrizeTotal(result.Prizes)}
+	payments := v.Ranking.Payments(before)
+	awards := Awards{Heading: v.headingOf(v.Ranking.IsTeam, len(payments.List)), Digest: v.Ranking.Stored.Revision.Digest, PrizeTotal: payments.PrizeTotal}
 	awards.IsSplit = v.Ranking.Layout.IsSplit() || before.Ranking != nil && before.Ranking.Layout.IsSplit()
 	awards.Payments = func(yield func(Payment) bool) {
-		place := 0
-		for d := range payees {
-			place++
-			if place > page.Offset && (place-page.Offset > page.Limit || !yield(v.payment(&d, before))) {
+		rest := payments.List[min(page.Offset, len(payments.List)):]
+		for _, p := range rest[:min(page.Limit, len(rest))] {
+			if !yield(Payment{p, v.nicknameOf(&p, before)}) {
 				return
 			}
 		}
@@ -66,16 +54,15 @@ func (s *Service) Awards(ctx context.Context, target Target, revision int, page 
 	return awards, err
 }
 
-func (v *periodView) payment(d *ranking.Difference, before ranking.Result) Payment {
+func (v *periodView) nicknameOf(p *ranking.Payment, before ranking.Result) string {
+	if p.Member != 0 {
+		return v.state.Card(p.Member).Nickname
+	}
 	rankedIn := v.Ranking
-	if d.New.Rank == 0 {
+	if p.Rank == 0 {
 		rankedIn = before.Ranking
 	}
-	nickname := v.state.Group(rankedIn.Layout.Entrant.Kind(), string(d.UserID)).Name.In()
-	if d.Member != 0 {
-		nickname = v.state.Card(d.Member).Nickname
-	}
-	return Payment{d.Key, d.UserID, nickname, d.New.Rank, *d.New.Award, d.New.Award.Prize - d.Old.Award.Prize}
+	return v.state.Group(rankedIn.Layout.Entrant.Kind(), string(p.UserID)).Name.In()
 }
 
 func (s *Service) revisionAndPrevious(ctx context.Context, target Target, revision int) (v *periodView, previous ranking.Result, err error) {

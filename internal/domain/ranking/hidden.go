@@ -21,7 +21,7 @@ func (r *LeaderboardRanking) HiddenPlaces(t *index.Table, hidden iter.Seq[member
 	if r.entrants != nil {
 		return nil
 	}
-	if known := r.hidden.Load(); t == r.all && known != nil && known.moderated == moderated {
+	if known := r.derived.hidden.Load(); t == r.all && known != nil && known.moderated == moderated {
 		return known.places
 	}
 	for m := range hidden {
@@ -31,7 +31,7 @@ func (r *LeaderboardRanking) HiddenPlaces(t *index.Table, hidden iter.Seq[member
 	}
 	slices.Sort(places)
 	if t == r.all {
-		r.hidden.Store(&hiddenPlaces{moderated, places})
+		r.derived.hidden.Store(&hiddenPlaces{moderated, places})
 	}
 	return places
 }

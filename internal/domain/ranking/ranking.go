@@ -59,7 +59,7 @@ type LeaderboardRanking struct {
 	rankedOnly bool
 	// topOnly says that all holds no more than Top needs.
 	topOnly bool
-	hidden  *atomic.Pointer[hiddenPlaces]
+	derived *derived
 
 	// The rest is set only where the layout needs it.
 
@@ -81,8 +81,14 @@ type LeaderboardRanking struct {
 	contributions *LeaderboardRanking
 }
 
+// derived holds what readers have worked out from a ranking that no longer changes.
+type derived struct {
+	hidden   atomic.Pointer[hiddenPlaces]
+	payments atomic.Pointer[Payments]
+}
+
 func newRanking(layout Layout, period board.Period, roster Roster) *LeaderboardRanking {
-	r := &LeaderboardRanking{Layout: layout, Period: period, roster: roster, hidden: new(atomic.Pointer[hiddenPlaces])}
+	r := &LeaderboardRanking{Layout: layout, Period: period, roster: roster, derived: new(derived)}
 	if layout.ThenBy > 0 {
 		r.runs = new(member.Directory)
 	}
@@ -201,6 +207,6 @@ func (r *LeaderboardRanking) countLines() (count int) {
 // copy returns a ranking that shares all of r's parts but its splits.
 func (r *LeaderboardRanking) copy() *LeaderboardRanking {
 	copied := *r
-	copied.splits, copied.hidden = nil, new(atomic.Pointer[hiddenPlaces])
+	copied.splits, copied.derived = nil, new(derived)
 	return &copied
 }
