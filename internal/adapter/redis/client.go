@@ -44,7 +44,7 @@ type Client struct {
 	// roundTrip is a time.Duration.
 	roundTrip atomic.Int64
 
-	// inFlight has a slot for each shared read that is being sent.
+	// inFlight is full while a shared read is being sent. The next gathers requests meanwhile.
 	inFlight chan struct{}
 	mu       sync.Mutex
 	// pending is not sent yet, so a read that joins it sees every earlier write.
@@ -54,7 +54,7 @@ type Client struct {
 // Open prepares a client. It does not connect. An address with a master_name is a
 // Sentinel's.
 func Open(address string, cluster bool, nearTimeout time.Duration) (*Client, error) {
-	c := &Client{nearTimeout: nearTimeout, inFlight: make(chan struct{}, maxInFlight), shards: 1, breaker: gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
+	c := &Client{nearTimeout: nearTimeout, inFlight: make(chan struct{}, 1), shards: 1, breaker: gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
 		Timeout: breakerTimeout, MaxRequests: 64, ReadyToTrip: func(gobreaker.Counts) bool { return true },
 	})}
 	if cluster {

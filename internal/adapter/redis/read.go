@@ -12,12 +12,8 @@ import (
 	"leaderboard/internal/app/mirror"
 )
 
-const (
-	// maxInFlight is how many shared reads are sent at once, and maxSharedLookups the
-	// size at which one takes no more.
-	maxInFlight      = 2
-	maxSharedLookups = 2000
-)
+// maxSharedLookups is the size at which a shared read takes no more.
+const maxSharedLookups = 2000
 
 // sharedRead is the reads of many requests, sent as one pipeline with one command for
 // each hash. A round trip costs both sides far more than a command does, and a command
@@ -36,8 +32,8 @@ type readRequest struct {
 	moved   bool
 }
 
-// Read implements mirror.Store. It goes at once unless others are in flight, and
-// fails if those keep it waiting for readTimeout.
+// Read implements mirror.Store. It goes at once unless another is in flight, and
+// fails if others keep it waiting for readTimeout.
 func (c *Client) Read(ctx context.Context, install mirror.Install, lookups []mirror.Lookup) (serial int64, err error) {
 	request := &readRequest{install: install, lookups: lookups}
 	c.mu.Lock()
