@@ -13,19 +13,19 @@ func (w *Writer) Prefetch(members []member.Number, at event.Instant) {
 	}
 }
 
-// prefetchMoves is Prefetch for a member.Batch of scores that are about to move entries.
-func (w *Writer) prefetchMoves(scores []score.Event) {
-	if len(scores) < 2 || w.IsTeam { // a team's scores move others than their members
-		return
-	}
+// prefetchFor is Prefetch for a member.Batch of scores, and for the keys of the entries that they move.
+func (w *Writer) prefetchFor(scores []score.Event) {
 	w.prefetched = w.prefetched[:0]
 	for i := range scores {
 		if w.span.Contains(scores[i].At) {
 			w.prefetched = append(w.prefetched, scores[i].Member)
 		}
 	}
-	if len(w.prefetched) > 0 {
-		w.Prefetch(w.prefetched, scores[0].At)
+	if len(w.prefetched) < 2 {
+		return
+	}
+	w.Prefetch(w.prefetched, scores[0].At)
+	if w.all != nil && !w.IsTeam { // a team's scores move others than their members
 		w.roster.Names.Prefetch(w.prefetched)
 	}
 }

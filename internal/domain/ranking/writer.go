@@ -114,7 +114,7 @@ func (w *Writer) AddAll(c *Change) {
 	}
 	for _, feed := range w.Plan.Feeds {
 		for scores := range slices.Chunk(c.Scores[feed], member.Batch) {
-			w.prefetchMoves(scores)
+			w.prefetchFor(scores)
 			for _, e := range scores {
 				if w.span.Contains(e.At) {
 					w.Add(feed, e)
