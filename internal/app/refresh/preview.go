@@ -28,6 +28,7 @@ type Preview struct {
 // previewed is a Preview with all its changes, and what it was made from.
 type previewed struct {
 	Preview
+	changes  changeList
 	epoch    int64
 	position event.Position
 	madeAt   time.Time
@@ -45,9 +46,8 @@ func (s *Service) Preview(ctx context.Context, q Revising, page store.Page) (pre
 			return err
 		}
 		preview = whole.Preview
-		rest := whole.Changes[min(page.Offset, whole.Count):]
-		preview.Changes = rest[:min(page.Limit, len(rest))]
-		if len(rest) <= page.Limit {
+		preview.Changes = whole.changes.page(page.Offset, page.Limit)
+		if page.Offset+len(preview.Changes) >= whole.Count {
 			whole = nil
 		}
 		s.previewed.Store(whole)
@@ -83,7 +83,7 @@ func (p *pass) preview(ctx context.Context, j job) (*previewed, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := &previewed{Preview{Digest: r.Digest(), PrizeTotal: r.PrizeTotal(j.Plan.Prizes)}, p.state.Epoch, p.state.Position(), p.RefreshedAt}
+	whole := &previewed{Preview{Digest: r.Digest(), PrizeTotal: r.PrizeTotal(j.Plan.Prizes)}, nil, p.state.Epoch, p.state.Position(), p.RefreshedAt}
 	whole.Present, err = p.recheck(ctx, j, r, whole.Digest)
 	if err != nil || !whole.Present.Outdated {
 		return whole, err
@@ -91,31 +91,42 @@ func (p *pass) preview(ctx context.Context, j job) (*previewed, error) {
 	if err := reading.Wait(); err != nil {
 		return nil, err
 	}
-	whole.Changes = changesBetween(old.Final(), ranking.Result{Ranking: r, Prizes: j.Plan.Prizes})
-	whole.Count = len(whole.Changes)
+	whole.changes, whole.Count = changesBetween(old.Final(), ranking.Result{Ranking: r, Prizes: j.Plan.Prizes})
 	return whole, nil
 }
 
 // changesBetween puts the changes of prize before the others. A winner who drops out
-// would otherwise follow everyone who moves up a place. It counts them first, which is
-// quicker than growing a list of millions.
-func changesBetween(old, revised ranking.Result) []ranking.Difference {
-	isOfPrize := func(d *ranking.Difference) bool { return d.Old.Award.Prize != d.New.Award.Prize }
-	var count, ofPrize int
+// would otherwise follow everyone who moves up a place.
+func changesBetween(old, revised ranking.Result) (changes changeList, count int) {
+	var ofPrize, others changeList
 	for d := range revised.Differences(old) {
 		count++
-		if isOfPrize(&d) {
-			ofPrize++
-		}
-	}
-	changes := make([]ranking.Difference, count)
-	first, others := changes[:0], changes[ofPrize:ofPrize]
-	for d := range revised.Differences(old) {
-		if isOfPrize(&d) {
-			first = append(first, d)
+		if d.Old.Award.Prize != d.New.Award.Prize {
+			ofPrize.add(d)
 		} else {
-			others = append(others, d)
+			others.add(d)
 		}
 	}
-	return changes
+	return append(ofPrize, others...), count
+}
+
+// changeList is a list in short parts, so that growing to millions copies nothing.
+type changeList [][]ranking.Difference
+
+func (l *changeList) add(d ranking.Difference) {
+	const partSize = 256
+	if len(*l) == 0 || len((*l)[len(*l)-1]) == partSize {
+		*l = append(*l, make([]ranking.Difference, 0, partSize))
+	}
+	last := &(*l)[len(*l)-1]
+	*last = append(*last, d)
+}
+
+func (l changeList) page(offset, limit int) (page []ranking.Difference) {
+	for _, part := range l {
+		skipped := min(offset, len(part))
+		part, offset = part[skipped:], offset-skipped
+		page = append(page, part[:min(len(part), limit-len(page))]...)
+	}
+	return page
 }
