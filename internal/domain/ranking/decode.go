@@ -19,8 +19,6 @@ type decoder struct {
 	members *member.Directory
 	// given returns the scorer that holds a line's figures, and the line's number there.
 	given func(line) (*score.Given, member.Number)
-	// readsIDs is set while index keys, which hold the start of an id, are being made.
-	readsIDs bool
 }
 
 // Decode reads the ranking of the period that a record describes. members must be
@@ -31,9 +29,7 @@ func (v Revision) Decode(record Record, members *member.Directory) (*Leaderboard
 	if d.entrants != nil {
 		d.contributions, err = Revision{Position: v.Position, Data: []byte(d.stored.Text())}.Decode(record, members)
 	}
-	d.readsIDs = true
 	d.readEntries()
-	d.readsIDs = false
 	top, previousRanks := d.Top(nil), d.stored.previousRanks()
 	for place := range top {
 		top[place].PreviousRank = previousRanks[place]
@@ -147,10 +143,7 @@ func (d *decoder) numbered(entries iter.Seq[*Entry]) iter.Seq2[member.Number, sc
 		var found [member.Batch]member.Number
 		flush := func() bool {
 			if d.entrants == nil {
-				d.members.FindEnrolled(found[:len(ids)], ids)
-			}
-			if d.entrants == nil && d.readsIDs {
-				d.members.Prefetch(found[:len(ids)])
+				d.members.FindAll(found[:len(ids)], ids)
 			}
 			for i, f := range figures {
 				if d.entrants != nil {
