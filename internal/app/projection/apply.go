@@ -49,9 +49,12 @@ func (p *Projector) apply(ctx context.Context, s *state, u update) error {
 // applyCommitted is apply for this instance's own entries. It leaves a large update's
 // rankings to another goroutine, since the next commit needs only the community. Reads
 // wait for stateMu meanwhile, so they show every write that has been answered.
+//
+// An update that follows a refill is finished here. If it needs one too, the next would
+// otherwise be ready to set the ranking aside again before any read had found it.
 func (p *Projector) applyCommitted(ctx context.Context, s *state, u update) error {
 	finish := p.startApplying(ctx, s, u)
-	if len(u.events) < largeUpdate || s.broken.Load() {
+	if len(u.events) < largeUpdate || s.neededRefill || s.broken.Load() {
 		return finish()
 	}
 	go func() {

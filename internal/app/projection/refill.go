@@ -98,7 +98,8 @@ func (s *state) setAside() (r refills) {
 	if s.mayLack {
 		r, s.mayLack = refillsOf(&s.Snapshot, slices.Collect(s.writers)), false
 	}
-	if r.all != nil {
+	s.neededRefill = r.all != nil
+	if s.neededRefill {
 		lacks := func(w *ranking.Writer) bool {
 			return slices.ContainsFunc(r.all, func(refill *ranking.Refill) bool { return refill.Writer() == w })
 		}

@@ -40,7 +40,9 @@ type state struct {
 	// are set aside. refilled wakes those who wait for them.
 	mayLack, refilling bool
 	refilled           sync.Cond
-	pastLikes          *pastLikes
+	// neededRefill says that the last update to be finished set a ranking aside.
+	neededRefill bool
+	pastLikes    *pastLikes
 	// changes is nil until SnapshotWithChanges is first called.
 	changes *Changes
 	// expected is what ExpectStored was last told.
