@@ -45,7 +45,8 @@ func sendRows(ctx context.Context, c *converter, found *survey, to Service, watc
 	})
 	var err error
 	for b := range ready {
-		if err = s.sendBatch(ctx, b); err != nil {
+		err = s.sendBatch(ctx, b)
+		if err != nil {
 			cancel()
 			break
 		}

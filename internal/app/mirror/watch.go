@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// watchEvery is how soon an admin's change is tablesChangedd, checkEvery how soon
+	// watchEvery is how soon an admin's change is noticed, checkEvery how soon
 	// damage to the copy is, and renewEvery how often its lifetimes restart.
 	watchEvery = 100 * time.Millisecond
 	checkEvery = 2 * time.Second
