@@ -9,9 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"leaderboard/internal/app/admin"
 	"leaderboard/internal/app/projection"
-	"leaderboard/internal/domain/board"
 	"leaderboard/internal/domain/event"
 )
 
@@ -20,14 +18,7 @@ import (
 func TestAReadAfterALargeWriteShowsAllOfIt(t *testing.T) {
 	const senders, rounds, members = 3, 8, 10
 	in := start(t, newDatabase(t))
-	_, err := (&admin.Service{Projector: in.Projector, Now: now}).Define(t.Context(), "admin", "best", admin.Precondition{}, func(d *board.Definition) error {
-		d.Formula, d.Window = board.Best, board.Day
-		return nil
-	})
-	must(t, err)
-	plan, err := in.Plan("best")
-	must(t, err)
-	today := projection.Target{Plan: plan, Period: plan.PeriodAt(event.InstantOf(now()))}
+	today := defineBest(t, in.Projector)
 	must(t, in.EnsureLive(t.Context(), today))
 
 	var sending sync.WaitGroup

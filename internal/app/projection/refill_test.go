@@ -36,6 +36,19 @@ func (l scannedLog) Scan(ctx context.Context, within store.Range, visit func(sto
 	return l.Log.Scan(ctx, within, visit)
 }
 
+// defineBest defines a daily board of best scores, and returns its open period.
+func defineBest(t *testing.T, p *projection.Projector) projection.Target {
+	t.Helper()
+	_, err := (&admin.Service{Projector: p, Now: now}).Define(t.Context(), "admin", "best", admin.Precondition{}, func(d *board.Definition) error {
+		d.Formula, d.Window = board.Best, board.Day
+		return nil
+	})
+	must(t, err)
+	plan, err := p.Plan("best")
+	must(t, err)
+	return projection.Target{Plan: plan, Period: plan.PeriodAt(event.InstantOf(now()))}
+}
+
 func TestABuildEndsThoughRetractionsKeepUsingUpItsScores(t *testing.T) {
 	const members, scoresEach = 20, 6
 	db := newDatabase(t)
@@ -66,14 +79,7 @@ func TestABuildEndsThoughRetractionsKeepUsingUpItsScores(t *testing.T) {
 	builder.OnReady = stop
 	admins := &admin.Service{Projector: builder, Now: now}
 	builder.Run(ctx, admins.Setup("UTC", ""))
-	_, err := admins.Define(t.Context(), "admin", "best", admin.Precondition{}, func(d *board.Definition) error {
-		d.Formula, d.Window = board.Best, board.Day
-		return nil
-	})
-	must(t, err)
-	plan, err := builder.Plan("best")
-	must(t, err)
-	today := projection.Target{Plan: plan, Period: plan.PeriodAt(event.InstantOf(now()))}
+	today := defineBest(t, builder)
 
 	must(t, builder.EnsureLive(t.Context(), today))
 	s, err := builder.Snapshot()
