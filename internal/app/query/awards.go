@@ -33,7 +33,13 @@ type Payment struct {
 // Awards returns a page of a revision's winners, best first, followed by those who
 // won only in the revision before. revision 0 is the latest. It fails with
 // period_not_finalized.
+//
+// People pay from it, so it first catches up with other instances: a revision that has
+// been replaced would have its changes paid twice.
 func (s *Service) Awards(ctx context.Context, target Target, revision int, page store.Page) (Awards, error) {
+	if err := s.Projector.Sync(ctx); err != nil {
+		return Awards{}, err
+	}
 	v, before, err := s.revisionAndPrevious(ctx, target, revision)
 	if err != nil {
 		return Awards{}, err
