@@ -124,7 +124,7 @@ func (p *Projector) refillLive(ctx context.Context, s *state, r *refills) error 
 	s.refilling = false
 	s.refilled.Broadcast()
 	if err != nil {
-		return nil //nolint:nilerr // the state is right without them
+		return nil // the state is right without them
 	}
 	return s.change(func() error {
 		r.finish()
