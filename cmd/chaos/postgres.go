@@ -138,6 +138,12 @@ func (r *round) cutConnections(ctx context.Context) error {
 		}
 		r.letTrafficRun(40 * time.Millisecond)
 	}
+	// An instance finds out by failing one statement, which must not be one of the checks'.
+	for _, n := range r.deployment.full {
+		if err := testkit.Eventually(ctx, timeout, "a refresh", func() error { return n.refresh(ctx).Err }); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

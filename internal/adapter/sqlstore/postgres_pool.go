@@ -27,10 +27,14 @@ func OpenPostgres(url string, size int) (*DB, error) {
 		if refusal.Code == readOnlyTransaction {
 			hooks.retireAll()
 		}
+		if refusal.SeverityUnlocalized == "FATAL" {
+			hooks.lostAt.Store(new(time.Now()))
+		}
 		return keepOpen(conn, refusal)
 	}
 	pool := stdlib.OpenDB(*config,
-		stdlib.OptionBeforeConnect(hooks.beforeConnect), stdlib.OptionAfterConnect(hooks.afterConnect), stdlib.OptionResetSession(hooks.beforeReuse))
+		stdlib.OptionBeforeConnect(hooks.beforeConnect), stdlib.OptionAfterConnect(hooks.afterConnect),
+		stdlib.OptionShouldPing(hooks.shouldPing), stdlib.OptionResetSession(hooks.beforeReuse))
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
@@ -50,6 +54,8 @@ type poolHooks struct {
 	behindPooler atomic.Bool
 	// Connections opened before retiredAt are not used again.
 	retiredAt atomic.Pointer[time.Time]
+	// lostAt is when the server was last found to have ended a connection.
+	lostAt atomic.Pointer[time.Time]
 }
 
 // beforeConnect turns off named prepared statements behind a pooler, which may give
@@ -83,6 +89,13 @@ func (h *poolHooks) retireAll() {
 	if last := h.retiredAt.Load(); last == nil || time.Since(*last) >= retireEvery {
 		h.retiredAt.Store(new(time.Now()))
 	}
+}
+
+// shouldPing checks a connection that has been idle for a second, or since another was
+// lost. A server tends to end them all at once, and each would otherwise fail a request.
+func (h *poolHooks) shouldPing(_ context.Context, conn stdlib.ShouldPingParams) bool {
+	lostAt := h.lostAt.Load()
+	return conn.IdleDuration > time.Second || lostAt != nil && conn.IdleDuration >= time.Since(*lostAt)
 }
 
 func (h *poolHooks) beforeReuse(_ context.Context, conn *pgx.Conn) error {
