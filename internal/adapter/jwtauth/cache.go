@@ -2,46 +2,49 @@ package jwtauth
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"leaderboard/internal/app/access"
+	"leaderboard/internal/domain/event"
 )
 
-// maxCachedTokens bounds the cache at about 25 MB, whatever the size of the tokens.
-const maxCachedTokens = 100_000
-
-// tokenCache remembers the tokens that were accepted, by their hashes.
-type tokenCache = lru.Cache[[sha256.Size]byte, acceptedToken]
-
-type acceptedToken struct {
-	caller  access.Caller
-	expires time.Time
-	// fetches is how often the JWKS had been fetched before the token was checked.
-	fetches int64
-}
-
-func newTokenCache() *tokenCache {
-	cache, _ := lru.New[[sha256.Size]byte, acceptedToken](maxCachedTokens) // fails only for a size below 1
-	return cache
-}
+// cacheBytes is room for about 100,000 accepted tokens, whatever their size. They are kept
+// as bytes, since as objects they would be most of what each garbage collection scans.
+const cacheBytes = 10 << 20
 
 // Verify returns a token's holder, or a fault that says why it is refused. A token that
 // was accepted is not checked again until it expires, or until the JWKS is fetched
 // again and may have lost its key.
 func (v *Verifier) Verify(token string) (access.Caller, error) {
-	hash, fetches := sha256.Sum256([]byte(token)), int64(0)
+	hash := sha256.Sum256([]byte(token))
+	key := append(make([]byte, 0, sha256.Size+binary.MaxVarintLen64), hash[:]...)
 	if v.public != nil {
-		fetches = v.public.fetches.Load()
+		key = binary.AppendVarint(key, v.public.fetches.Load())
 	}
-	known, found := v.accepted.Peek(hash)
-	if found && known.fetches == fetches && time.Now().Before(known.expires) {
-		return known.caller, nil
+	if cached, err := v.accepted.Peek(key); err == nil {
+		if caller, expires := decodeAccepted(cached); time.Now().Before(expires) {
+			return caller, nil
+		}
 	}
 	caller, expires, err := v.check(token)
 	if err == nil {
-		v.accepted.Add(hash, acceptedToken{caller, expires, fetches})
+		_ = v.accepted.Set(key, encodeAccepted(caller, expires), 0) // fails only for far larger entries
 	}
 	return caller, err
+}
+
+// encodeAccepted gives the second of expiry, the role, a byte for AudienceUnchecked, and the id.
+func encodeAccepted(caller access.Caller, expires time.Time) []byte {
+	var unchecked byte
+	if caller.AudienceUnchecked {
+		unchecked = 1
+	}
+	b := binary.LittleEndian.AppendUint64(nil, uint64(expires.Unix()))
+	return append(append(b, byte(caller.Role), unchecked), caller.ID...)
+}
+
+func decodeAccepted(b []byte) (_ access.Caller, expires time.Time) {
+	caller := access.Caller{Role: access.Role(b[8]), AudienceUnchecked: b[9] == 1, ID: event.MemberID(b[10:])}
+	return caller, time.Unix(int64(binary.LittleEndian.Uint64(b)), 0)
 }

@@ -12,9 +12,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/coocood/freecache"
 	"github.com/golang-jwt/jwt/v5"
 
 	"leaderboard/internal/app/access"
+	"leaderboard/internal/domain/event"
 	"leaderboard/internal/domain/fault"
 )
 
@@ -37,6 +39,38 @@ func TestAnAcceptedTokenStillExpires(t *testing.T) {
 			t.Errorf("after its hour, the token gives %v", err)
 		}
 	})
+}
+
+func TestEveryTokenKeepsItsOwnCallerWhileTheCacheOverflows(t *testing.T) {
+	const secret = "a secret of thirty-two bytes or more"
+	v, err := NewVerifier(t.Context(), Settings{Secret: secret, SubjectClaim: "sub", RoleClaim: "role"}, slog.New(slog.DiscardHandler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	v.accepted = freecache.NewCache(0) // its smallest
+	callers := map[string]access.Caller{}
+	for i := range 6000 {
+		want := access.Caller{ID: event.MemberID(fmt.Sprintf("%0*d", 1+i%64, i)), Role: access.Admin}
+		claims := jwt.MapClaims{"sub": want.ID, "role": "admin", "exp": time.Now().Add(time.Hour).Unix()}
+		if i%3 == 0 {
+			claims["aud"], want.Role, want.AudienceUnchecked = "another app", access.User, true
+		}
+		token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(secret))
+		if err != nil {
+			t.Fatal(err)
+		}
+		callers[token] = want
+	}
+	for range 2 {
+		for token, want := range callers {
+			if got, err := v.Verify(token); got != want || err != nil {
+				t.Fatalf("got %v, %v; want %v", got, err, want)
+			}
+		}
+	}
+	if kept := int(v.accepted.EntryCount()); kept == 0 || kept >= len(callers) {
+		t.Errorf("the cache kept %d of %d tokens", kept, len(callers))
+	}
 }
 
 func TestAnAcceptedTokenIsRefusedOnceItsKeyIsReplaced(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/coocood/freecache"
 	"github.com/golang-jwt/jwt/v5"
 
 	"leaderboard/internal/app/access"
@@ -59,7 +60,7 @@ type Verifier struct {
 	public   *keySet
 	log      *slog.Logger
 	roles    access.RoleMap
-	accepted *tokenCache
+	accepted *freecache.Cache
 	// warnOfAudience logs, once, why a role did not count.
 	warnOfAudience func()
 }
@@ -73,7 +74,7 @@ func NewVerifier(ctx context.Context, s Settings, log *slog.Logger) (*Verifier, 
 	if err != nil {
 		return nil, err
 	}
-	v, methods := &Verifier{settings: s, roles: roles, log: log, accepted: newTokenCache()}, []string{}
+	v, methods := &Verifier{settings: s, roles: roles, log: log, accepted: freecache.NewCache(cacheBytes)}, []string{}
 	v.warnOfAudience = sync.OnceFunc(func() {
 		log.Warn("a token's role was ignored because it has an aud; if it is meant for this service, set JWT_AUDIENCE")
 	})
